@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.25)
+file(STRINGS src/base/version.h version REGEX "kVersion")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
+project(rwfuzz VERSION ${version} LANGUAGES CXX)
+
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  message(FATAL_ERROR "rwfuzz needs clang for libFuzzer. Run ci/build.sh, or set CXX=clang++-19.")
+endif()
+
+option(RWFUZZ_SANITIZE_ALL "Sanitize everything, not just the code under test" OFF)
+option(RWFUZZ_BUILD_TESTS "Build the tests" OFF)
+set(RWFUZZ_COMPILERS "$ENV{HOME}/.cache/rwfuzz" CACHE PATH
+    "Where ci/install-compilers.sh installed the compilers")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+# Debian builds protobuf and abseil with NDEBUG, and their headers must agree with that.
+set(CMAKE_CXX_FLAGS_RELEASE "-DNDEBUG -O2")
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+find_package(absl REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(ONNX REQUIRED)
+find_package(Threads REQUIRED)
+
+include(cmake/Libraries.cmake)
+add_subdirectory(src)
+add_subdirectory(fuzzers)

@@ -1,0 +1,59 @@
+# How the project's libraries and fuzzers are compiled.
+
+set(RWFUZZ_WARNING_FLAGS -Wall -Wextra -Wno-missing-field-initializers -Wno-deprecated-builtins)
+set(RWFUZZ_SANITIZER_FLAGS -fsanitize=address,undefined -fno-sanitize-recover=all
+    -fno-omit-frame-pointer)
+# Inline functions of the system's headers are shared with the engine, which must feed no coverage.
+set(RWFUZZ_COVERAGE_FLAGS -fsanitize-coverage=inline-8bit-counters,pc-table
+    "-fsanitize-coverage-ignorelist=${CMAKE_CURRENT_LIST_DIR}/coverage-ignorelist.txt")
+
+add_library(rwfuzz_options INTERFACE)
+target_include_directories(rwfuzz_options INTERFACE "${PROJECT_SOURCE_DIR}/src")
+target_compile_features(rwfuzz_options INTERFACE cxx_std_20)
+target_compile_options(rwfuzz_options INTERFACE ${RWFUZZ_WARNING_FLAGS})
+if(RWFUZZ_SANITIZE_ALL)
+  target_compile_options(rwfuzz_options INTERFACE -O1 ${RWFUZZ_SANITIZER_FLAGS})
+  target_compile_definitions(rwfuzz_options INTERFACE _GLIBCXX_ASSERTIONS)
+  target_link_options(rwfuzz_options INTERFACE ${RWFUZZ_SANITIZER_FLAGS})
+endif()
+
+# rwfuzz_library(NAME SOURCES globs... LINKS libraries...)
+function(rwfuzz_library name)
+  cmake_parse_arguments(arg "" "" "SOURCES;LINKS" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC rwfuzz_options ${arg_LINKS})
+endfunction()
+
+# Gives `target` a function that returns the files matching `glob`.
+function(rwfuzz_embed target function glob)
+  file(GLOB files CONFIGURE_DEPENDS "${glob}")
+  set(output "${CMAKE_CURRENT_BINARY_DIR}/${function}.cc")
+  # The list changes only when a file comes or goes, which must also rebuild the output.
+  file(CONFIGURE OUTPUT "${output}.list" CONTENT "${files}" @ONLY)
+  add_custom_command(
+    OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" "-DGLOB=${CMAKE_CURRENT_SOURCE_DIR}/${glob}" "-DFUNCTION=${function}"
+            "-DOUTPUT=${output}" -P "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake"
+    DEPENDS ${files} "${output}.list" "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake"
+    VERBATIM)
+  target_sources(${target} PRIVATE "${output}")
+endfunction()
+
+# rwfuzz_fuzzer(NAME [BYTES] UNDER_TEST globs... LINKS libraries...)
+# The code under test is sanitized and feeds coverage. The rest is linked as it was built.
+# BYTES adds the comparison hints that libFuzzer's own mutators use.
+function(rwfuzz_fuzzer name)
+  cmake_parse_arguments(arg "BYTES" "" "UNDER_TEST;LINKS" ${ARGN})
+  file(GLOB under_test CONFIGURE_DEPENDS ${arg_UNDER_TEST})
+  add_library(${name}_under_test OBJECT ${under_test})
+  target_link_libraries(${name}_under_test PUBLIC rwfuzz_options ${arg_LINKS})
+  target_compile_options(${name}_under_test PRIVATE -O1 -g1 ${RWFUZZ_SANITIZER_FLAGS}
+                         ${RWFUZZ_COVERAGE_FLAGS})
+  if(arg_BYTES)
+    target_compile_options(${name}_under_test PRIVATE -fsanitize-coverage=trace-cmp)
+  endif()
+  add_executable(${name} ${name}.cc)
+  target_link_libraries(${name} PRIVATE ${name}_under_test)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer ${RWFUZZ_SANITIZER_FLAGS})
+endfunction()

@@ -1,0 +1,30 @@
+# One library for each layer. A layer includes only those above it.
+rwfuzz_library(rwfuzz_base SOURCES base/*.cc
+               LINKS absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::int128
+                     absl::statusor absl::str_format absl::strings Threads::Threads)
+rwfuzz_library(rwfuzz_tensor SOURCES tensor/*.cc tensor/kernels/*.cc LINKS rwfuzz_base)
+rwfuzz_library(rwfuzz_graph SOURCES graph/*.cc LINKS rwfuzz_tensor)
+rwfuzz_library(rwfuzz_onnx SOURCES dialects/onnx/*.cc dialects/onnx/operators/*.cc
+               LINKS rwfuzz_graph onnx)
+rwfuzz_embed(rwfuzz_onnx OnnxMotifFiles dialects/onnx/motifs/*.onnxtxt)
+rwfuzz_library(rwfuzz_dialects SOURCES dialects/*.cc LINKS rwfuzz_onnx)
+rwfuzz_library(rwfuzz_generate SOURCES generate/*.cc generate/edits/*.cc LINKS rwfuzz_graph)
+rwfuzz_library(rwfuzz_oracle SOURCES oracle/*.cc LINKS rwfuzz_graph)
+rwfuzz_library(rwfuzz_reduce SOURCES reduce/*.cc LINKS rwfuzz_graph)
+# The passes themselves, in the folders below rewriters/, are compiled into their fuzzers.
+rwfuzz_library(rwfuzz_rewriters SOURCES rewriters/*.cc LINKS rwfuzz_dialects rwfuzz_oracle)
+rwfuzz_library(rwfuzz_targets
+               SOURCES targets/*.cc targets/in_process/*.cc targets/self_checks/*.cc
+                       targets/worker/*.cc targets/ort/*.cc
+               LINKS rwfuzz_generate rwfuzz_rewriters nlohmann_json::nlohmann_json)
+rwfuzz_embed(rwfuzz_targets OrtReproTemplate targets/ort/repro.py)
+rwfuzz_library(rwfuzz_campaign SOURCES campaign/*.cc LINKS rwfuzz_targets rwfuzz_reduce)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cc)
+add_executable(rwfuzz ${cli_sources})
+target_link_libraries(rwfuzz PRIVATE rwfuzz_campaign absl::time CLI11::CLI11)
+# rwfuzz finds its seeds relative to itself.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/rwfuzz")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/corpus" "${PROJECT_BINARY_DIR}/share/rwfuzz/corpus" SYMBOLIC)
+
+add_subdirectory(targets/ort/worker)

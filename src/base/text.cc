@@ -1,0 +1,111 @@
+#include "base/text.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+
+namespace rwfuzz {
+namespace {
+
+// Replaces each quoted or bracketed stretch with an underscore.
+std::string WithoutEnclosedText(absl::string_view text) {
+  constexpr absl::string_view kOpeners = "'\"([{";
+  constexpr absl::string_view kClosers = "'\")]}";
+  std::string result;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const size_t kind = kOpeners.find(text[at]);
+    const bool apostrophe = text[at] == '\'' && at > 0 && absl::ascii_isalpha(text[at - 1]);
+    if (kind == absl::string_view::npos || apostrophe) {
+      result += text[at];
+      continue;
+    }
+    int depth = 1;
+    size_t end = at;
+    while (depth > 0 && ++end < text.size()) {
+      if (text[end] == kClosers[kind]) {
+        --depth;
+      } else if (text[end] == kOpeners[kind]) {
+        ++depth;
+      }
+    }
+    result += '_';
+    if (depth == 0) at = end;
+  }
+  return result;
+}
+
+bool IsShellSafe(char c) { return absl::ascii_isalnum(c) || absl::StrContains("_-./,:+@%", c); }
+
+}  // namespace
+
+std::string WithoutControlCharacters(absl::string_view text) {
+  std::string safe(text);
+  std::ranges::replace_if(safe, [](char c) { return c != '\n' && absl::ascii_iscntrl(c); }, ' ');
+  return safe;
+}
+
+std::string OneLine(absl::string_view text, size_t limit) {
+  std::string line = WithoutControlCharacters(text);
+  std::ranges::replace(line, '\n', ' ');
+  absl::RemoveExtraAsciiWhitespace(&line);
+  if (line.size() <= limit) return line;
+  // Never cut inside a UTF-8 character.
+  while (limit > 0 && (line[limit] & 0xc0) == 0x80) --limit;
+  return line.substr(0, limit) + "...";
+}
+
+std::string NormalizeMessage(absl::string_view message) {
+  const std::string line = WithoutEnclosedText(OneLine(message, 2000));
+  std::vector<absl::string_view> words;
+  for (absl::string_view word : absl::StrSplit(line, ' ', absl::SkipEmpty())) {
+    if (word.front() == '/') word = word.substr(word.rfind('/') + 1);
+    if (std::ranges::any_of(word, absl::ascii_isdigit)) word = "_";
+    if (word != "_" || words.empty() || words.back() != "_") words.push_back(word);
+  }
+  return OneLine(absl::StrJoin(words, " "), 200);
+}
+
+std::string Slug(absl::string_view text) {
+  std::string slug;
+  for (const char c : text) {
+    if (absl::ascii_isalnum(c)) {
+      slug += absl::ascii_tolower(c);
+    } else if (!slug.empty() && slug.back() != '-') {
+      slug += '-';
+    }
+  }
+  return std::string(absl::StripSuffix(slug, "-"));
+}
+
+std::string ShellCommand(absl::Span<const std::string> words) {
+  return absl::StrJoin(words, " ", [](std::string* out, const std::string& word) {
+    if (!word.empty() && std::ranges::all_of(word, IsShellSafe)) {
+      *out += word;
+    } else {
+      absl::StrAppend(out, "'", absl::StrReplaceAll(word, {{"'", "'\\''"}}), "'");
+    }
+  });
+}
+
+std::string MarkdownBlock(absl::string_view text) {
+  std::string fence = "```";
+  while (absl::StrContains(text, fence)) fence += '`';
+  return absl::StrCat(fence, "\n", absl::StripTrailingAsciiWhitespace(text), "\n", fence, "\n");
+}
+
+std::string Counted(size_t count, absl::string_view noun) {
+  return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
+}
+
+absl::string_view WithoutByteOrderMark(absl::string_view text) {
+  return absl::StripPrefix(text, "\xef\xbb\xbf");
+}
+
+}  // namespace rwfuzz

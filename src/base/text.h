@@ -1,0 +1,34 @@
+// Makes text from a model or a tool safe to show, to quote and to compare.
+#pragma once
+
+#include <string>
+
+#include "absl/strings/string_view.h"
+#include "absl/types/span.h"
+
+namespace rwfuzz {
+
+// One line without control characters, cut to about `limit` bytes.
+std::string OneLine(absl::string_view text, size_t limit = 400);
+
+// Keeps the lines, but nothing that a terminal would obey.
+std::string WithoutControlCharacters(absl::string_view text);
+
+// Drops what varies between two reports of one fault: numbers, quoted names, lists and folders.
+std::string NormalizeMessage(absl::string_view message);
+
+// Lower-case letters, digits and single dashes, for file names.
+std::string Slug(absl::string_view text);
+
+// A command line that a POSIX shell splits back into `words`.
+std::string ShellCommand(absl::Span<const std::string> words);
+
+// A Markdown code block that `text` cannot end early.
+std::string MarkdownBlock(absl::string_view text);
+
+// "1 node", "2 nodes".
+std::string Counted(size_t count, absl::string_view noun);
+
+absl::string_view WithoutByteOrderMark(absl::string_view text);
+
+}  // namespace rwfuzz

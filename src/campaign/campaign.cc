@@ -1,0 +1,193 @@
+#include "campaign/campaign.h"
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <thread>
+
+#include "absl/algorithm/container.h"
+#include "base/hash.h"
+#include "base/stopwatch.h"
+#include "campaign/search.h"
+#include "targets/registry.h"
+
+namespace rwfuzz {
+namespace {
+
+// What is being reduced when the time is up gets this much more, and then its confirmation.
+constexpr double kGraceSeconds = 15;
+// How long a job stays with one of several targets.
+constexpr double kTurnSeconds = 0.5;
+constexpr auto kProgressInterval = std::chrono::milliseconds(200);
+constexpr double kSaveSeconds = 1;
+
+class Campaign {
+ public:
+  Campaign(const CampaignOptions& options, const CampaignHooks& hooks) : options_(options), hooks_(hooks), jobs_(options.jobs) {}
+
+  absl::StatusOr<Summary> Run() {
+    RWFUZZ_RETURN_IF_ERROR(Prepare());
+    clock_ = {};
+    running_jobs_ = options_.jobs;
+    {
+      std::vector<std::jthread> threads;
+      threads.reserve(jobs_.size());
+      for (size_t job = 0; job < jobs_.size(); ++job) threads.emplace_back([this, job] { RunJob(job); });
+      Supervise();
+    }
+    Account();
+    status_.Update(store_->Save());
+    RWFUZZ_RETURN_IF_ERROR(status_);
+    return OwnSummary();
+  }
+
+ private:
+  absl::StatusOr<std::vector<SharedGraph>> LoadSeeds(const std::string& name, const Dialect& dialect) const {
+    Path given = options_.corpus;
+    if (given.empty() && !options_.empty_corpus) {
+      given = options_.target_options.program_folder / "../share/rwfuzz/corpus" / std::string(dialect.name());
+    }
+    std::vector<SharedGraph> seeds;
+    for (const Path& folder : {given, store_->CorpusFolder(name)}) {
+      if (!IsFolder(folder)) continue;
+      RWFUZZ_ASSIGN_OR_RETURN(const auto programs, LoadPrograms(dialect, folder, hooks_.on_warning));
+      if (programs.empty() && folder == options_.corpus && hooks_.on_warning) {
+        hooks_.on_warning(absl::StrCat(folder.string(), " holds no ", dialect.name(), " program"));
+      }
+      seeds.insert(seeds.end(), programs.begin(), programs.end());
+    }
+    return seeds;
+  }
+
+  absl::Status Share(const std::string& name, const Target& target) {
+    RWFUZZ_ASSIGN_OR_RETURN(std::vector<Motif> motifs, LoadMotifs(target.dialect()));
+    RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds, LoadSeeds(name, target.dialect()));
+    const TriageOptions triage = {
+        .target = name, .target_options = options_.target_options,
+        .should_stop = [this] { return interrupted_ || clock_.Seconds() > options_.seconds + kGraceSeconds; },
+        .on_finding = [this](const Finding& finding, bool is_new) { OnFinding(finding, is_new); }};
+    shared_.emplace_back(new SharedSearch{name, std::move(motifs),
+                                          Corpus(target.dialect(), store_->CorpusFolder(name), std::move(seeds)),
+                                          Triage(*store_, triage), *store_});
+    store_->UpdateStats(name, [&](TargetStats& stats) {
+      stats.version = target.version();
+      for (const std::string& rule : target.rules()) stats.rules.emplace(rule, 0);
+      earlier_seconds_ += stats.seconds;
+      earlier_executions_ += stats.executions;
+    });
+    return absl::OkStatus();
+  }
+
+  // Everything that can be wrong with the options shows before the folder is touched.
+  absl::Status Prepare() {
+    if (!options_.corpus.empty()) RWFUZZ_RETURN_IF_ERROR(ListFiles(options_.corpus).status());
+    std::vector<std::unique_ptr<Target>> targets;
+    for (const std::string& name : options_.targets) {
+      for (int job = 0; job < options_.jobs; ++job) {
+        RWFUZZ_ASSIGN_OR_RETURN(targets.emplace_back(), OpenTarget(name, options_.target_options));
+      }
+    }
+    RWFUZZ_ASSIGN_OR_RETURN(store_, Store::Open(options_.out));
+    for (size_t i = 0; i < targets.size(); ++i) {
+      const size_t job = i % jobs_.size();
+      if (job == 0) RWFUZZ_RETURN_IF_ERROR(Share(options_.targets[i / jobs_.size()], *targets[i]));
+      // A resumed campaign must not make the same programs again.
+      jobs_[job].emplace_back(*shared_.back(), std::move(targets[i]), StableHash(options_.seed, i, earlier_executions_));
+    }
+    return store_->Save();
+  }
+
+  bool TakeExecution() {
+    return !stopping_ && clock_.Seconds() < options_.seconds && (!options_.runs || started_++ < *options_.runs);
+  }
+
+  void RunJob(size_t job) {
+    std::deque<Search>& searches = jobs_[job];
+    std::vector<double> spent(searches.size());
+    size_t turn = job % searches.size();
+    absl::Status status;
+    while (status.ok() && TakeExecution()) {
+      const Stopwatch step;
+      status = searches[turn].Step(earlier_seconds_ + clock_.Seconds());
+      spent[turn] += step.Seconds();
+      const auto neglected = std::ranges::min_element(spent);
+      if (spent[turn] > *neglected + kTurnSeconds) turn = neglected - spent.begin();
+    }
+    const std::lock_guard lock(mutex_);
+    status_.Update(status);
+    stopping_ = stopping_ || !status.ok();
+    --running_jobs_;
+    job_ended_.notify_all();
+  }
+
+  void OnFinding(const Finding& finding, bool is_new) {
+    const std::lock_guard lock(mutex_);
+    stopping_ = stopping_ || options_.stop_on_finding;
+    if (is_new && hooks_.on_new_finding) hooks_.on_new_finding(finding);
+  }
+
+  void Supervise() {
+    std::unique_lock lock(mutex_);
+    double saved_at = 0;
+    while (!job_ended_.wait_for(lock, kProgressInterval, [this] { return running_jobs_ == 0; })) {
+      interrupted_ = hooks_.interrupted && hooks_.interrupted();
+      Account();
+      if (clock_.Seconds() - saved_at >= kSaveSeconds) {
+        saved_at = clock_.Seconds();
+        status_.Update(store_->Save());
+      }
+      stopping_ = stopping_ || interrupted_ || !status_.ok();
+      if (hooks_.on_progress) hooks_.on_progress(OwnSummary(), clock_.Seconds());
+    }
+  }
+
+  // Brings the figures that no single execution changes up to date.
+  void Account() {
+    const double now = clock_.Seconds();
+    const double share = (now - std::exchange(accounted_seconds_, now)) / static_cast<double>(shared_.size());
+    for (const auto& shared : shared_) {
+      store_->UpdateStats(shared->target, [&](TargetStats& stats) {
+        stats.seconds += share;
+        stats.coverage = shared->corpus.coverage();
+        stats.corpus = shared->corpus.size();
+      });
+    }
+  }
+
+  Summary OwnSummary() const {
+    Summary summary = store_->Snapshot();
+    const auto foreign = [this](const std::string& target) { return !absl::c_linear_search(options_.targets, target); };
+    std::erase_if(summary.targets, [&](const TargetStats& stats) { return foreign(stats.name); });
+    std::erase_if(summary.findings, [&](const FindingRecord& record) {
+      return foreign(record.finding.target) || record.finding.defect != options_.target_options.defect;
+    });
+    return summary;
+  }
+
+  const CampaignOptions& options_;
+  const CampaignHooks& hooks_;
+  std::unique_ptr<Store> store_;
+  std::vector<std::unique_ptr<SharedSearch>> shared_;  // By target.
+  std::vector<std::deque<Search>> jobs_;               // By job, then by target.
+  Stopwatch clock_;
+  double earlier_seconds_ = 0;
+  int64_t earlier_executions_ = 0;
+  double accounted_seconds_ = 0;
+  std::atomic<bool> stopping_ = false;
+  std::atomic<bool> interrupted_ = false;
+  std::atomic<int64_t> started_ = 0;
+
+  std::mutex mutex_;  // Guards what follows, and the hooks.
+  std::condition_variable job_ended_;
+  int running_jobs_ = 0;
+  absl::Status status_;
+};
+
+}  // namespace
+
+absl::StatusOr<Summary> RunCampaign(const CampaignOptions& options, const CampaignHooks& hooks) {
+  return Campaign(options, hooks).Run();
+}
+
+}  // namespace rwfuzz

@@ -1,0 +1,38 @@
+// Runs the search on several targets and jobs, until its time is up.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "campaign/summary.h"
+
+namespace rwfuzz {
+
+struct CampaignOptions {
+  std::vector<std::string> targets;
+  TargetOptions target_options;
+  double seconds = 60;
+  // Ends the search sooner, after this many executions in all.
+  std::optional<int64_t> runs;
+  int jobs = 1;
+  uint64_t seed = 0;
+  Path out;
+  // Seeds. Without it, those that come with rwfuzz.
+  Path corpus;
+  bool empty_corpus = false;
+  bool stop_on_finding = false;
+};
+
+// All are optional, and are called one at a time.
+struct CampaignHooks {
+  std::function<bool()> interrupted;
+  std::function<void(absl::string_view)> on_warning;
+  std::function<void(const Finding&)> on_new_finding;
+  // A few times a second, with the seconds that this run has taken.
+  std::function<void(const Summary&, double)> on_progress;
+};
+
+// The summary is that of the folder, cut down to these targets and this defect.
+absl::StatusOr<Summary> RunCampaign(const CampaignOptions& options, const CampaignHooks& hooks = {});
+
+}  // namespace rwfuzz

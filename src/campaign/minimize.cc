@@ -1,0 +1,84 @@
+#include "campaign/minimize.h"
+
+#include <algorithm>
+
+#include "graph/input_values.h"
+#include "graph/interpreter.h"
+#include "graph/verifier.h"
+#include "reduce/reducer.h"
+
+namespace rwfuzz {
+namespace {
+
+// A run of the target shows the types that no rule can infer. Without them no cut could be made
+// behind an opaque node.
+void AdoptObservedTypes(Graph& graph, const NamedTensors& observed) {
+  Graph typed = graph;
+  for (Value& value : typed.values) {
+    const auto seen = observed.find(value.name);
+    if (value.opaque && seen != observed.end()) value.type = seen->second->type();
+  }
+  if (Verify(typed).ok()) graph = std::move(typed);
+}
+
+bool IsEvaluated(const Graph& graph) {
+  return std::ranges::all_of(Interpret(graph, DrawInputs(graph, 0)).values,
+                             [](const Outcome& outcome) { return outcome.tensor != nullptr; });
+}
+
+}  // namespace
+
+absl::StatusOr<std::optional<Failure>> Reproduce(Target& target, Graph graph, const Verdict& fault) {
+  // A crash does not say which of the input sets caused it.
+  for (int set = -1; set < InputSets(Effort::kConfirm); ++set) {
+    Graph stored = graph;
+    StoreInputs(stored, DrawInputs(graph, std::max(set, 0)));
+    if (set < 0) StoreInputs(stored, fault.inputs);
+    if (!Verify(stored).ok()) continue;
+    RWFUZZ_ASSIGN_OR_RETURN(Trial trial, target.Test(stored, Effort::kReduce));
+    if (trial.verdict.is_finding()) return Failure{std::move(stored), std::move(trial.verdict)};
+    if (fault.kind == FaultKind::kWrongResult || fault.kind == FaultKind::kRejected) break;
+  }
+  return std::nullopt;
+}
+
+absl::StatusOr<Failure> Minimize(Target& target, Failure failure, const MinimizeHooks& hooks) {
+  absl::Status status;
+  Verdict latest = failure.verdict;
+  const auto still_fails = [&](const Graph& candidate) -> absl::StatusOr<bool> {
+    RWFUZZ_ASSIGN_OR_RETURN(Trial trial, target.Test(candidate, Effort::kReduce));
+    if (!trial.verdict.Resembles(failure.verdict)) return false;
+    // Otherwise the reduction could slip from a new fault to a commoner one.
+    RWFUZZ_ASSIGN_OR_RETURN(const bool same_culprit, target.Cures(candidate, trial.verdict, failure.verdict.culprit));
+    if (same_culprit) latest = std::move(trial.verdict);
+    return same_culprit;
+  };
+  ReduceOptions options = {
+      .still_fails = [&](const Graph& candidate) {
+        const absl::StatusOr<bool> fails = still_fails(candidate);
+        status.Update(fails.status());
+        return fails.value_or(false);
+      },
+      .should_stop = [&] { return !status.ok() || (hooks.should_stop && hooks.should_stop()); },
+      .on_progress = hooks.on_progress};
+  if (!IsEvaluated(failure.graph)) {
+    options.observed = target.Observe(failure.graph);
+    AdoptObservedTypes(failure.graph, options.observed);
+  }
+  Graph reduced = Reduce(target.dialect(), std::move(failure.graph), options);
+  RWFUZZ_RETURN_IF_ERROR(status);
+  RWFUZZ_ASSIGN_OR_RETURN(latest.culprit, target.Blame(reduced, latest));
+  return Failure{std::move(reduced), std::move(latest)};
+}
+
+absl::StatusOr<Verdict> Examine(Target& target, const Graph& graph) {
+  RWFUZZ_ASSIGN_OR_RETURN(Trial trial, target.Test(graph, Effort::kConfirm));
+  if (!trial.verdict.is_finding()) return trial.verdict;
+  Graph stored = graph;
+  StoreInputs(stored, trial.verdict.inputs);
+  if (!Verify(stored).ok()) return trial.verdict;
+  RWFUZZ_ASSIGN_OR_RETURN(trial.verdict.culprit, target.Blame(stored, trial.verdict));
+  return trial.verdict;
+}
+
+}  // namespace rwfuzz

@@ -1,0 +1,40 @@
+// One job's search of one target: make a program, run it, and keep what is new.
+#pragma once
+
+#include "campaign/corpus.h"
+#include "campaign/triage.h"
+#include "generate/generator.h"
+
+namespace rwfuzz {
+
+// What the jobs that search one target share.
+struct SharedSearch {
+  std::string target;
+  std::vector<Motif> motifs;
+  Corpus corpus;
+  Triage triage;
+  Store& store;
+};
+
+class Search {
+ public:
+  Search(SharedSearch& shared, std::unique_ptr<Target> target, uint64_t seed)
+      : shared_(shared), target_(std::move(target)), random_(seed),
+        generator_({target_->dialect(), target_->vocabulary(), random_}, shared.motifs) {}
+  Search(const Search&) = delete;
+  Search& operator=(const Search&) = delete;
+  ~Search() = default;
+
+  // One execution, with its triage. `seconds` is the campaign's age.
+  absl::Status Step(double seconds);
+
+ private:
+  Graph NextProgram();
+
+  SharedSearch& shared_;
+  std::unique_ptr<Target> target_;
+  Random random_;
+  Generator generator_;
+};
+
+}  // namespace rwfuzz

@@ -1,0 +1,44 @@
+// A campaign's folder. Safe to share between jobs; every file and finding appears whole or not at
+// all.
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "absl/functional/function_ref.h"
+#include "campaign/summary.h"
+
+namespace rwfuzz {
+
+inline constexpr size_t kMaxReproducers = 5;
+
+class Store {
+ public:
+  // Resumes the campaign in `folder`, if there is one.
+  static absl::StatusOr<std::unique_ptr<Store>> Open(const Path& folder);
+
+  const Path& folder() const { return folder_; }
+  Path CorpusFolder(absl::string_view target) const { return folder_ / "corpus" / std::string(target); }
+
+  Summary Snapshot() const;
+  absl::Status Save() const;
+  void UpdateStats(const std::string& target, absl::FunctionRef<void(TargetStats&)> update);
+
+  // Whether this is a new signature, or a new variant of one that has room for it.
+  bool Wants(const Finding& finding) const;
+  // Files the dossier if it is wanted. Returns whether its signature is new.
+  absl::StatusOr<bool> Add(const Dossier& dossier);
+  void CountHit(const std::string& id);
+
+ private:
+  Store(Path folder, FolderLock lock) : folder_(std::move(folder)), lock_(std::move(lock)) {}
+  bool WantsLocked(const Finding& finding) const;
+
+  const Path folder_;
+  FolderLock lock_;
+  mutable std::mutex mutex_;
+  std::map<std::string, TargetStats> stats_;
+  std::map<std::string, FindingRecord> records_;  // By Finding::Id.
+};
+
+}  // namespace rwfuzz

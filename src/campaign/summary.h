@@ -1,0 +1,60 @@
+// summary.json: the state of a campaign.
+#pragma once
+
+#include <map>
+
+#include "campaign/finding.h"
+
+namespace rwfuzz {
+
+inline constexpr int kSummaryFormat = 1;
+
+struct TargetStats {
+  std::string name;
+  std::string version;
+  int64_t executions = 0;
+  int64_t valid = 0;
+  int64_t fired = 0;
+  int64_t inconclusive = 0;
+  int64_t unsupported = 0;
+  // Executions of a program that differs in more than names from the recent ones.
+  int64_t distinct = 0;
+  // Failures that did not happen again.
+  int64_t unconfirmed = 0;
+  int64_t coverage = 0;
+  int64_t corpus = 0;
+  // This target's share of the campaign's wall time.
+  double seconds = 0;
+  // These three are summed over the jobs. The time in the target is part of the search's.
+  double search_seconds = 0;
+  double target_seconds = 0;
+  double triage_seconds = 0;
+  // How often each pass, rule or guard acted.
+  std::map<std::string, int64_t> rules;
+};
+
+struct FindingRecord {
+  Finding finding;
+  // Below the campaign's folder.
+  std::string folder;
+  int64_t hits = 0;
+  // Of the reproducer and its variants.
+  std::vector<std::string> outlines;
+
+  Path reproducer() const { return Path(folder) / finding.program; }
+  // Where the reproducer with this index in `outlines` lies.
+  Path VariantFolder(size_t index) const;
+};
+
+struct Summary {
+  std::vector<TargetStats> targets;
+  // Sorted by target and culprit, so that the faults of one pass stand together.
+  std::vector<FindingRecord> findings;
+};
+
+std::string ToJsonText(const Summary& summary);
+
+// The findings' own folders are the record. summary.json adds the counts, and may be missing.
+absl::StatusOr<Summary> ReadCampaign(const Path& folder);
+
+}  // namespace rwfuzz

@@ -1,0 +1,44 @@
+// The commands of the rwfuzz program. An error is printed by the caller, and gives exit status 2.
+#pragma once
+
+#include "campaign/benchmark.h"
+#include "campaign/campaign.h"
+
+namespace rwfuzz::cli {
+
+enum class Exit : uint8_t { kClean = 0, kFinding = 1, kError = 2 };
+using Result = absl::StatusOr<Exit>;
+
+struct GenOptions {
+  std::string dialect;
+  int count = 0;
+  std::optional<int> nodes;
+  uint64_t seed = 0;
+  Path out;
+};
+
+struct CheckOptions {
+  std::string target;
+  TargetOptions target_options;
+  std::vector<std::string> files;
+  bool json = false;
+  bool verbose = false;
+};
+
+struct ReduceFileOptions {
+  std::string target;
+  TargetOptions target_options;
+  Path file;
+  Path out;
+};
+
+Result List(const TargetOptions& options, bool json);
+Result Gen(const GenOptions& options);
+Result Run(CampaignOptions options);
+Result Check(const CheckOptions& options);
+Result ReduceFile(const ReduceFileOptions& options);
+// Without `regressions`, into the test/regressions of this checkout.
+Result PromoteFinding(const Path& finding, Path regressions);
+Result Bench(std::vector<std::string> targets, BenchmarkOptions options, bool json);
+
+}  // namespace rwfuzz::cli

@@ -1,0 +1,40 @@
+// Output for people, and Ctrl-C.
+#pragma once
+
+#include <string>
+
+#include "oracle/verdict.h"
+
+namespace rwfuzz::cli {
+
+// One line on the standard error.
+void Complain(absl::string_view message);
+
+// "wrong-result in Pad_Fusion: output 'y' is ...".
+std::string DescribeFault(FaultKind kind, const Culprit& culprit, absl::string_view detail);
+std::string Percentage(double part, double whole);
+
+// From now on, the first SIGINT or SIGTERM only sets a flag. A second ends the program.
+void CatchInterrupts();
+bool Interrupted();
+
+// A line on the standard error that is redrawn in place on a terminal. Elsewhere it is printed
+// anew every few seconds.
+class StatusLine {
+ public:
+  StatusLine();
+  StatusLine(const StatusLine&) = delete;
+  StatusLine& operator=(const StatusLine&) = delete;
+  ~StatusLine() { Clear(); }
+
+  void Show(const std::string& text, double seconds);
+  // Call this before printing anything else.
+  void Clear();
+
+ private:
+  bool on_terminal_;
+  bool visible_ = false;
+  double printed_at_ = 0;
+};
+
+}  // namespace rwfuzz::cli

@@ -1,0 +1,107 @@
+#include "dialects/onnx/dialect.h"
+
+#include "dialects/onnx/operators/rows.h"
+#include "dialects/onnx/printer.h"
+#include "dialects/onnx/reader.h"
+#include "dialects/onnx/respelling.h"
+#include "dialects/onnx/tensor_proto.h"
+#include "dialects/onnx/writer.h"
+#include "graph/input_values.h"
+
+namespace rwfuzz {
+
+// Generated from motifs/.
+absl::Span<const EmbeddedFile> OnnxMotifFiles();
+
+namespace onnx_dialect {
+namespace {
+
+// ONNX's own test layout.
+Path InputFile(const Path& folder, int position) {
+  return folder / "test_data_set_0" / absl::StrCat("input_", position, ".pb");
+}
+
+Rows AllRows() {
+  Rows all;
+  for (const auto rows : {ActivationRows, ArithmeticRows, IndexingRows, LayoutRows, LinearRows,
+                          NormalizationRows, QuantizationRows, ReductionRows, SlicingRows,
+                          SourceRows, WindowRows}) {
+    for (Operator& row : rows()) all.push_back(std::move(row));
+  }
+  return all;
+}
+
+class Onnx final : public Dialect {
+ public:
+  Onnx() : Dialect(AllRows()) {}
+
+  absl::string_view name() const override { return "onnx"; }
+  absl::string_view extension() const override { return ".onnx"; }
+  absl::string_view text_extension() const override { return ".onnxtxt"; }
+  VersionRange versions() const override { return {13, 21}; }
+  absl::Span<const EmbeddedFile> motifs() const override { return OnnxMotifFiles(); }
+  uint8_t literal_encodings() const override { return kEncodingCount; }
+
+  absl::StatusOr<Graph> Read(absl::string_view program, const ReadOptions& options) const override {
+    return ReadModel(program, options);
+  }
+
+  std::string Write(const Graph& graph, StoredInputs stored) const override {
+    google::protobuf::Arena arena;
+    onnx::ModelProto& model = *google::protobuf::Arena::CreateMessage<onnx::ModelProto>(&arena);
+    WriteModel(graph, stored, model);
+    return model.SerializeAsString();
+  }
+
+  std::string Print(const Graph& graph) const override {
+    onnx::ModelProto model;
+    WriteModel(graph, StoredInputs::kOnlyFixed, model);
+    return PrintModel(model);
+  }
+
+  // A file that holds no tensor gets a null entry: it is an error only where the input is one.
+  absl::StatusOr<NamedTensors> ReadInputs(const Path& folder) const override {
+    NamedTensors inputs;
+    for (int position = 0; IsFile(InputFile(folder, position)); ++position) {
+      RWFUZZ_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(InputFile(folder, position)));
+      onnx::TensorProto proto;
+      SharedTensor tensor;
+      if (proto.ParseFromString(bytes)) {
+        tensor = DecodeTensor(proto, kMaxInputElements).value_or(Literal()).tensor;
+      }
+      inputs[tensor && !proto.name().empty() ? proto.name() : PositionalKey(position)] = tensor;
+    }
+    return inputs;
+  }
+
+  absl::Status WriteInputs(const Graph& graph, const Path& folder) const override {
+    int position = 0;
+    for (const ValueId id : graph.inputs) {
+      if (graph[id].source != Source::kInput || !graph[id].data.tensor) continue;
+      onnx::TensorProto proto;
+      EncodeTensor({graph[id].data.tensor}, proto);
+      proto.set_name(graph[id].name);
+      RWFUZZ_RETURN_IF_ERROR(WriteFile(InputFile(folder, position++), proto.SerializeAsString()));
+    }
+    return absl::OkStatus();
+  }
+
+  void Convert(Graph& graph, int version) const override { ConvertOpset(graph, version); }
+  const Operator& DraftNoOp(Draft& draft) const override { return DraftOnnxNoOp(draft); }
+
+  Node ConstantNode(Literal literal) const override {
+    Node node = {.op = FindOperator("Constant")};
+    node.Set("value", std::move(literal));
+    return node;
+  }
+};
+
+}  // namespace
+}  // namespace onnx_dialect
+
+const Dialect& OnnxDialect() {
+  static const auto* const kDialect = new onnx_dialect::Onnx;
+  return *kDialect;
+}
+
+}  // namespace rwfuzz

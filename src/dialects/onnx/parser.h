@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/status.h"
+#include "onnx/onnx_pb.h"
+
+namespace rwfuzz::onnx_dialect {
+
+// Takes a serialized ModelProto, or as much of ONNX's text syntax as the installed library knows.
+absl::Status ParseModel(absl::string_view program, onnx::ModelProto& model);
+
+}  // namespace rwfuzz::onnx_dialect

@@ -1,0 +1,11 @@
+// Other ways to say the same thing in ONNX.
+#pragma once
+
+#include "graph/dialect.h"
+
+namespace rwfuzz::onnx_dialect {
+
+void ConvertOpset(Graph& graph, int opset);
+const Operator& DraftOnnxNoOp(Draft& draft);
+
+}  // namespace rwfuzz::onnx_dialect

@@ -1,0 +1,81 @@
+#include "generate/editing.h"
+
+#include <algorithm>
+
+#include "graph/input_values.h"
+#include "graph/opaque.h"
+#include "graph/reshaping.h"
+#include "graph/structure.h"
+#include "graph/verifier.h"
+
+namespace rwfuzz {
+namespace {
+
+constexpr int kEditAttempts = 16;
+constexpr int kRepairs = 2;
+
+int64_t LargestTensor(const Graph& graph) {
+  int64_t largest = 0;
+  for (const Value& value : graph.values) largest = std::max(largest, ElementCount(value.type.shape));
+  return largest;
+}
+
+bool IsAcceptable(const Graph& before, const Graph& after, const Scope& scope) {
+  const auto allowed = [&](const Node& node) { return scope.vocabulary.Allows(after, node); };
+  return std::ranges::all_of(after.nodes, allowed) &&
+         LargestTensor(after) <= std::max(kMaxGeneratedElements, LargestTensor(before)) &&
+         IsSafeEdit(before, after);
+}
+
+// A later node often needs no more than other attributes to fit again, such as a permutation of
+// the new rank.
+bool VerifyWithRepairs(Editor& editor) {
+  size_t failed = 0;
+  for (int repairs = editor.random.Percent(50) ? kRepairs : 0;; --repairs) {
+    if (Verify(editor.graph, &failed).ok()) return true;
+    if (repairs == 0 || failed >= editor.graph.nodes.size()) return false;
+    const Node& node = editor.graph.nodes[failed];
+    if (node.op == nullptr || node.op->since > editor.graph.version) return false;
+    const Node repaired = editor.builder.Redrawn(node, failed, *node.op);
+    // A repair that drops the first operand would cut the pattern in two.
+    if (!repaired.operands.empty() && !node.operands.empty() && repaired.operands[0].value != node.operands[0].value) return false;
+    editor.ReplaceNode(failed, repaired);
+  }
+}
+
+}  // namespace
+
+absl::Span<const Edit> AllEdits() {
+  static const auto* const kAll = [] {
+    auto* all = new std::vector<Edit>;
+    for (const auto group : {AttributeEdits, ConstantEdits, NodeEdits, TypeEdits, WiringEdits}) {
+      all->insert(all->end(), group().begin(), group().end());
+    }
+    return all;
+  }();
+  return *kAll;
+}
+
+bool TryEdit(Graph& graph, const Scope& scope, absl::FunctionRef<bool(Editor&)> edit) {
+  Graph edited = graph;
+  ForgetDeclarations(edited);
+  Editor editor(edited, scope);
+  if (!edit(editor) || !VerifyWithRepairs(editor)) return false;
+  ExposeUnusedNodes(edited);
+  Prune(edited);
+  ForgetInputs(edited);
+  if (!IsAcceptable(graph, edited, scope)) return false;
+  graph = std::move(edited);
+  return true;
+}
+
+bool ApplySomeEdit(Graph& graph, const Scope& scope) {
+  absl::InlinedVector<double, 32> weights;
+  for (const Edit& edit : AllEdits()) weights.push_back(edit.weight);
+  for (int attempt = 0; attempt < kEditAttempts; ++attempt) {
+    if (TryEdit(graph, scope, AllEdits()[scope.random.WeightedIndex(weights)].apply)) return true;
+  }
+  return false;
+}
+
+}  // namespace rwfuzz

@@ -1,0 +1,46 @@
+// The generic edits. They mutate corpus programs, and turn a motif into a near miss.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "generate/builder.h"
+
+namespace rwfuzz {
+
+// A verified graph about to be edited, and ways to pick a place in it.
+struct Editor {
+  Editor(Graph& edited, const Scope& used)
+      : graph(edited), scope(used), random(used.random), builder(edited, used) {}
+
+  // The index of a node that has a row and that `fits` accepts.
+  std::optional<size_t> PickNode(absl::FunctionRef<bool(const Node&)> fits);
+  std::optional<size_t> PickNode();
+  // A value of known type that `fits` accepts, or kAbsent.
+  ValueId PickValue(absl::FunctionRef<bool(const Value&)> fits);
+  // The first position at which a node may read `value`.
+  size_t PositionAfter(ValueId value) const;
+  // Puts `node` in place of the one at `index`, and drops the outputs that it no longer defines.
+  void ReplaceNode(size_t index, Node node);
+
+  Graph& graph;
+  const Scope& scope;
+  Random& random;
+  Builder builder;
+};
+
+struct Edit {
+  absl::string_view name;
+  double weight;
+  // False if there was no place for the edit. Either way the graph may now be invalid.
+  bool (*apply)(Editor&);
+};
+
+absl::Span<const Edit> AttributeEdits();
+absl::Span<const Edit> ConstantEdits();
+absl::Span<const Edit> NodeEdits();
+absl::Span<const Edit> TypeEdits();
+absl::Span<const Edit> WiringEdits();
+
+}  // namespace rwfuzz

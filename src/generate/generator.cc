@@ -1,0 +1,139 @@
+#include "generate/generator.h"
+
+#include "generate/editing.h"
+#include "generate/splicing.h"
+#include "graph/opaque.h"
+#include "graph/structure.h"
+
+namespace rwfuzz {
+namespace {
+
+// Larger programs run slower and show no more. Mutation cuts them down unless they came as seeds.
+constexpr size_t kComfortableNodes = 32;
+
+Graph Portable(Graph graph) {
+  if (IsPortable(graph)) graph.native = nullptr;
+  return graph;
+}
+
+bool SpliceInto(Graph& graph, const Graph& piece, const Scope& scope) {
+  return TryEdit(graph, scope, [&](Editor& editor) { return Splice(editor, piece); });
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Motif>> LoadMotifs(const Dialect& dialect) {
+  std::vector<Motif> motifs;
+  for (const EmbeddedFile& file : dialect.motifs()) {
+    absl::StatusOr<Graph> graph = dialect.Read(file.contents, {});
+    RWFUZZ_RETURN_IF_ERROR(Within(file.name, graph.status()));
+    if (!IsPortable(*graph)) return Invalid(file.name, ": a motif must have no opaque value");
+    motifs.push_back({Path(std::string(file.name)).stem(), Portable(*std::move(graph))});
+  }
+  return motifs;
+}
+
+int Generator::SomeVersion() {
+  const VersionRange range = scope_.vocabulary.versions();
+  return static_cast<int>(scope_.random.Between(range.oldest, range.newest));
+}
+
+Graph Generator::Finished(Graph graph) {
+  graph.seed = scope_.random.Between(1, 999'999);
+  return graph;
+}
+
+void Generator::Grow(Graph& graph, size_t nodes) {
+  Builder builder(graph, scope_);
+  for (size_t attempts = 0; graph.nodes.size() < nodes && attempts < 4 * nodes; ++attempts) {
+    builder.AddAny(graph.nodes.size());
+  }
+  ExposeUnusedNodes(graph);
+}
+
+std::optional<Graph> Generator::EditedMotif() {
+  if (motifs_.empty()) return std::nullopt;
+  Graph graph = scope_.random.PickFrom(motifs_).graph;
+  const auto in_version = [&](int version) {
+    return TryEdit(graph, scope_, [&](Editor& editor) {
+      scope_.dialect.Convert(editor.graph, version);
+      return true;
+    });
+  };
+  if (!in_version(SomeVersion()) && !in_version(std::min(graph.version, scope_.vocabulary.versions().newest))) {
+    return std::nullopt;
+  }
+  for (int edits = scope_.random.Pick({0, 1, 1, 1, 2, 2, 2, 3, 3}); edits > 0; --edits) {
+    ApplySomeEdit(graph, scope_);
+  }
+  return graph;
+}
+
+Graph Generator::Generate(size_t nodes) {
+  Graph graph = {.version = SomeVersion()};
+  while (graph.nodes.empty()) Grow(graph, (nodes + 1) / 2);
+  if (const auto motif = scope_.random.Percent(40) ? EditedMotif() : std::nullopt;
+      motif && graph.nodes.size() + motif->nodes.size() <= nodes) {
+    SpliceInto(graph, *motif, scope_);
+  }
+  for (int edits = scope_.random.Pick({0, 1, 2, 3}); edits > 0 && graph.nodes.size() + 4 <= nodes; --edits) {
+    ApplySomeEdit(graph, scope_);
+  }
+  Grow(graph, nodes);
+  return Finished(std::move(graph));
+}
+
+Graph Generator::NearMiss() {
+  std::optional<Graph> graph = EditedMotif();
+  if (!graph) return Generate(scope_.random.Between(2, 8));
+  if (scope_.random.Percent(25)) {
+    // Many patterns need a producer before them, or another pattern.
+    Graph host = scope_.random.Percent(50) ? EditedMotif().value_or(*graph) : Generate(scope_.random.Between(1, 2));
+    if (SpliceInto(host, *graph, scope_)) graph = std::move(host);
+  }
+  if (scope_.random.Percent(25)) {
+    // Others refuse to touch a graph output.
+    TryEdit(*graph, scope_, [&](Editor& editor) {
+      const ValueId output = editor.graph.outputs.back();
+      editor.graph.outputs.pop_back();
+      return editor.builder.AddAny(editor.graph.nodes.size(), output) != kAbsent;
+    });
+  }
+  return Finished(*std::move(graph));
+}
+
+Graph Generator::Fresh() {
+  return scope_.random.Percent(75) ? NearMiss() : Generate(scope_.random.Between(2, 14));
+}
+
+bool Generator::MutateOnce(Graph& graph) {
+  if (scope_.random.Percent(graph.nodes.size() > kComfortableNodes ? 40 : 3)) {
+    return TryEdit(graph, scope_, KeepExcerpt);
+  }
+  if (scope_.random.Percent(8)) {
+    const std::optional<Graph> motif = EditedMotif();
+    return motif && SpliceInto(graph, *motif, scope_);
+  }
+  return ApplySomeEdit(graph, scope_);
+}
+
+Graph Generator::Mutate(Graph graph) {
+  graph = Portable(std::move(graph));
+  bool changed = false;
+  for (int edits = scope_.random.Pick({1, 1, 1, 2, 2, 3, 4}); edits > 0; --edits) {
+    changed |= MutateOnce(graph);
+  }
+  if (!changed) return Fresh();
+  // A new seed is a mutation too: it changes every input value.
+  return scope_.random.Percent(50) ? Finished(std::move(graph)) : graph;
+}
+
+Graph Generator::Cross(Graph graph, const Graph& other) {
+  graph = Portable(std::move(graph));
+  Graph piece = other;
+  const bool cut = TryEdit(piece, scope_, KeepExcerpt);
+  if (cut && IsPortable(piece) && SpliceInto(graph, piece, scope_)) return graph;
+  return Mutate(std::move(graph));
+}
+
+}  // namespace rwfuzz

@@ -1,0 +1,90 @@
+#include "graph/fingerprint.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/hash.h"
+
+namespace rwfuzz {
+namespace {
+
+struct AttributeHasher {
+  void operator()(int64_t number) const { hasher.Add(number); }
+  void operator()(double number) const { hasher.Add(std::bit_cast<uint64_t>(number)); }
+  void operator()(const std::string& text) const { hasher.Add(text); }
+  void operator()(DType type) const { hasher.Add(Name(type)); }
+  void operator()(const Literal& literal) const { hasher.Add(Digest(literal)); }
+  void operator()(const Ints& list) const { std::ranges::for_each(list, *this); }
+  void operator()(const std::vector<double>& list) const { std::ranges::for_each(list, *this); }
+
+  Hasher& hasher;
+};
+
+// Hashes the wiring, with `of_leaf` for inputs and constants and `of_node` for the rest.
+template <typename OfLeaf, typename OfNode>
+uint64_t HashWiring(const Graph& graph, OfLeaf of_leaf, OfNode of_node) {
+  constexpr int kUnseen = -1;
+  std::vector<int> numbers(graph.values.size(), kUnseen);
+  int next = 0;
+  Hasher hasher;
+  const auto add = [&](ValueId id) {
+    if (numbers[id] == kUnseen) {
+      numbers[id] = next++;
+      if (graph[id].source != Source::kResult) hasher.Add(of_leaf(graph[id]));
+    }
+    hasher.Add(numbers[id]);
+  };
+  for (const Node& node : graph.nodes) {
+    hasher.Add(of_node(node));
+    ForEachOperand(node, add);
+    ForEachResult(node, add);
+  }
+  std::ranges::for_each(graph.outputs, add);
+  return hasher.value();
+}
+
+}  // namespace
+
+uint64_t Digest(const Literal& literal) {
+  if (literal.tensor) return literal.tensor->Digest();
+  return literal.native ? StableHash(*literal.native) : 0;
+}
+
+uint64_t Meaning(const Node& node) {
+  uint64_t attributes = node.opaque ? node.opaque->meaning : 0;
+  for (const Attribute& attribute : node.attributes) {
+    Hasher hasher;
+    std::visit(AttributeHasher{hasher.Add(attribute.name)}, attribute.value);
+    attributes += hasher.value();
+  }
+  Hasher hasher;
+  hasher.Add(node.op_name()).Add(attributes);
+  for (const ValueId result : node.results) hasher.Add(result == kAbsent ? 0 : 1);
+  return hasher.value();
+}
+
+uint64_t Fingerprint(const Graph& graph) {
+  const auto of_leaf = [](const Value& value) {
+    if (value.source == Source::kConstant) return Digest(value.data);
+    Hasher hasher;
+    for (const int64_t size : value.type.shape) hasher.Add(size);
+    for (const std::string& symbol : value.symbols) hasher.Add(symbol.empty() ? 0 : 1);
+    return hasher.Add(Name(value.type.dtype)).value();
+  };
+  return StableHash(graph.version, HashWiring(graph, of_leaf, Meaning));
+}
+
+uint64_t Outline(const Graph& graph) {
+  const auto of_leaf = [](const Value& value) {
+    return StableHash(static_cast<uint64_t>(value.source), Name(value.type.dtype), value.type.rank(),
+                  std::min<int64_t>(ElementCount(value.type.shape), 2));
+  };
+  const auto of_node = [](const Node& node) {
+    uint64_t names = 0;
+    for (const Attribute& attribute : node.attributes) names += StableHash(attribute.name);
+    return StableHash(node.op_name(), names);
+  };
+  return HashWiring(graph, of_leaf, of_node);
+}
+
+}  // namespace rwfuzz

@@ -1,0 +1,66 @@
+#include "graph/graph.h"
+
+#include <algorithm>
+
+#include "absl/strings/numbers.h"
+#include "graph/operator.h"
+
+namespace rwfuzz {
+namespace {
+
+ValueId AddValue(Graph& graph, absl::string_view prefix, Source source, Type type) {
+  graph.values.push_back({.name = absl::StrCat(prefix, graph.next_number++),
+                          .source = source,
+                          .type = std::move(type)});
+  return graph.value_count() - 1;
+}
+
+}  // namespace
+
+absl::string_view Node::op_name() const { return op != nullptr ? op->name : opaque->name; }
+
+const Attribute* Node::Find(absl::string_view attribute) const {
+  for (const Attribute& candidate : attributes) {
+    if (candidate.name == attribute) return &candidate;
+  }
+  return nullptr;
+}
+
+void Node::Set(absl::string_view attribute, AttributeValue value) {
+  for (Attribute& candidate : attributes) {
+    if (candidate.name != attribute) continue;
+    candidate.value = std::move(value);
+    return;
+  }
+  attributes.push_back({.name = std::string(attribute), .value = std::move(value)});
+}
+
+void Node::Erase(absl::string_view attribute) {
+  std::erase_if(attributes, [name = std::string(attribute)](const Attribute& candidate) {
+    return candidate.name == name;
+  });
+}
+
+ValueId Graph::AddInput(Type type) {
+  inputs.push_back(AddValue(*this, "x", Source::kInput, std::move(type)));
+  return inputs.back();
+}
+
+ValueId Graph::AddConstant(Tensor tensor) {
+  const ValueId id = AddValue(*this, "c", Source::kConstant, tensor.type());
+  values[id].data.tensor = Share(std::move(tensor));
+  return id;
+}
+
+ValueId Graph::AddResult() { return AddValue(*this, "v", Source::kResult, {}); }
+
+void Graph::Reserve(absl::string_view name) {
+  const absl::string_view digits = name.substr(name.find_last_not_of("0123456789") + 1);
+  int64_t number = 0;
+  // The counter never gets near a longer number.
+  if (digits.size() <= 15 && absl::SimpleAtoi(digits, &number)) {
+    next_number = std::max(next_number, number + 1);
+  }
+}
+
+}  // namespace rwfuzz

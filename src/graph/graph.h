@@ -1,0 +1,140 @@
+// One program form for every dialect: a flat list of nodes in SSA form, with value semantics.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "tensor/tensor.h"
+
+namespace rwfuzz {
+
+struct Operator;
+
+// An index into Graph::values.
+using ValueId = int32_t;
+// An optional operand or result that is left out.
+inline constexpr ValueId kAbsent = -1;
+
+// Bytes that only the dialect understands, kept so that a round trip loses nothing.
+using Native = std::shared_ptr<const std::string>;
+
+// Input values by the input's name.
+using NamedTensors = std::map<std::string, SharedTensor>;
+
+// A tensor as a program spells it.
+struct Literal {
+  SharedTensor tensor;   // Null for an opaque or very large one, which `native` then holds.
+  uint8_t encoding = 0;  // Which of the dialect's spellings.
+  Native native;
+};
+
+// The order of the alternatives is that of AttributeKind.
+using AttributeValue =
+    std::variant<int64_t, double, std::string, Ints, std::vector<double>, DType, Literal>;
+enum class AttributeKind : uint8_t { kInt, kReal, kText, kInts, kReals, kType, kLiteral };
+
+struct Attribute {
+  std::string name;
+  AttributeValue value;
+  Native native;
+};
+
+enum class Source : uint8_t { kInput, kConstant, kResult };
+
+struct Value {
+  std::string name;
+  Source source = Source::kResult;
+  // Always concrete: symbolic dimensions have the size that this test binds them to.
+  Type type;
+  // A constant's value, or the value stored for an input.
+  Literal data;
+  // Set by the verifier where the elements decide a shape or the program's validity. Such an input
+  // must keep its stored value.
+  bool fixed = false;
+  // Set by the verifier on a result that no type rule describes. Its type, if it has one, is the
+  // one that the file declared.
+  bool opaque = false;
+  // For an input: the symbol of each dimension, or "" for a static one. May be empty.
+  std::vector<std::string> symbols;
+  // The type as the file declared it. Edits drop it.
+  Native declaration;
+};
+
+struct Operand {
+  ValueId value = kAbsent;
+  // Not written as an operand, and so never rewired: a value that a sub-graph captures by name.
+  bool implicit = false;
+
+  bool present() const { return value != kAbsent; }
+};
+
+// What the core knows of a node that no operator row describes.
+struct Opaque {
+  std::string name;
+  // Equal for nodes that compute the same function of their operands.
+  uint64_t meaning = 0;
+  bool random = false;
+  bool has_regions = false;
+};
+
+struct Node {
+  const Operator* op = nullptr;  // Null for an opaque node.
+  std::shared_ptr<const Opaque> opaque;
+  std::string name;
+  absl::InlinedVector<Operand, 4> operands;
+  absl::InlinedVector<ValueId, 2> results;
+  std::vector<Attribute> attributes;
+  Native native;
+
+  absl::string_view op_name() const;
+  const Attribute* Find(absl::string_view attribute) const;
+  void Set(absl::string_view attribute, AttributeValue value);
+  void Erase(absl::string_view attribute);
+};
+
+struct Graph {
+  // The dialect's own version, such as the ONNX opset.
+  int version = 0;
+  // With an input's name, this decides the values drawn for it.
+  uint64_t seed = 0;
+  std::vector<Value> values;
+  std::vector<Node> nodes;  // Every definition comes before its uses.
+  // May also list constants, where the dialect lets a caller override them.
+  std::vector<ValueId> inputs;
+  std::vector<ValueId> outputs;
+  // No name in the program ends in this number or a higher one.
+  int64_t next_number = 0;
+  Native native;
+
+  const Value& operator[](ValueId id) const { return values[id]; }
+  Value& operator[](ValueId id) { return values[id]; }
+  ValueId value_count() const { return static_cast<ValueId>(values.size()); }
+
+  // These give the new value a fresh name.
+  ValueId AddInput(Type type);
+  ValueId AddConstant(Tensor tensor);
+  ValueId AddResult();
+
+  // Keeps fresh names clear of `name`.
+  void Reserve(absl::string_view name);
+};
+
+// Calls `visit` with each present operand or result of `node`.
+template <typename Visit>
+void ForEachOperand(const Node& node, Visit visit) {
+  for (const Operand& operand : node.operands) {
+    if (operand.present()) visit(operand.value);
+  }
+}
+
+template <typename Visit>
+void ForEachResult(const Node& node, Visit visit) {
+  for (const ValueId result : node.results) {
+    if (result != kAbsent) visit(result);
+  }
+}
+
+}  // namespace rwfuzz

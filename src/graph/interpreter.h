@@ -1,0 +1,30 @@
+// Evaluates a verified graph. It is the judge of every rewrite.
+#pragma once
+
+#include <vector>
+
+#include "graph/graph.h"
+#include "tensor/arithmetic.h"
+
+namespace rwfuzz {
+
+// What is known of one value after a run.
+struct Outcome {
+  // Null for a value that depends on an opaque node, or is too costly to compute.
+  SharedTensor tensor;
+  // Stands for such a value: a hash of the uninterpreted computation that gives it.
+  uint64_t token = 0;
+  bool random = false;
+};
+
+struct Execution {
+  std::vector<Outcome> values;  // By ValueId.
+  // A real run may stop with an error, so that anything it does is allowed.
+  bool may_trap = false;
+};
+
+// With a bounded precision every element carries its error. Worst-case bounds explode in a deep
+// graph, so there they are capped at a multiple of the error that a plain evaluation shows.
+Execution Interpret(const Graph& graph, const NamedTensors& inputs, Precision precision = {});
+
+}  // namespace rwfuzz

@@ -1,0 +1,170 @@
+#include "graph/structure.h"
+
+#include <algorithm>
+
+#include "absl/algorithm/container.h"
+
+namespace rwfuzz {
+namespace {
+
+// Drops dead nodes, and says by value whether it is still needed.
+std::vector<bool> RemoveDeadNodes(Graph& graph) {
+  std::vector<bool> needed(graph.values.size());
+  for (const ValueId output : graph.outputs) needed[output] = true;
+  size_t kept_from = graph.nodes.size();
+  for (size_t index = graph.nodes.size(); index-- > 0;) {
+    Node& node = graph.nodes[index];
+    bool live = false;
+    ForEachResult(node, [&](ValueId result) { live = live || needed[result]; });
+    if (!live) continue;
+    ForEachResult(node, [&](ValueId result) { needed[result] = true; });
+    ForEachOperand(node, [&](ValueId operand) { needed[operand] = true; });
+    if (--kept_from != index) graph.nodes[kept_from] = std::move(node);
+  }
+  graph.nodes.erase(graph.nodes.begin(), graph.nodes.begin() + static_cast<ptrdiff_t>(kept_from));
+  return needed;
+}
+
+void ChangeSource(Graph& graph, ValueId id, Source source, SharedTensor data) {
+  Value& value = graph[id];
+  value = {.name = value.name, .source = source, .type = value.type, .data = {std::move(data)}};
+  std::erase(graph.inputs, id);
+  std::erase(graph.outputs, id);
+}
+
+}  // namespace
+
+std::vector<int> Producers(const Graph& graph) {
+  std::vector<int> producers(graph.values.size(), kNoNode);
+  for (int index = 0; index < std::ssize(graph.nodes); ++index) {
+    ForEachResult(graph.nodes[index], [&](ValueId result) { producers[result] = index; });
+  }
+  return producers;
+}
+
+std::vector<int> UseCounts(const Graph& graph) {
+  std::vector<int> counts(graph.values.size());
+  for (const Node& node : graph.nodes) {
+    ForEachOperand(node, [&](ValueId operand) { ++counts[operand]; });
+  }
+  return counts;
+}
+
+std::vector<ValueId> ValuesBefore(const Graph& graph, size_t position) {
+  std::vector<ValueId> available;
+  available.reserve(graph.values.size());
+  for (ValueId id = 0; id < graph.value_count(); ++id) {
+    if (graph[id].source != Source::kResult) available.push_back(id);
+  }
+  for (size_t index = 0; index < position; ++index) {
+    ForEachResult(graph.nodes[index], [&](ValueId result) { available.push_back(result); });
+  }
+  return available;
+}
+
+bool IsOutput(const Graph& graph, ValueId value) {
+  return absl::c_linear_search(graph.outputs, value);
+}
+
+int Depth(const Graph& graph) {
+  std::vector<int> depths(graph.values.size());
+  int deepest = 0;
+  for (const Node& node : graph.nodes) {
+    int depth = 1;
+    ForEachOperand(node, [&](ValueId operand) { depth = std::max(depth, depths[operand] + 1); });
+    ForEachResult(node, [&](ValueId result) { depths[result] = depth; });
+    deepest = std::max(deepest, depth);
+  }
+  return deepest;
+}
+
+void ReplaceOperands(Graph& graph, ValueId from, ValueId to, size_t position) {
+  for (; position < graph.nodes.size(); ++position) {
+    for (Operand& operand : graph.nodes[position].operands) {
+      if (operand.value == from && !operand.implicit) operand.value = to;
+    }
+  }
+}
+
+void ReplaceUses(Graph& graph, ValueId from, ValueId to) {
+  ReplaceOperands(graph, from, to);
+  if (graph[to].source == Source::kResult && !IsOutput(graph, to)) {
+    std::ranges::replace(graph.outputs, from, to);
+  } else {
+    std::erase(graph.outputs, from);
+  }
+}
+
+void MakeInput(Graph& graph, ValueId value, SharedTensor stored) {
+  ChangeSource(graph, value, Source::kInput, std::move(stored));
+  graph.inputs.push_back(value);
+}
+
+void MakeConstant(Graph& graph, ValueId value, SharedTensor data) {
+  ChangeSource(graph, value, Source::kConstant, std::move(data));
+}
+
+void ExposeUnusedNodes(Graph& graph) {
+  std::vector<int> uses = UseCounts(graph);
+  for (const ValueId output : graph.outputs) ++uses[output];
+  for (const Node& node : graph.nodes) {
+    ValueId first = kAbsent;
+    bool used = false;
+    ForEachResult(node, [&](ValueId result) {
+      if (first == kAbsent) first = result;
+      used = used || uses[result] > 0;
+    });
+    if (!used && first != kAbsent && (graph[first].type.known() || graph[first].declaration)) {
+      graph.outputs.push_back(first);
+    }
+  }
+}
+
+void Prune(Graph& graph) {
+  const std::vector<bool> needed = RemoveDeadNodes(graph);
+  std::vector<ValueId> renumbered(graph.values.size(), kAbsent);
+  ValueId kept = 0;
+  for (ValueId id = 0; id < graph.value_count(); ++id) {
+    if (!needed[id]) continue;
+    if (kept != id) graph[kept] = std::move(graph[id]);
+    renumbered[id] = kept++;
+  }
+  graph.values.resize(kept);
+  const auto renumber = [&](ValueId& id) { id = id == kAbsent ? id : renumbered[id]; };
+  for (Node& node : graph.nodes) {
+    for (Operand& operand : node.operands) renumber(operand.value);
+    std::ranges::for_each(node.results, renumber);
+  }
+  std::ranges::for_each(graph.outputs, renumber);
+  std::ranges::for_each(graph.inputs, renumber);
+  std::erase(graph.inputs, kAbsent);
+}
+
+void RenameValues(Graph& graph) {
+  if (std::ranges::any_of(graph.nodes,
+                          [](const Node& node) { return node.opaque && node.opaque->has_regions; })) {
+    return;
+  }
+  std::map<char, int> counts;
+  for (const ValueId id : ValuesBefore(graph, graph.nodes.size())) {
+    Value& value = graph[id];
+    char prefix = IsOutput(graph, id) ? 'y' : 'v';
+    if (value.source != Source::kResult) prefix = value.source == Source::kInput ? 'x' : 'c';
+    value.name = prefix + std::to_string(counts[prefix]++);
+    graph.Reserve(value.name);
+  }
+  for (Node& node : graph.nodes) node.name.clear();
+}
+
+Graph Isolate(const Graph& graph, const Node& node) {
+  Graph single = {.version = graph.version, .values = graph.values, .nodes = {node}};
+  single.next_number = graph.next_number;
+  ForEachOperand(node, [&](ValueId id) {
+    if (graph[id].source != Source::kConstant) MakeInput(single, id, graph[id].data.tensor);
+  });
+  ForEachResult(node, [&](ValueId id) { single.outputs.push_back(id); });
+  Prune(single);
+  return single;
+}
+
+}  // namespace rwfuzz

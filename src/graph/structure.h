@@ -1,0 +1,42 @@
+// Questions about a graph's wiring, and the edits that keep it in SSA form.
+#pragma once
+
+#include <vector>
+
+#include "graph/graph.h"
+
+namespace rwfuzz {
+
+inline constexpr int kNoNode = -1;
+
+// By value: the index of the node that defines it, or kNoNode.
+std::vector<int> Producers(const Graph& graph);
+// By value: how often nodes read it.
+std::vector<int> UseCounts(const Graph& graph);
+// The values that a node at `position` may read.
+std::vector<ValueId> ValuesBefore(const Graph& graph, size_t position);
+bool IsOutput(const Graph& graph, ValueId value);
+// The length of the longest chain of nodes.
+int Depth(const Graph& graph);
+
+// Makes the nodes from `position` on read `to` in place of `from`.
+void ReplaceOperands(Graph& graph, ValueId from, ValueId to, size_t position = 0);
+// The same for all nodes and the outputs. An output is always a node's result and is listed once,
+// so it is dropped where `to` cannot take its place.
+void ReplaceUses(Graph& graph, ValueId from, ValueId to);
+
+// Turns a value into an input. The caller removes the node that defined it, if any.
+void MakeInput(Graph& graph, ValueId value, SharedTensor stored);
+void MakeConstant(Graph& graph, ValueId value, SharedTensor data);
+// Makes an output of the first result of each node that has no used result.
+void ExposeUnusedNodes(Graph& graph);
+
+// Removes the nodes and values that no output needs, and renumbers the values.
+void Prune(Graph& graph);
+// Gives the values short names in order of definition, unless sub-graphs depend on names.
+void RenameValues(Graph& graph);
+
+// A graph of one node of `graph`, whose operands become inputs and constants.
+Graph Isolate(const Graph& graph, const Node& node);
+
+}  // namespace rwfuzz

@@ -1,0 +1,18 @@
+// Turns the way that a target's process died, and its last words, into a verdict.
+#pragma once
+
+#include "oracle/verdict.h"
+
+namespace rwfuzz {
+
+struct Death {
+  int wait_status = 0;
+  // Set if a watchdog ended it.
+  bool hung = false;
+  // What the process printed while it had the program.
+  std::string log;
+};
+
+Verdict JudgeDeath(const Death& death);
+
+}  // namespace rwfuzz

@@ -1,0 +1,72 @@
+// What the oracles say of one program. "Wrong" and "undecided" are different answers.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "graph/graph.h"
+
+namespace rwfuzz {
+
+enum class Ruling : uint8_t {
+  kPass,
+  kFinding,
+  kInconclusive,
+  kUnsupported,  // The target refuses the program with its passes off too.
+  kInvalid,
+};
+
+enum class FaultKind : uint8_t {
+  kSanitizer,
+  kCrash,
+  kHang,
+  kRejected,
+  kInvalidOutput,
+  kWrongResult,
+  kNotIdempotent,
+  kStateful,
+  kPostcondition,
+  kBaseline,  // Wrong with the passes off too.
+};
+
+// These names are part of the command line's contract.
+absl::string_view Name(Ruling ruling);
+absl::string_view Name(FaultKind kind);
+std::optional<FaultKind> FaultKindNamed(absl::string_view name);
+
+// The passes at fault.
+using Culprit = std::vector<std::string>;
+
+struct Verdict {
+  Ruling ruling = Ruling::kPass;
+  // One line for the user.
+  std::string detail;
+
+  // The rest describes a finding.
+  FaultKind kind = FaultKind::kWrongResult;
+  // The same for every program that shows this fault: a normalised message.
+  std::string symptom;
+  // The top stack frames, where there are any.
+  std::string place;
+  // The sanitizer's report, or expected against actual values.
+  std::string evidence;
+  Culprit culprit;
+  // The values that show it. Empty if any do.
+  NamedTensors inputs;
+
+  bool is_finding() const { return ruling == Ruling::kFinding; }
+  // Whether `other` looks like the same fault, as far as one run can tell.
+  bool Resembles(const Verdict& other) const {
+    return is_finding() && other.is_finding() && kind == other.kind && symptom == other.symptom;
+  }
+};
+
+Verdict Undecided(Ruling ruling, absl::string_view detail);
+// A finding whose symptom is its normalised message.
+Verdict Fault(FaultKind kind, absl::string_view message);
+
+// Equal for reduced programs that show the same fault.
+std::string Signature(const Verdict& verdict, const Graph& reduced);
+
+}  // namespace rwfuzz

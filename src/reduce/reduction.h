@@ -1,0 +1,56 @@
+// The state that the reduction passes share: the smallest failing program so far.
+#pragma once
+
+#include <functional>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/functional/function_ref.h"
+#include "graph/dialect.h"
+
+namespace rwfuzz {
+
+struct ReduceOptions {
+  // Whether a candidate, run on its stored inputs, still shows the fault.
+  std::function<bool(const Graph&)> still_fails;
+  // Optional. Once it is true, the best program so far is the result.
+  std::function<bool()> should_stop;
+  // Optional. Hears of each smaller program.
+  std::function<void(const Graph&)> on_progress;
+  // Intermediate values from a real run, for those that the interpreter cannot compute.
+  NamedTensors observed;
+};
+
+class Reduction {
+ public:
+  Reduction(const Dialect& dialect, Graph graph, const ReduceOptions& options)
+      : dialect_(dialect), graph_(std::move(graph)), options_(options) {}
+
+  const Dialect& dialect() const { return dialect_; }
+  const Graph& graph() const { return graph_; }
+  const NamedTensors& observed() const { return options_.observed; }
+  int improvements() const { return improvements_; }
+  bool stopped() const { return options_.should_stop && options_.should_stop(); }
+
+  // Applies `change` to a copy, and keeps the copy if it is valid, new, and still fails. A kept
+  // copy is pruned, so indices of nodes and values change.
+  bool Try(absl::FunctionRef<void(Graph&)> change);
+
+ private:
+  const Dialect& dialect_;
+  Graph graph_;
+  const ReduceOptions& options_;
+  absl::flat_hash_set<uint64_t> tried_;
+  int improvements_ = 0;
+};
+
+// The passes. Each tries its changes once over the whole graph.
+void DropOutputs(Reduction& reduction);
+void CutNodes(Reduction& reduction);
+void BypassNodes(Reduction& reduction);
+void ReplaceWithPlainNodes(Reduction& reduction);
+void DropOptionalParts(Reduction& reduction);
+void SimplifyDeclarations(Reduction& reduction);
+void ShrinkShapes(Reduction& reduction);
+void SimplifyValues(Reduction& reduction);
+
+}  // namespace rwfuzz

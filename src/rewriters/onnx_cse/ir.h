@@ -1,0 +1,88 @@
+// The IR that onnx-cse works on: heap nodes that are freed on removal, and vectors of users.
+#pragma once
+
+#include <array>
+#include <list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/status.h"
+#include "onnx/onnx_pb.h"
+
+namespace rwfuzz::onnx_cse {
+
+// Bytes laid out as in libc++'s std::string, which keeps a short string inside the object, behind
+// a length byte. Such bytes are never aligned; libstdc++'s always are, and would hide a bad read.
+class Payload {
+ public:
+  Payload() = default;
+  explicit Payload(absl::string_view bytes);
+
+  const char* data() const { return long_.empty() ? &short_[1] : long_.data(); }
+  size_t size() const { return long_.empty() ? short_[0] : long_.size(); }
+
+ private:
+  alignas(8) std::array<char, 24> short_{};
+  std::vector<char> long_;
+};
+
+// A tensor of numbers. It has its elements in `raw` or in `typed`, as its proto had.
+struct TensorValue {
+  int data_type = 0;
+  int width = 0;
+  std::vector<int64_t> dims;
+  size_t count = 0;
+  Payload raw;
+  std::vector<uint64_t> typed;
+};
+
+struct Attribute {
+  std::string name;
+  std::optional<TensorValue> tensor;
+  // Any other value, as bytes. Floats keep their bits, so 0.0 and -0.0 differ.
+  std::string bytes;
+};
+
+struct Node;
+
+struct Value {
+  std::string name;
+  // The name is a graph output, or a sub-graph refers to it.
+  bool pinned = false;
+  std::vector<Node*> users;
+};
+
+struct Node {
+  onnx::NodeProto* proto = nullptr;
+  std::string domain;
+  std::vector<Value*> operands;  // Null where absent.
+  std::vector<std::unique_ptr<Value>> results;
+  std::vector<Attribute> attributes;  // Sorted by name.
+  bool has_subgraph = false;
+};
+
+class Function {
+ public:
+  using Nodes = std::list<Node>;
+
+  // `proto` must outlive the function.
+  static absl::StatusOr<Function> Import(onnx::GraphProto& proto);
+  // Writes the surviving nodes back.
+  void Export();
+
+  Nodes& nodes() { return nodes_; }
+  static void ReplaceAllUses(Value& from, Value& to);
+  // Frees the node and its results, which must have no users.
+  void Erase(Nodes::iterator node);
+
+ private:
+  explicit Function(onnx::GraphProto& proto) : proto_(&proto) {}
+
+  onnx::GraphProto* proto_;
+  std::vector<std::unique_ptr<Value>> leaves_;
+  Nodes nodes_;
+};
+
+}  // namespace rwfuzz::onnx_cse

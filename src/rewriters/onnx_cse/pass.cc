@@ -1,0 +1,174 @@
+#include "rewriters/onnx_cse/pass.h"
+
+#include <algorithm>
+#include <cstring>
+#include <unordered_map>
+
+#include "base/hash.h"
+#include "rewriters/onnx_cse/ir.h"
+
+namespace rwfuzz::onnx_cse {
+namespace {
+
+class Eliminator {
+ public:
+  Eliminator(Function& function, RewriteContext& context) : function_(function), context_(context) {}
+
+  void Run() {
+    std::vector<Function::Nodes::iterator> redundant;
+    for (auto node = function_.nodes().begin(); node != function_.nodes().end(); ++node) {
+      if (IsPure(*node) && Number(*node)) redundant.push_back(node);
+    }
+    for (const auto node : redundant) function_.Erase(node);
+  }
+
+ private:
+  // Nodes that compute the same values. The first one serves all users.
+  using Class = std::vector<Node*>;
+
+  bool Refuse(absl::string_view guard) {
+    context_.Note(guard);
+    return false;
+  }
+
+  bool IsPure(const Node& node) {
+    // A sub-graph, a function or a custom operator may hide anything.
+    if (node.has_subgraph || (!node.domain.empty() && node.domain != "ai.onnx.ml")) return Refuse(kRefusedUnknown);
+    const std::string& op = node.proto->op_type();
+    const bool random = op.starts_with("Random") || op == "Multinomial" || op == "Bernoulli" ||
+                        (op.ends_with("Dropout") && node.operands.size() > 2);
+    if (random && !context_.Has(kMergeRandom)) return Refuse(kRefusedRandom);
+    return true;
+  }
+
+  template <typename Word>
+  uint64_t LoadScalar(const char* bytes) const {
+    if (context_.Has(kMisalignedRead)) return *reinterpret_cast<const Word*>(bytes);
+    Word word;
+    std::memcpy(&word, bytes, sizeof word);
+    return word;
+  }
+
+  uint64_t ScalarBits(const TensorValue& tensor) const {
+    switch (tensor.width) {
+      case 1:
+        return LoadScalar<uint8_t>(tensor.raw.data());
+      case 2:
+        return LoadScalar<uint16_t>(tensor.raw.data());
+      case 4:
+        return LoadScalar<uint32_t>(tensor.raw.data());
+      default:
+        return LoadScalar<uint64_t>(tensor.raw.data());
+    }
+  }
+
+  // Bits, not numbers: 0.0 and -0.0 differ, and a NaN equals itself.
+  uint64_t ElementBits(const TensorValue& tensor, size_t index) const {
+    uint64_t bits = 0;
+    if (!tensor.typed.empty()) {
+      bits = tensor.typed[index];
+    } else if (tensor.count == 1) {
+      bits = ScalarBits(tensor);
+    } else {
+      std::memcpy(&bits, tensor.raw.data() + index * tensor.width, tensor.width);
+    }
+    return tensor.data_type == onnx::TensorProto::BOOL ? std::min<uint64_t>(bits, 1) : bits;
+  }
+
+  bool SameTensor(const TensorValue& a, const TensorValue& b) const {
+    if (a.data_type != b.data_type || a.dims != b.dims || a.count != b.count) return false;
+    for (size_t i = 0; i < a.count; ++i) {
+      if (ElementBits(a, i) != ElementBits(b, i)) return false;
+    }
+    return true;
+  }
+
+  bool SameAttribute(const Attribute& a, const Attribute& b) const {
+    if (a.name != b.name || a.tensor.has_value() != b.tensor.has_value()) return false;
+    if (a.tensor && b.tensor) return SameTensor(*a.tensor, *b.tensor);
+    return context_.Has(kIgnoreAttribute) || a.bytes == b.bytes;
+  }
+
+  // Nodes without operands would all collide, so tensors and their other attributes count too.
+  uint64_t Hash(const Node& node) const {
+    Hasher hasher;
+    hasher.Add(node.proto->op_type()).Add(node.domain);
+    for (const Value* operand : node.operands) hasher.Add(reinterpret_cast<uintptr_t>(operand));
+    for (const Attribute& attribute : node.attributes) {
+      if (node.operands.empty() && !context_.Has(kIgnoreAttribute)) hasher.Add(attribute.bytes);
+      for (size_t i = 0; attribute.tensor && i < attribute.tensor->count; ++i) {
+        hasher.Add(ElementBits(*attribute.tensor, i));
+      }
+    }
+    return hasher.value();
+  }
+
+  bool Equivalent(const Node& a, const Node& b) {
+    if (a.proto->op_type() != b.proto->op_type() || a.domain != b.domain || a.operands != b.operands) return false;
+    if (!std::ranges::equal(a.attributes, b.attributes,
+                            [this](const auto& x, const auto& y) { return SameAttribute(x, y); })) {
+      return Refuse(kRefusedAttributes);
+    }
+    // Split divides its input by the number of results, and an absent result cannot be shared.
+    const auto present = [](const std::unique_ptr<Value>& result) { return result != nullptr; };
+    if (!context_.Has(kIgnoreOutputCount) && !std::ranges::equal(a.results, b.results, {}, present, present)) {
+      return Refuse(kRefusedResults);
+    }
+    return true;
+  }
+
+  static void ForEachResultPair(Node& a, Node& b, absl::FunctionRef<void(Value&, Value&)> visit) {
+    for (size_t i = 0; i < std::min(a.results.size(), b.results.size()); ++i) {
+      if (a.results[i] && b.results[i]) visit(*a.results[i], *b.results[i]);
+    }
+  }
+
+  // Hands the pinned names of `duplicate` to `survivor`, unless one value would need two names.
+  bool TakeOverNames(Node& survivor, Node& duplicate) {
+    bool conflict = false;
+    ForEachResultPair(survivor, duplicate, [&](Value& kept, Value& gone) { conflict |= kept.pinned && gone.pinned; });
+    if (conflict) return Refuse(kRefusedPinned);
+    ForEachResultPair(survivor, duplicate, [&](Value& kept, Value& gone) {
+      if (!gone.pinned) return;
+      kept.name = gone.name;
+      kept.pinned = true;
+      context_.Note(kRenamed);
+    });
+    return true;
+  }
+
+  // Returns whether the node is now redundant.
+  bool Number(Node& node) {
+    std::vector<Class>& bucket = classes_[Hash(node)];
+    const auto found = std::ranges::find_if(bucket, [&](const Class& members) { return Equivalent(*members.front(), node); });
+    if (found == bucket.end()) {
+      bucket.push_back({&node});
+      return false;
+    }
+    ForEachResultPair(node, *found->front(), Function::ReplaceAllUses);
+    if (std::ranges::none_of(*found, [&](Node* member) { return TakeOverNames(*member, node); })) {
+      found->push_back(&node);
+      return false;
+    }
+    context_.Note(kMerged);
+    return true;
+  }
+
+  Function& function_;
+  RewriteContext& context_;
+  std::unordered_map<uint64_t, std::vector<Class>> classes_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::string> Rewrite(absl::string_view program, RewriteContext& context) {
+  google::protobuf::Arena arena;
+  onnx::ModelProto& model = *google::protobuf::Arena::CreateMessage<onnx::ModelProto>(&arena);
+  if (!model.ParseFromArray(program.data(), static_cast<int>(program.size()))) return Invalid("not a model");
+  RWFUZZ_ASSIGN_OR_RETURN(Function function, Function::Import(*model.mutable_graph()));
+  Eliminator(function, context).Run();
+  function.Export();
+  return model.SerializeAsString();
+}
+
+}  // namespace rwfuzz::onnx_cse

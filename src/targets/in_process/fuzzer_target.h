@@ -1,0 +1,12 @@
+// A rewriter as rwfuzz sees it: running in its own sanitized fuzzer, as a worker.
+#pragma once
+
+#include "targets/in_process/protocol.h"
+#include "targets/target.h"
+
+namespace rwfuzz {
+
+absl::StatusOr<RewriterDescription> DescribeFuzzer(const Path& fuzzer);
+absl::StatusOr<std::unique_ptr<Target>> OpenFuzzer(const Path& fuzzer, const TargetOptions& options);
+
+}  // namespace rwfuzz

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "rewriters/rewriter.h"
+
+namespace rwfuzz {
+
+// Rewrites programs for rwfuzz, and reports the coverage of each. For a sanitized fuzzer only.
+[[noreturn]] void ServeRewriter(const Rewriter& rewriter, absl::string_view defect);
+
+}  // namespace rwfuzz

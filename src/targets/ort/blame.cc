@@ -1,0 +1,117 @@
+#include "targets/ort/blame.h"
+
+#include <algorithm>
+
+#include "absl/strings/match.h"
+
+namespace rwfuzz::ort {
+namespace {
+
+// These hide behind the rule-based transformers, and never log their own names.
+constexpr const char* kRewriteRules[] = {
+    "EliminateIdentity", "EliminateSlice", "UnsqueezeElimination", "EliminateDropout",
+    "ExpandElimination", "CastElimination", "CastChainElimination", "PreShapeNodeElimination",
+    "NoopElimination", "DivMulFusion", "FuseReluClip", "GemmSumFusion", "GemmTransposeFusion",
+    "NotWhereFusion", "ConvAddFusion", "ConvMulFusion", "ConvBNFusion", "Pad_Fusion",
+    "MatMul_BatchNormalization_Fusion", "ClipQuantRewrite", "ReluQuantRewrite", "LabelEncoderFusion",
+};
+
+bool IsRuleGroup(const std::string& name) { return absl::EndsWith(name, "RuleBasedTransformer"); }
+
+class Search {
+ public:
+  Search(const Expectation& expectation, Sessions& sessions) : expectation_(expectation), sessions_(sessions) {}
+
+  absl::StatusOr<Culprit> Run() {
+    Culprit suspects = AllOptimizers(sessions_);
+    if (!Cures(suspects)) {
+      // A rule that a later version added is only known by its group.
+      std::ranges::copy_if(sessions_.transformers(), std::back_inserter(suspects), IsRuleGroup);
+      if (!Cures(suspects)) suspects.clear();
+    }
+    Culprit singles;
+    CollectSingleCures(suspects, singles);
+    const Culprit culprit = singles.empty() ? Minimized(std::move(suspects)) : Culprit{Likeliest(singles)};
+    RWFUZZ_RETURN_IF_ERROR(status_);
+    return culprit;
+  }
+
+ private:
+  bool Cures(absl::Span<const std::string> names) {
+    const absl::StatusOr<bool> cured = IsCuredWithout({names.begin(), names.end()}, expectation_, sessions_);
+    status_.Update(cured.status());
+    return cured.value_or(false);
+  }
+
+  // `names` together are a cure.
+  void CollectSingleCures(absl::Span<const std::string> names, Culprit& singles) {
+    if (names.size() == 1) singles.push_back(names.front());
+    if (names.size() <= 1) return;
+    for (const auto half : {names.first(names.size() / 2), names.subspan(names.size() / 2)}) {
+      if (Cures(half)) CollectSingleCures(half, singles);
+    }
+  }
+
+  // For a fault that several optimizers have, each stepping in when the other is off.
+  Culprit Minimized(Culprit names) {
+    for (ptrdiff_t chunk = (std::ssize(names) + 1) / 2; chunk > 0; chunk /= 2) {
+      for (ptrdiff_t first = 0; first < std::ssize(names);) {
+        Culprit rest = names;
+        rest.erase(rest.begin() + first, rest.begin() + std::min(first + chunk, std::ssize(rest)));
+        if (!rest.empty() && Cures(rest)) {
+          names = std::move(rest);
+        } else {
+          first += chunk;
+        }
+      }
+    }
+    return names;
+  }
+
+  // Whether `name` goes wrong by itself on the model that the other `singles` prepare.
+  bool FailsOnPreparedModel(const std::string& name, Culprit singles) {
+    absl::StatusOr<SessionResult> prepared =
+        sessions_.Run(expectation_.workload, {.disabled = {name}, .wants_optimized_model = true});
+    status_.Update(prepared.status());
+    if (!prepared.ok() || prepared->reply.optimized_model.empty()) return false;
+    Expectation staged = expectation_;
+    staged.workload.model = std::move(prepared->reply.optimized_model);
+    const bool sound = IsCuredWithout(singles, staged, sessions_).value_or(false);
+    std::erase(singles, name);
+    return sound && !IsCuredWithout(singles, staged, sessions_).value_or(true);
+  }
+
+  // Each of `singles` is a cure, but most only set the stage.
+  std::string Likeliest(const Culprit& singles) {
+    if (singles.size() == 1) return singles.front();
+    for (auto name = singles.rbegin(); name != singles.rend(); ++name) {
+      if (FailsOnPreparedModel(*name, singles)) return *name;
+    }
+    // None does, so one leaves damage in memory that another trips over. Fusions rewire the most.
+    const auto fusion = std::ranges::find_if(singles, [](const std::string& name) { return absl::StrContains(name, "Fusion"); });
+    return fusion != singles.end() ? *fusion : singles.back();
+  }
+
+  const Expectation& expectation_;
+  Sessions& sessions_;
+  absl::Status status_;
+};
+
+}  // namespace
+
+Culprit AllOptimizers(const Sessions& sessions) {
+  Culprit names(std::begin(kRewriteRules), std::end(kRewriteRules));
+  std::ranges::remove_copy_if(sessions.transformers(), std::back_inserter(names), IsRuleGroup);
+  return names;
+}
+
+absl::StatusOr<bool> IsCuredWithout(const Culprit& optimizers, const Expectation& expectation, Sessions& sessions) {
+  RWFUZZ_ASSIGN_OR_RETURN(const SessionResult result, sessions.Run(expectation.workload, {.disabled = optimizers}));
+  return !Judge(expectation, result).is_finding();
+}
+
+absl::StatusOr<Culprit> FindCulprit(const Expectation& expectation, Sessions& sessions) {
+  return Search(expectation, sessions).Run();
+}
+
+}  // namespace rwfuzz::ort

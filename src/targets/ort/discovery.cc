@@ -1,0 +1,66 @@
+#include "targets/ort/discovery.h"
+
+#include "targets/compilers.h"
+
+namespace rwfuzz::ort {
+namespace {
+
+// The folders below an installation prefix that may hold the library.
+std::vector<Path> LibraryFolders(const Path& prefix) {
+  std::vector<Path> folders = {prefix / "lib", prefix / "lib64", prefix / "lib/x86_64-linux-gnu",
+                               prefix / "lib/aarch64-linux-gnu"};
+  for (const Path& entry : ListEntries(prefix / "lib")) {
+    if (!entry.filename().string().starts_with("python3")) continue;
+    folders.push_back(entry / "site-packages/onnxruntime/capi");
+    folders.push_back(entry / "dist-packages/onnxruntime/capi");
+  }
+  return folders;
+}
+
+std::vector<Path> UsualFolders() {
+  std::vector<Path> prefixes = FoldersIn("VIRTUAL_ENV");
+  for (const Path& conda : FoldersIn("CONDA_PREFIX")) prefixes.push_back(conda);
+  for (const Path& programs : FoldersIn("PATH")) {
+    if (IsFile(programs / "python3")) prefixes.push_back(programs.parent_path());
+  }
+  for (const Path& home : FoldersIn("HOME")) prefixes.push_back(home / ".local");
+  prefixes.insert(prefixes.end(), {"/usr/local", "/usr", InstalledCompilersFolder() / "onnxruntime"});
+  std::vector<Path> folders = FoldersIn("LD_LIBRARY_PATH");
+  for (const Path& prefix : prefixes) {
+    for (Path& folder : LibraryFolders(prefix)) folders.push_back(std::move(folder));
+  }
+  return folders;
+}
+
+std::optional<Path> FirstLibrary(absl::Span<const Path> folders) {
+  for (const Path& folder : folders) {
+    for (const Path& entry : ListEntries(folder)) {
+      if (entry.filename().string().starts_with("libonnxruntime.so") && IsFile(entry)) return entry;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+absl::StatusOr<Path> FindLibrary(const TargetOptions& options) {
+  if (options.tool.empty()) {
+    if (const std::optional<Path> library = FirstLibrary(UsualFolders())) return *library;
+    return absl::NotFoundError("no ONNX Runtime found: name its library with --tool, or run ci/install-compilers.sh");
+  }
+  std::error_code error;
+  const Path tool = std::filesystem::absolute(options.tool, error);
+  if (IsFile(tool)) return tool;
+  std::vector<Path> folders = LibraryFolders(tool);
+  folders.insert(folders.begin(), tool);
+  if (const std::optional<Path> library = FirstLibrary(folders)) return *library;
+  return absl::NotFoundError(absl::StrCat(options.tool.string(), IsFolder(tool) ? ": holds no libonnxruntime.so" : ": No such file or directory"));
+}
+
+absl::StatusOr<Path> FindWorker(const TargetOptions& options) {
+  const Path worker = options.program_folder / "rwfuzz_ort_worker";
+  if (IsFile(worker)) return worker;
+  return absl::NotFoundError("rwfuzz was built without onnxruntime_c_api.h: run ci/install-compilers.sh, then ci/build.sh");
+}
+
+}  // namespace rwfuzz::ort

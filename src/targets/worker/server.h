@@ -1,0 +1,17 @@
+// The worker's side: a fork server. The first process starts the target once and then only forks,
+// so a crash or a hang costs a fork, not a start-up.
+#pragma once
+
+#include <functional>
+
+#include "targets/worker/wire.h"
+
+namespace rwfuzz {
+
+// Sends `greeting`, then answers requests until rwfuzz goes away. The process must have one thread.
+[[noreturn]] void Serve(const Message& greeting, const std::function<Message(Message)>& answer);
+
+// Tells rwfuzz why this worker cannot serve.
+[[noreturn]] void FailToServe(const std::string& reason);
+
+}  // namespace rwfuzz

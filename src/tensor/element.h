@@ -1,0 +1,51 @@
+// One element of a tensor: its value, and how far a correct compiler's answer may lie from it.
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <string>
+
+#include "tensor/dtype.h"
+
+namespace rwfuzz {
+
+struct Element {
+  // A double for every float type, and a sign- or zero-extended integer for the others.
+  uint64_t bits = 0;
+  // Infinite where nothing can be said: near a pole or a jump, or after undefined behaviour.
+  double error = 0;
+  // What the value would be if no terms had cancelled. Rounding errors scale with this, so the
+  // error also covers other ways to arrange the same sums and products.
+  double magnitude = 0;
+
+  static Element Real(double value) { return {std::bit_cast<uint64_t>(value), 0, std::abs(value)}; }
+  static Element Integer(int64_t value) { return {static_cast<uint64_t>(value), 0, 0}; }
+  static Element Bool(bool value) { return Integer(value ? 1 : 0); }
+  static Element Unknown() { return {0, INFINITY, 0}; }
+
+  double real() const { return std::bit_cast<double>(bits); }
+  int64_t integer() const { return static_cast<int64_t>(bits); }
+  bool exact() const { return error == 0; }
+  bool unknown() const { return std::isinf(error); }
+};
+
+// The value of `type` nearest to `number`. Integers saturate.
+Element ElementOf(DType type, double number);
+// Keeps the low bits of `number` that fit an integer type.
+Element Wrap(DType type, absl::int128 number);
+
+double ToDouble(DType type, const Element& element);
+absl::int128 ToInteger(DType type, const Element& element);
+
+// To and from the bits that the type has in memory. NaN payloads are kept.
+uint64_t ToStorage(DType type, const Element& element);
+Element FromStorage(DType type, uint64_t storage);
+
+// Bit for bit, with all NaNs alike.
+bool SameValue(DType type, const Element& a, const Element& b);
+
+// The shortest text that reads back as the same value.
+std::string ToString(DType type, const Element& element);
+
+}  // namespace rwfuzz

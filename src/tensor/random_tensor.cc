@@ -1,0 +1,83 @@
+#include "tensor/random_tensor.h"
+
+namespace rwfuzz {
+namespace {
+
+double Signed(double number, Random& random) { return random.Percent(50) ? -number : number; }
+
+// Multiples of 1/64 print short, and every float type holds most of them exactly.
+double NearOne(Random& random) { return static_cast<double>(random.Between(8, 128)) / 64; }
+
+double DrawReal(DType dtype, ValueStyle style, Random& random) {
+  switch (style) {
+    case ValueStyle::kOrdinary:
+      return Signed(NearOne(random), random);
+    case ValueStyle::kPositive:
+      return NearOne(random);
+    case ValueStyle::kSmall:
+      return Signed(NearOne(random), random) / (dtype == DType::kF16 ? 16 : 256);
+    case ValueStyle::kWide:
+      return Signed(NearOne(random), random) * random.Pick({1, 4, 8, 16});
+    case ValueStyle::kNegative:
+      return -NearOne(random);
+    case ValueStyle::kWhole:
+      return static_cast<double>(random.Between(-2, 3));
+    case ValueStyle::kSpecial:
+      break;
+  }
+  const FloatFormat format = FormatOf(dtype);
+  return Signed(random.Pick<double>({0, 0, 1, 1, 0.5, NearOne(random), NearOne(random),
+                                     format.largest, format.smallest_normal,
+                                     format.smallest_normal / 4, INFINITY, NAN}),
+                random);
+}
+
+absl::int128 DrawInteger(DType dtype, ValueStyle style, Random& random) {
+  const int sign = IsSigned(dtype) ? -1 : 1;
+  switch (style) {
+    case ValueStyle::kOrdinary:
+      return random.Between(1, 9) * random.Pick({1, sign});
+    case ValueStyle::kPositive:
+      return random.Between(1, 3);
+    case ValueStyle::kSmall:
+      return random.Between(0, 1);
+    case ValueStyle::kWide:
+      return random.Between(1, 127) * random.Pick({1, sign});
+    case ValueStyle::kNegative:
+      return random.Between(1, 9) * sign;
+    case ValueStyle::kWhole:
+      return random.Between(IsSigned(dtype) ? -2 : 0, 3);
+    case ValueStyle::kSpecial:
+      break;
+  }
+  return random.Pick<absl::int128>({0, 1, -1, 2, LowestInteger(dtype), HighestInteger(dtype),
+                                    HighestInteger(dtype) / 2 + 1, random.Bits()});
+}
+
+}  // namespace
+
+Element DrawElement(DType dtype, ValueStyle style, Random& random) {
+  if (dtype == DType::kBool) return Element::Bool(random.Percent(50));
+  return IsFloat(dtype) ? ElementOf(dtype, DrawReal(dtype, style, random))
+                        : Wrap(dtype, DrawInteger(dtype, style, random));
+}
+
+Tensor DrawTensor(Type type, ValueStyle style, Random& random) {
+  Tensor tensor(std::move(type));
+  for (Element& element : tensor) element = DrawElement(tensor.dtype(), style, random);
+  return tensor;
+}
+
+Tensor DrawConstant(Type type, Random& random) {
+  if (random.Percent(ElementCount(type.shape) == 1 ? 60 : 20)) {
+    const double number = random.Pick<double>({0, 0, -0.0, 1, 1, 1, -1, 2, 2, 0.5, 3, 4, 6});
+    const Element fill = ElementOf(type.dtype, number);
+    return Tensor(std::move(type), fill);
+  }
+  const ValueStyle style =
+      random.Percent(60) ? ValueStyle::kOrdinary
+                         : static_cast<ValueStyle>(random.Index(kValueStyleCount));
+  return DrawTensor(std::move(type), style, random);
+}
+
+}  // namespace rwfuzz

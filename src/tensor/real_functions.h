@@ -1,0 +1,36 @@
+// The transcendental functions, each with the error that an implementation may have. Vectorised
+// libraries approximate the bounded ones with polynomials, whose error is absolute.
+#pragma once
+
+#include <cmath>
+
+#include "tensor/arithmetic.h"
+
+namespace rwfuzz {
+
+inline constexpr RealFunction kSqrt = {.value = [](double x) { return std::sqrt(x); },
+                                       .relative_ulps = 4};
+inline constexpr RealFunction kExp = {.value = [](double x) { return std::exp(x); },
+                                      .relative_ulps = 8};
+inline constexpr RealFunction kLog = {
+    .value = [](double x) { return std::log(x); }, .relative_ulps = 8, .absolute_ulps = 4};
+inline constexpr RealFunction kSin = {.value = [](double x) { return std::sin(x); },
+                                      .max_slope = 1,
+                                      .relative_ulps = 4,
+                                      .absolute_ulps = 4};
+inline constexpr RealFunction kCos = {.value = [](double x) { return std::cos(x); },
+                                      .max_slope = 1,
+                                      .relative_ulps = 4,
+                                      .absolute_ulps = 4};
+inline constexpr RealFunction kTanh = {
+    .value = [](double x) { return std::tanh(x); }, .relative_ulps = 4, .absolute_ulps = 8};
+inline constexpr RealFunction kErf = {
+    .value = [](double x) { return std::erf(x); }, .relative_ulps = 4, .absolute_ulps = 8};
+inline constexpr RealFunction kSigmoid = {
+    .value = [](double x) { return 1 / (1 + std::exp(-x)); }, .relative_ulps = 4, .absolute_ulps = 8};
+inline constexpr RealFunction kSoftplus = {
+    .value = [](double x) { return std::fmax(x, 0) + std::log1p(std::exp(-std::abs(x))); },
+    .relative_ulps = 8,
+    .absolute_ulps = 8};
+
+}  // namespace rwfuzz
