@@ -17,12 +17,33 @@ if(RWFUZZ_SANITIZE_ALL)
   target_link_options(rwfuzz_options INTERFACE ${RWFUZZ_SANITIZER_FLAGS})
 endif()
 
+target_compile_definitions(rwfuzz_options INTERFACE ONNX_ML=1 ONNX_NAMESPACE=onnx)
+
+add_library(rwfuzz_under_test_options INTERFACE)
+target_link_libraries(rwfuzz_under_test_options INTERFACE rwfuzz_options)
+target_compile_options(rwfuzz_under_test_options INTERFACE -O1 -g1 ${RWFUZZ_SANITIZER_FLAGS}
+                       ${RWFUZZ_COVERAGE_FLAGS})
+
+# One precompiled header for each set of options.
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/empty.cc" CONTENT "")
+foreach(options rwfuzz_options rwfuzz_under_test_options)
+  add_library(${options}_headers OBJECT "${PROJECT_BINARY_DIR}/empty.cc")
+  target_link_libraries(${options}_headers PRIVATE ${options})
+  target_precompile_headers(${options}_headers PRIVATE "${CMAKE_CURRENT_LIST_DIR}/precompiled.h")
+endforeach()
+
+function(rwfuzz_compile_with target options)
+  target_link_libraries(${target} PRIVATE ${options})
+  target_precompile_headers(${target} REUSE_FROM ${options}_headers)
+endfunction()
+
 # rwfuzz_library(NAME SOURCES globs... LINKS libraries...)
 function(rwfuzz_library name)
   cmake_parse_arguments(arg "" "" "SOURCES;LINKS" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
   add_library(${name} STATIC ${sources})
-  target_link_libraries(${name} PUBLIC rwfuzz_options ${arg_LINKS})
+  rwfuzz_compile_with(${name} rwfuzz_options)
+  target_link_libraries(${name} PUBLIC ${arg_LINKS})
 endfunction()
 
 # Gives `target` a function that returns the files matching `glob`.
@@ -47,13 +68,12 @@ function(rwfuzz_fuzzer name)
   cmake_parse_arguments(arg "BYTES" "" "UNDER_TEST;LINKS" ${ARGN})
   file(GLOB under_test CONFIGURE_DEPENDS ${arg_UNDER_TEST})
   add_library(${name}_under_test OBJECT ${under_test})
-  target_link_libraries(${name}_under_test PUBLIC rwfuzz_options ${arg_LINKS})
-  target_compile_options(${name}_under_test PRIVATE -O1 -g1 ${RWFUZZ_SANITIZER_FLAGS}
-                         ${RWFUZZ_COVERAGE_FLAGS})
+  rwfuzz_compile_with(${name}_under_test rwfuzz_under_test_options)
   if(arg_BYTES)
     target_compile_options(${name}_under_test PRIVATE -fsanitize-coverage=trace-cmp)
   endif()
   add_executable(${name} ${name}.cc)
-  target_link_libraries(${name} PRIVATE ${name}_under_test)
+  rwfuzz_compile_with(${name} rwfuzz_options)
+  target_link_libraries(${name} PRIVATE ${name}_under_test ${arg_LINKS})
   target_link_options(${name} PRIVATE -fsanitize=fuzzer ${RWFUZZ_SANITIZER_FLAGS})
 endfunction()

@@ -22,6 +22,9 @@ rwfuzz_library(rwfuzz_campaign SOURCES campaign/*.cc LINKS rwfuzz_targets rwfuzz
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cc)
 add_executable(rwfuzz ${cli_sources})
+rwfuzz_compile_with(rwfuzz rwfuzz_options)
+# The command line is no place where speed matters, and its library is slow to optimise.
+target_compile_options(rwfuzz PRIVATE -fno-inline-functions)
 target_link_libraries(rwfuzz PRIVATE rwfuzz_campaign absl::time CLI11::CLI11)
 # rwfuzz finds its seeds relative to itself.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/rwfuzz")

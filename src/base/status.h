@@ -7,8 +7,8 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 
-#define RWFUZZ_RETURN_IF_ERROR(expression)                        \
-  do {                                                            \
+#define RWFUZZ_RETURN_IF_ERROR(expression)                                                    \
+  do {                                                                                        \
     if (absl::Status rwfuzz_status = (expression); !rwfuzz_status.ok()) return rwfuzz_status; \
   } while (false)
 

@@ -16,9 +16,12 @@ absl::StatusOr<Summary> RunAfresh(CampaignOptions campaign, const BenchmarkOptio
 
 }  // namespace
 
-absl::StatusOr<DefectTimes> TimeDefect(const std::string& target, const std::string& defect, const BenchmarkOptions& options) {
-  CampaignOptions campaign = {.targets = {target}, .target_options = options.target_options,
-                              .seconds = options.limit_seconds, .stop_on_finding = true};
+absl::StatusOr<DefectTimes> TimeDefect(const std::string& target, const std::string& defect,
+                                       const BenchmarkOptions& options) {
+  CampaignOptions campaign = {.targets = {target},
+                              .target_options = options.target_options,
+                              .seconds = options.limit_seconds,
+                              .stop_on_finding = true};
   campaign.target_options.defect = defect;
   DefectTimes times = {target, defect};
   for (int seed = 1; seed <= options.seeds; ++seed) {
@@ -34,10 +37,14 @@ absl::StatusOr<DefectTimes> TimeDefect(const std::string& target, const std::str
   return times;
 }
 
-absl::StatusOr<TargetStats> MeasureThroughput(const std::string& target, const BenchmarkOptions& options) {
-  RWFUZZ_ASSIGN_OR_RETURN(
-      const Summary summary,
-      RunAfresh({.targets = {target}, .target_options = options.target_options, .seconds = options.throughput_seconds, .seed = 1}, options));
+absl::StatusOr<TargetStats> MeasureThroughput(const std::string& target,
+                                              const BenchmarkOptions& options) {
+  RWFUZZ_ASSIGN_OR_RETURN(const Summary summary,
+                          RunAfresh({.targets = {target},
+                                     .target_options = options.target_options,
+                                     .seconds = options.throughput_seconds,
+                                     .seed = 1},
+                                    options));
   return summary.targets[0];
 }
 

@@ -22,10 +22,14 @@ struct DefectTimes {
   int found = 0;
   int64_t most_nodes = 0;
 
-  double median() const { return (seconds[(seconds.size() - 1) / 2] + seconds[seconds.size() / 2]) / 2; }
+  double median() const {
+    return (seconds[(seconds.size() - 1) / 2] + seconds[seconds.size() / 2]) / 2;
+  }
 };
 
-absl::StatusOr<DefectTimes> TimeDefect(const std::string& target, const std::string& defect, const BenchmarkOptions& options);
-absl::StatusOr<TargetStats> MeasureThroughput(const std::string& target, const BenchmarkOptions& options);
+absl::StatusOr<DefectTimes> TimeDefect(const std::string& target, const std::string& defect,
+                                       const BenchmarkOptions& options);
+absl::StatusOr<TargetStats> MeasureThroughput(const std::string& target,
+                                              const BenchmarkOptions& options);
 
 }  // namespace rwfuzz

@@ -24,7 +24,8 @@ constexpr double kSaveSeconds = 1;
 
 class Campaign {
  public:
-  Campaign(const CampaignOptions& options, const CampaignHooks& hooks) : options_(options), hooks_(hooks), jobs_(options.jobs) {}
+  Campaign(const CampaignOptions& options, const CampaignHooks& hooks)
+      : options_(options), hooks_(hooks), jobs_(options.jobs) {}
 
   absl::StatusOr<Summary> Run() {
     RWFUZZ_RETURN_IF_ERROR(Prepare());
@@ -33,7 +34,8 @@ class Campaign {
     {
       std::vector<std::jthread> threads;
       threads.reserve(jobs_.size());
-      for (size_t job = 0; job < jobs_.size(); ++job) threads.emplace_back([this, job] { RunJob(job); });
+      for (size_t job = 0; job < jobs_.size(); ++job)
+        threads.emplace_back([this, job] { RunJob(job); });
       Supervise();
     }
     Account();
@@ -43,15 +45,18 @@ class Campaign {
   }
 
  private:
-  absl::StatusOr<std::vector<SharedGraph>> LoadSeeds(const std::string& name, const Dialect& dialect) const {
+  absl::StatusOr<std::vector<SharedGraph>> LoadSeeds(const std::string& name,
+                                                     const Dialect& dialect) const {
     Path given = options_.corpus;
     if (given.empty() && !options_.empty_corpus) {
-      given = options_.target_options.program_folder / "../share/rwfuzz/corpus" / std::string(dialect.name());
+      given = options_.target_options.program_folder / "../share/rwfuzz/corpus" /
+              std::string(dialect.name());
     }
     std::vector<SharedGraph> seeds;
     for (const Path& folder : {given, store_->CorpusFolder(name)}) {
       if (!IsFolder(folder)) continue;
-      RWFUZZ_ASSIGN_OR_RETURN(const auto programs, LoadPrograms(dialect, folder, hooks_.on_warning));
+      RWFUZZ_ASSIGN_OR_RETURN(const auto programs,
+                              LoadPrograms(dialect, folder, hooks_.on_warning));
       if (programs.empty() && folder == options_.corpus && hooks_.on_warning) {
         hooks_.on_warning(absl::StrCat(folder.string(), " holds no ", dialect.name(), " program"));
       }
@@ -64,12 +69,15 @@ class Campaign {
     RWFUZZ_ASSIGN_OR_RETURN(std::vector<Motif> motifs, LoadMotifs(target.dialect()));
     RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds, LoadSeeds(name, target.dialect()));
     const TriageOptions triage = {
-        .target = name, .target_options = options_.target_options,
-        .should_stop = [this] { return interrupted_ || clock_.Seconds() > options_.seconds + kGraceSeconds; },
+        .target = name,
+        .target_options = options_.target_options,
+        .should_stop =
+            [this] { return interrupted_ || clock_.Seconds() > options_.seconds + kGraceSeconds; },
         .on_finding = [this](const Finding& finding, bool is_new) { OnFinding(finding, is_new); }};
-    shared_.emplace_back(new SharedSearch{name, std::move(motifs),
-                                          Corpus(target.dialect(), store_->CorpusFolder(name), std::move(seeds)),
-                                          Triage(*store_, triage), *store_});
+    shared_.emplace_back(
+        new SharedSearch{name, std::move(motifs),
+                         Corpus(target.dialect(), store_->CorpusFolder(name), std::move(seeds)),
+                         Triage(*store_, triage), *store_});
     store_->UpdateStats(name, [&](TargetStats& stats) {
       stats.version = target.version();
       for (const std::string& rule : target.rules()) stats.rules.emplace(rule, 0);
@@ -93,13 +101,15 @@ class Campaign {
       const size_t job = i % jobs_.size();
       if (job == 0) RWFUZZ_RETURN_IF_ERROR(Share(options_.targets[i / jobs_.size()], *targets[i]));
       // A resumed campaign must not make the same programs again.
-      jobs_[job].emplace_back(*shared_.back(), std::move(targets[i]), StableHash(options_.seed, i, earlier_executions_));
+      jobs_[job].emplace_back(*shared_.back(), std::move(targets[i]),
+                              StableHash(options_.seed, i, earlier_executions_));
     }
     return store_->Save();
   }
 
   bool TakeExecution() {
-    return !stopping_ && clock_.Seconds() < options_.seconds && (!options_.runs || started_++ < *options_.runs);
+    return !stopping_ && clock_.Seconds() < options_.seconds &&
+           (!options_.runs || started_++ < *options_.runs);
   }
 
   void RunJob(size_t job) {
@@ -145,7 +155,8 @@ class Campaign {
   // Brings the figures that no single execution changes up to date.
   void Account() {
     const double now = clock_.Seconds();
-    const double share = (now - std::exchange(accounted_seconds_, now)) / static_cast<double>(shared_.size());
+    const double share =
+        (now - std::exchange(accounted_seconds_, now)) / static_cast<double>(shared_.size());
     for (const auto& shared : shared_) {
       store_->UpdateStats(shared->target, [&](TargetStats& stats) {
         stats.seconds += share;
@@ -157,10 +168,13 @@ class Campaign {
 
   Summary OwnSummary() const {
     Summary summary = store_->Snapshot();
-    const auto foreign = [this](const std::string& target) { return !absl::c_linear_search(options_.targets, target); };
+    const auto foreign = [this](const std::string& target) {
+      return !absl::c_linear_search(options_.targets, target);
+    };
     std::erase_if(summary.targets, [&](const TargetStats& stats) { return foreign(stats.name); });
     std::erase_if(summary.findings, [&](const FindingRecord& record) {
-      return foreign(record.finding.target) || record.finding.defect != options_.target_options.defect;
+      return foreign(record.finding.target) ||
+             record.finding.defect != options_.target_options.defect;
     });
     return summary;
   }

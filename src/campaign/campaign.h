@@ -33,6 +33,7 @@ struct CampaignHooks {
 };
 
 // The summary is that of the folder, cut down to these targets and this defect.
-absl::StatusOr<Summary> RunCampaign(const CampaignOptions& options, const CampaignHooks& hooks = {});
+absl::StatusOr<Summary> RunCampaign(const CampaignOptions& options,
+                                    const CampaignHooks& hooks = {});
 
 }  // namespace rwfuzz

@@ -14,14 +14,17 @@ namespace rwfuzz {
 using SharedGraph = std::shared_ptr<const Graph>;
 
 // The programs below `folder`. A file that should be one and is not gets a warning.
-absl::StatusOr<std::vector<SharedGraph>> LoadPrograms(const Dialect& dialect, const Path& folder,
-                                                      const std::function<void(absl::string_view)>& warn);
+absl::StatusOr<std::vector<SharedGraph>> LoadPrograms(
+    const Dialect& dialect, const Path& folder, const std::function<void(absl::string_view)>& warn);
 
 class Corpus {
  public:
   // New programs are written to `folder`.
   Corpus(const Dialect& dialect, Path folder, std::vector<SharedGraph> seeds)
-      : dialect_(dialect), folder_(std::move(folder)), programs_(std::move(seeds)), seed_count_(programs_.size()) {}
+      : dialect_(dialect),
+        folder_(std::move(folder)),
+        programs_(std::move(seeds)),
+        seed_count_(programs_.size()) {}
 
   // Each seed once, and then null.
   SharedGraph NextSeed();

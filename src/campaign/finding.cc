@@ -20,25 +20,41 @@ Json ToJson(const Finding& finding, const Graph& graph) {
   for (const ValueId id : graph.inputs) {
     const Value& input = graph[id];
     if (input.source != Source::kInput || !input.data.tensor) continue;
-    inputs.push_back({{"name", input.name}, {"type", ToString(input.type)},
+    inputs.push_back({{"name", input.name},
+                      {"type", ToString(input.type)},
                       {"bytes", absl::BytesToHexString(input.data.tensor->ToBytes())}});
   }
-  return {{"format", kFindingFormat}, {"target", finding.target}, {"defect", finding.defect},
-          {"tool_version", finding.tool_version}, {"kind", std::string(Name(finding.kind))},
-          {"signature", finding.signature}, {"culprit", finding.culprit}, {"detail", finding.detail},
-          {"nodes", finding.nodes}, {"seconds_to_find", finding.seconds_to_find},
-          {"program", finding.program}, {"outline", finding.outline}, {"inputs", inputs}};
+  return {{"format", kFindingFormat},
+          {"target", finding.target},
+          {"defect", finding.defect},
+          {"tool_version", finding.tool_version},
+          {"kind", std::string(Name(finding.kind))},
+          {"signature", finding.signature},
+          {"culprit", finding.culprit},
+          {"detail", finding.detail},
+          {"nodes", finding.nodes},
+          {"seconds_to_find", finding.seconds_to_find},
+          {"program", finding.program},
+          {"outline", finding.outline},
+          {"inputs", inputs}};
 }
 
 absl::StatusOr<Finding> FromJson(const Json& json) {
   const std::optional<FaultKind> kind = FaultKindNamed(json.at("kind").get<std::string>());
   if (!kind) return Invalid("unknown kind of finding");
-  Finding finding = {.target = json.at("target"), .defect = json.at("defect"), .tool_version = json.at("tool_version"),
-                     .kind = *kind, .signature = json.at("signature"), .culprit = json.at("culprit"),
-                     .detail = json.at("detail"), .nodes = json.at("nodes"),
-                     .seconds_to_find = json.at("seconds_to_find"), .program = json.at("program"),
+  Finding finding = {.target = json.at("target"),
+                     .defect = json.at("defect"),
+                     .tool_version = json.at("tool_version"),
+                     .kind = *kind,
+                     .signature = json.at("signature"),
+                     .culprit = json.at("culprit"),
+                     .detail = json.at("detail"),
+                     .nodes = json.at("nodes"),
+                     .seconds_to_find = json.at("seconds_to_find"),
+                     .program = json.at("program"),
                      .outline = json.at("outline")};
-  if (Path(finding.program).has_parent_path()) return Invalid("the program lies outside the folder");
+  if (Path(finding.program).has_parent_path())
+    return Invalid("the program lies outside the folder");
   return finding;
 }
 
@@ -46,8 +62,8 @@ absl::Status WriteReplayScript(const Dossier& dossier, const Path& file) {
   RWFUZZ_RETURN_IF_ERROR(WriteFile(
       file, absl::StrCat("#!/bin/sh\n# Replays this finding. RWFUZZ may name another rwfuzz.\n",
                          "[ -n \"$RWFUZZ\" ] || RWFUZZ=", ShellCommand({ThisProgram().string()}),
-                         "\nexec \"$RWFUZZ\" ", ShellCommand(dossier.replay_arguments), " \"$(dirname \"$0\")\"/",
-                         dossier.finding.program, " \"$@\"\n")));
+                         "\nexec \"$RWFUZZ\" ", ShellCommand(dossier.replay_arguments),
+                         " \"$(dirname \"$0\")\"/", dossier.finding.program, " \"$@\"\n")));
   std::error_code ignored;
   using std::filesystem::perms;
   std::filesystem::permissions(file, perms::owner_exec | perms::group_exec | perms::others_exec,
@@ -58,8 +74,11 @@ absl::Status WriteReplayScript(const Dossier& dossier, const Path& file) {
 }  // namespace
 
 std::string Finding::Id() const {
-  const std::string cause = !culprit.empty() ? culprit.front() : defect.empty() ? std::string(Name(kind)) : defect;
-  return absl::StrFormat("%s-%06x", Slug(absl::StrCat(target, "-", cause)), StableHash(target, defect, signature) >> 40);
+  const std::string cause = !culprit.empty() ? culprit.front()
+                            : defect.empty() ? std::string(Name(kind))
+                                             : defect;
+  return absl::StrFormat("%s-%06x", Slug(absl::StrCat(target, "-", cause)),
+                         StableHash(target, defect, signature) >> 40);
 }
 
 absl::StatusOr<Finding> ReadFinding(const Path& folder) {
@@ -71,12 +90,14 @@ absl::Status WriteDossier(const Dossier& dossier, const Path& folder) {
   const Graph& graph = dossier.reduced.graph;
   const std::string& program = dossier.finding.program;
   std::map<std::string, std::string> files = dossier.extra_files;
-  files[Path(program).replace_extension(std::string(dialect.text_extension()))] = dialect.Print(graph);
+  files[Path(program).replace_extension(std::string(dialect.text_extension()))] =
+      dialect.Print(graph);
   files[program] = dialect.Write(graph, StoredInputs::kAll);
   files[Path(kOriginalFolder) / program] = dialect.Write(dossier.original, StoredInputs::kAll);
   files[kEvidenceFile] = dossier.reduced.verdict.evidence;
   files[kFindingFile] = Dump(ToJson(dossier.finding, graph), 2);
-  for (const auto& [name, contents] : files) RWFUZZ_RETURN_IF_ERROR(WriteFile(folder / name, contents));
+  for (const auto& [name, contents] : files)
+    RWFUZZ_RETURN_IF_ERROR(WriteFile(folder / name, contents));
   RWFUZZ_RETURN_IF_ERROR(dialect.WriteInputs(graph, folder));
   return WriteReplayScript(dossier, folder / kReplayFile);
 }
@@ -88,7 +109,9 @@ absl::StatusOr<Path> Promote(const Path& finding_folder, const Path& regressions
   Path destination = regressions / finding.Id();
   for (int number = 2; IsFolder(destination); ++number) {
     const absl::StatusOr<Finding> stored = ReadFinding(destination);
-    if (stored.ok() && stored->outline == finding.outline && stored->tool_version == finding.tool_version) return destination;
+    if (stored.ok() && stored->outline == finding.outline &&
+        stored->tool_version == finding.tool_version)
+      return destination;
     destination = regressions / absl::StrCat(finding.Id(), "-", number);
   }
   const Path staging = regressions / ".promoting";

@@ -28,7 +28,8 @@ bool IsEvaluated(const Graph& graph) {
 
 }  // namespace
 
-absl::StatusOr<std::optional<Failure>> Reproduce(Target& target, Graph graph, const Verdict& fault) {
+absl::StatusOr<std::optional<Failure>> Reproduce(Target& target, Graph graph,
+                                                 const Verdict& fault) {
   // A crash does not say which of the input sets caused it.
   for (int set = -1; set < InputSets(Effort::kConfirm); ++set) {
     Graph stored = graph;
@@ -49,16 +50,18 @@ absl::StatusOr<Failure> Minimize(Target& target, Failure failure, const Minimize
     RWFUZZ_ASSIGN_OR_RETURN(Trial trial, target.Test(candidate, Effort::kReduce));
     if (!trial.verdict.Resembles(failure.verdict)) return false;
     // Otherwise the reduction could slip from a new fault to a commoner one.
-    RWFUZZ_ASSIGN_OR_RETURN(const bool same_culprit, target.Cures(candidate, trial.verdict, failure.verdict.culprit));
+    RWFUZZ_ASSIGN_OR_RETURN(const bool same_culprit,
+                            target.Cures(candidate, trial.verdict, failure.verdict.culprit));
     if (same_culprit) latest = std::move(trial.verdict);
     return same_culprit;
   };
   ReduceOptions options = {
-      .still_fails = [&](const Graph& candidate) {
-        const absl::StatusOr<bool> fails = still_fails(candidate);
-        status.Update(fails.status());
-        return fails.value_or(false);
-      },
+      .still_fails =
+          [&](const Graph& candidate) {
+            const absl::StatusOr<bool> fails = still_fails(candidate);
+            status.Update(fails.status());
+            return fails.value_or(false);
+          },
       .should_stop = [&] { return !status.ok() || (hooks.should_stop && hooks.should_stop()); },
       .on_progress = hooks.on_progress};
   if (!IsEvaluated(failure.graph)) {

@@ -31,7 +31,8 @@ void Count(const Trial& trial, bool distinct, TargetStats& stats) {
 Graph Search::NextProgram() {
   const SharedGraph parent = shared_.corpus.Pick(random_);
   if (!parent || random_.Percent(kFreshPercent)) return generator_.Fresh();
-  if (random_.Percent(kCrossPercent)) return generator_.Cross(*parent, *shared_.corpus.Pick(random_));
+  if (random_.Percent(kCrossPercent))
+    return generator_.Cross(*parent, *shared_.corpus.Pick(random_));
   return generator_.Mutate(*parent);
 }
 
@@ -61,8 +62,10 @@ absl::Status Search::Step(double seconds) {
   if (!failed) return absl::OkStatus();
 
   const Stopwatch triaging;
-  RWFUZZ_RETURN_IF_ERROR(shared_.triage.Handle(*target_, graph, trial, seconds + searching.Seconds()));
-  shared_.store.UpdateStats(shared_.target, [&](TargetStats& stats) { stats.triage_seconds += triaging.Seconds(); });
+  RWFUZZ_RETURN_IF_ERROR(
+      shared_.triage.Handle(*target_, graph, trial, seconds + searching.Seconds()));
+  shared_.store.UpdateStats(
+      shared_.target, [&](TargetStats& stats) { stats.triage_seconds += triaging.Seconds(); });
   return absl::OkStatus();
 }
 

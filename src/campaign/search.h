@@ -19,7 +19,9 @@ struct SharedSearch {
 class Search {
  public:
   Search(SharedSearch& shared, std::unique_ptr<Target> target, uint64_t seed)
-      : shared_(shared), target_(std::move(target)), random_(seed),
+      : shared_(shared),
+        target_(std::move(target)),
+        random_(seed),
         generator_({target_->dialect(), target_->vocabulary(), random_}, shared.motifs) {}
   Search(const Search&) = delete;
   Search& operator=(const Search&) = delete;

@@ -10,7 +10,8 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(const Path& folder) {
   RWFUZZ_ASSIGN_OR_RETURN(Summary summary, ReadCampaign(folder));
   std::unique_ptr<Store> store(new Store(folder, std::move(lock)));
   for (const TargetStats& stats : summary.targets) store->stats_[stats.name] = stats;
-  for (const FindingRecord& record : summary.findings) store->records_[record.finding.Id()] = record;
+  for (const FindingRecord& record : summary.findings)
+    store->records_[record.finding.Id()] = record;
   return store;
 }
 
@@ -25,7 +26,9 @@ Summary Store::Snapshot() const {
   return summary;
 }
 
-absl::Status Store::Save() const { return WriteFile(folder_ / "summary.json", ToJsonText(Snapshot())); }
+absl::Status Store::Save() const {
+  return WriteFile(folder_ / "summary.json", ToJsonText(Snapshot()));
+}
 
 void Store::UpdateStats(const std::string& target, absl::FunctionRef<void(TargetStats&)> update) {
   const std::lock_guard lock(mutex_);
@@ -56,7 +59,8 @@ absl::StatusOr<bool> Store::Add(const Dossier& dossier) {
   std::error_code ignored;
   std::filesystem::remove_all(staging, ignored);
   RWFUZZ_RETURN_IF_ERROR(WriteDossier(dossier, staging));
-  RWFUZZ_RETURN_IF_ERROR(ReplaceFolder(staging, folder_ / record.VariantFolder(record.outlines.size())));
+  RWFUZZ_RETURN_IF_ERROR(
+      ReplaceFolder(staging, folder_ / record.VariantFolder(record.outlines.size())));
   record.outlines.push_back(dossier.finding.outline);
   records_[id] = std::move(record);
   return is_new;

@@ -18,7 +18,9 @@ class Store {
   static absl::StatusOr<std::unique_ptr<Store>> Open(const Path& folder);
 
   const Path& folder() const { return folder_; }
-  Path CorpusFolder(absl::string_view target) const { return folder_ / "corpus" / std::string(target); }
+  Path CorpusFolder(absl::string_view target) const {
+    return folder_ / "corpus" / std::string(target);
+  }
 
   Summary Snapshot() const;
   absl::Status Save() const;

@@ -4,10 +4,11 @@
 
 namespace rwfuzz {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TargetStats, name, version, executions, valid, fired,
-                                                inconclusive, unsupported, distinct, unconfirmed,
-                                                coverage, corpus, seconds, search_seconds,
-                                                target_seconds, triage_seconds, rules)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TargetStats, name, version, executions, valid,
+                                                fired, inconclusive, unsupported, distinct,
+                                                unconfirmed, coverage, corpus, seconds,
+                                                search_seconds, target_seconds, triage_seconds,
+                                                rules)
 
 namespace {
 
@@ -18,7 +19,8 @@ struct Counts {
 
 absl::StatusOr<Counts> CountsFromJson(const Json& json) {
   Counts counts = {nlohmann::json(json.at("targets")).get<std::vector<TargetStats>>()};
-  for (const Json& finding : json.at("findings")) counts.hits[finding.at("reproducer")] = finding.at("hits");
+  for (const Json& finding : json.at("findings"))
+    counts.hits[finding.at("reproducer")] = finding.at("hits");
   return counts;
 }
 
@@ -28,10 +30,17 @@ Json ToJson(const FindingRecord& record) {
   for (size_t index = 1; index < record.outlines.size(); ++index) {
     variants.push_back((record.VariantFolder(index) / finding.program).string());
   }
-  return {{"target", finding.target}, {"kind", std::string(Name(finding.kind))}, {"signature", finding.signature},
-          {"culprit", finding.culprit}, {"nodes", finding.nodes}, {"hits", record.hits},
-          {"seconds_to_find", finding.seconds_to_find}, {"reproducer", record.reproducer().string()},
-          {"defect", finding.defect}, {"detail", finding.detail}, {"variants", variants}};
+  return {{"target", finding.target},
+          {"kind", std::string(Name(finding.kind))},
+          {"signature", finding.signature},
+          {"culprit", finding.culprit},
+          {"nodes", finding.nodes},
+          {"hits", record.hits},
+          {"seconds_to_find", finding.seconds_to_find},
+          {"reproducer", record.reproducer().string()},
+          {"defect", finding.defect},
+          {"detail", finding.detail},
+          {"variants", variants}};
 }
 
 }  // namespace
@@ -43,7 +52,10 @@ Path FindingRecord::VariantFolder(size_t index) const {
 std::string ToJsonText(const Summary& summary) {
   Json findings = Json::array();
   for (const FindingRecord& record : summary.findings) findings.push_back(ToJson(record));
-  return Dump({{"format", kSummaryFormat}, {"targets", Json(nlohmann::json(summary.targets))}, {"findings", findings}}, 2);
+  return Dump({{"format", kSummaryFormat},
+               {"targets", Json(nlohmann::json(summary.targets))},
+               {"findings", findings}},
+              2);
 }
 
 absl::StatusOr<Summary> ReadCampaign(const Path& folder) {
@@ -58,7 +70,8 @@ absl::StatusOr<Summary> ReadCampaign(const Path& folder) {
     RWFUZZ_ASSIGN_OR_RETURN(record.finding, ReadFinding(entry));
     record.hits = std::max<int64_t>(counts.hits[record.reproducer()], 1);
     while (IsFolder(folder / record.VariantFolder(record.outlines.size()))) {
-      RWFUZZ_ASSIGN_OR_RETURN(const Finding variant, ReadFinding(folder / record.VariantFolder(record.outlines.size())));
+      RWFUZZ_ASSIGN_OR_RETURN(const Finding variant,
+                              ReadFinding(folder / record.VariantFolder(record.outlines.size())));
       record.outlines.push_back(variant.outline);
     }
     summary.findings.push_back(std::move(record));

@@ -32,8 +32,10 @@ Triage::Operators Triage::OperatorsOf(const Graph& graph) {
   return operators;
 }
 
-absl::StatusOr<Culprit> Triage::QuickBlame(Target& target, const Failure& failure, const Trial& trial) {
-  const std::string key = absl::StrCat(SymptomKey(failure.verdict), absl::StrJoin(trial.rules, " "));
+absl::StatusOr<Culprit> Triage::QuickBlame(Target& target, const Failure& failure,
+                                           const Trial& trial) {
+  const std::string key =
+      absl::StrCat(SymptomKey(failure.verdict), absl::StrJoin(trial.rules, " "));
   std::vector<Culprit> suspects;
   {
     const std::lock_guard lock(mutex_);
@@ -41,7 +43,8 @@ absl::StatusOr<Culprit> Triage::QuickBlame(Target& target, const Failure& failur
   }
   std::optional<Culprit> culprit;
   for (const Culprit& suspect : suspects) {
-    RWFUZZ_ASSIGN_OR_RETURN(const bool cured, target.Cures(failure.graph, failure.verdict, suspect));
+    RWFUZZ_ASSIGN_OR_RETURN(const bool cured,
+                            target.Cures(failure.graph, failure.verdict, suspect));
     if (!cured) continue;
     culprit = suspect;
     break;
@@ -72,7 +75,8 @@ bool Triage::Admit(const std::string& key, const Graph& graph) {
     ++bucket.reductions;
     return true;
   }
-  if (!bucket.findings.empty()) store_.CountHit((explained ? explanation : bucket.findings.begin())->first);
+  if (!bucket.findings.empty())
+    store_.CountHit((explained ? explanation : bucket.findings.begin())->first);
   return false;
 }
 
@@ -95,13 +99,18 @@ std::vector<std::string> Triage::ReplayArguments() const {
   const TargetOptions& options = options_.target_options;
   std::error_code ignored;
   if (!options.defect.empty()) arguments.insert(arguments.end(), {"--defect", options.defect});
-  if (!options.tool.empty()) arguments.insert(arguments.end(), {"--tool", std::filesystem::absolute(options.tool, ignored)});
+  if (!options.tool.empty())
+    arguments.insert(arguments.end(), {"--tool", std::filesystem::absolute(options.tool, ignored)});
   return arguments;
 }
 
-absl::Status Triage::Investigate(Target& target, const std::string& key, Failure failure, double seconds) {
-  Dossier dossier = {.dialect = &target.dialect(), .original = failure.graph, .replay_arguments = ReplayArguments()};
-  RWFUZZ_ASSIGN_OR_RETURN(dossier.reduced, Minimize(target, std::move(failure), {.should_stop = options_.should_stop}));
+absl::Status Triage::Investigate(Target& target, const std::string& key, Failure failure,
+                                 double seconds) {
+  Dossier dossier = {.dialect = &target.dialect(),
+                     .original = failure.graph,
+                     .replay_arguments = ReplayArguments()};
+  RWFUZZ_ASSIGN_OR_RETURN(
+      dossier.reduced, Minimize(target, std::move(failure), {.should_stop = options_.should_stop}));
   Failure& reduced = dossier.reduced;
   dossier.finding = Describe(target, reduced, seconds);
   bool is_new = false;
@@ -128,7 +137,8 @@ absl::Status Triage::Investigate(Target& target, const std::string& key, Failure
   return absl::OkStatus();
 }
 
-absl::Status Triage::Handle(Target& target, const Graph& graph, const Trial& trial, double seconds) {
+absl::Status Triage::Handle(Target& target, const Graph& graph, const Trial& trial,
+                            double seconds) {
   Failure failure = {graph, trial.verdict};
   StoreInputs(failure.graph, trial.verdict.inputs);
   if (!Verify(failure.graph).ok()) failure.graph = graph;

@@ -10,28 +10,38 @@ namespace rwfuzz::cli {
 namespace {
 
 Json Report(const DefectTimes& times, std::ostream& text) {
-  text << absl::StrFormat("  %-24s found %d of %d, median %.2f s, slowest %.2f s, at most %d nodes\n", times.defect,
-                          times.found, times.seconds.size(), times.median(), times.seconds.back(), times.most_nodes);
-  return {{"target", times.target}, {"defect", times.defect}, {"seeds", times.seconds.size()}, {"found", times.found},
-          {"median_seconds", times.median()}, {"max_seconds", times.seconds.back()}, {"max_nodes", times.most_nodes}};
+  text << absl::StrFormat(
+      "  %-24s found %d of %d, median %.2f s, slowest %.2f s, at most %d nodes\n", times.defect,
+      times.found, times.seconds.size(), times.median(), times.seconds.back(), times.most_nodes);
+  return {{"target", times.target},           {"defect", times.defect},
+          {"seeds", times.seconds.size()},    {"found", times.found},
+          {"median_seconds", times.median()}, {"max_seconds", times.seconds.back()},
+          {"max_nodes", times.most_nodes}};
 }
 
 Json Report(const TargetStats& stats, std::ostream& text) {
   const double executions = static_cast<double>(stats.executions) / stats.search_seconds;
   const double distinct = static_cast<double>(stats.distinct) / stats.search_seconds;
   const double all_seconds = stats.search_seconds + stats.triage_seconds;
-  text << absl::StrFormat("%s %s: %.0f executions/s, %.0f distinct valid graphs/s, %s of the search inside the target; "
-                          "triage took %s of the time\n", stats.name, stats.version, executions, distinct,
-                          Percentage(stats.target_seconds, stats.search_seconds), Percentage(stats.triage_seconds, all_seconds));
-  return {{"target", stats.name}, {"version", stats.version}, {"executions_per_second", executions},
-          {"distinct_graphs_per_second", distinct}, {"share_in_target", stats.target_seconds / stats.search_seconds},
+  text << absl::StrFormat(
+      "%s %s: %.0f executions/s, %.0f distinct valid graphs/s, %s of the search inside the target; "
+      "triage took %s of the time\n",
+      stats.name, stats.version, executions, distinct,
+      Percentage(stats.target_seconds, stats.search_seconds),
+      Percentage(stats.triage_seconds, all_seconds));
+  return {{"target", stats.name},
+          {"version", stats.version},
+          {"executions_per_second", executions},
+          {"distinct_graphs_per_second", distinct},
+          {"share_in_target", stats.target_seconds / stats.search_seconds},
           {"share_in_triage", stats.triage_seconds / all_seconds}};
 }
 
 }  // namespace
 
 Result Bench(std::vector<std::string> targets, BenchmarkOptions options, bool json) {
-  for (const std::string& name : targets) RWFUZZ_RETURN_IF_ERROR(OpenTarget(name, options.target_options).status());
+  for (const std::string& name : targets)
+    RWFUZZ_RETURN_IF_ERROR(OpenTarget(name, options.target_options).status());
   if (targets.empty()) {
     for (const TargetEntry& entry : AllTargets()) {
       const absl::Status status = OpenTarget(entry.name, options.target_options).status();
@@ -48,7 +58,8 @@ Result Bench(std::vector<std::string> targets, BenchmarkOptions options, bool js
   for (const std::string& name : targets) {
     RWFUZZ_ASSIGN_OR_RETURN(const TargetStats stats, MeasureThroughput(name, options));
     results["throughput"].push_back(Report(stats, text));
-    RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Defect> defects, DefectsOf(**FindTarget(name), options.target_options));
+    RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Defect> defects,
+                            DefectsOf(**FindTarget(name), options.target_options));
     for (const Defect& defect : defects) {
       RWFUZZ_ASSIGN_OR_RETURN(const DefectTimes times, TimeDefect(name, defect.name, options));
       results["defects"].push_back(Report(times, text));

@@ -11,14 +11,19 @@ namespace rwfuzz::cli {
 namespace {
 
 void PrintJson(const std::string& file, const Verdict& verdict) {
-  std::cout << Dump({{"file", file}, {"verdict", std::string(Name(verdict.ruling))},
-                     {"kind", verdict.is_finding() ? Json(std::string(Name(verdict.kind))) : Json()},
-                     {"culprit", verdict.culprit}, {"detail", verdict.detail}});
+  std::cout << Dump(
+      {{"file", file},
+       {"verdict", std::string(Name(verdict.ruling))},
+       {"kind", verdict.is_finding() ? Json(std::string(Name(verdict.kind))) : Json()},
+       {"culprit", verdict.culprit},
+       {"detail", verdict.detail}});
 }
 
 void PrintText(const std::string& file, const Verdict& verdict, bool with_evidence) {
   std::cout << file << ": " << Name(verdict.ruling) << (verdict.detail.empty() ? "" : ": ")
-            << (verdict.is_finding() ? DescribeFault(verdict.kind, verdict.culprit, verdict.detail) : verdict.detail) << "\n";
+            << (verdict.is_finding() ? DescribeFault(verdict.kind, verdict.culprit, verdict.detail)
+                                     : verdict.detail)
+            << "\n";
   // The first line of the evidence often is the detail.
   const absl::string_view evidence = absl::StripPrefix(verdict.evidence, verdict.detail + "\n");
   if (with_evidence) std::cout << WithoutControlCharacters(evidence);
@@ -27,7 +32,8 @@ void PrintText(const std::string& file, const Verdict& verdict, bool with_eviden
 }  // namespace
 
 Result Check(const CheckOptions& options) {
-  RWFUZZ_ASSIGN_OR_RETURN(const std::unique_ptr<Target> target, OpenTarget(options.target, options.target_options));
+  RWFUZZ_ASSIGN_OR_RETURN(const std::unique_ptr<Target> target,
+                          OpenTarget(options.target, options.target_options));
   Exit exit = Exit::kClean;
   for (const std::string& file : options.files) {
     const absl::StatusOr<Graph> graph = target->dialect().Load(file);

@@ -16,10 +16,12 @@ Result Gen(const GenOptions& options) {
   Generator generator({*dialect, vocabulary, random}, motifs);
   for (int i = 0; i < options.count; ++i) {
     const Graph graph = generator.Generate(options.nodes ? *options.nodes : random.Between(6, 24));
-    RWFUZZ_RETURN_IF_ERROR(WriteFile(options.out / absl::StrFormat("%06d%s", i, dialect->extension()),
-                                     dialect->Write(graph, StoredInputs::kAll)));
+    RWFUZZ_RETURN_IF_ERROR(
+        WriteFile(options.out / absl::StrFormat("%06d%s", i, dialect->extension()),
+                  dialect->Write(graph, StoredInputs::kAll)));
   }
-  std::cout << "wrote " << Counted(options.count, "program") << " to " << options.out.string() << "\n";
+  std::cout << "wrote " << Counted(options.count, "program") << " to " << options.out.string()
+            << "\n";
   return Exit::kClean;
 }
 

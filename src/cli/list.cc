@@ -10,8 +10,11 @@ namespace {
 
 Json Describe(const TargetEntry& entry, const TargetOptions& options) {
   const absl::StatusOr<std::unique_ptr<Target>> target = OpenTarget(entry.name, options);
-  Json json = {{"name", std::string(entry.name)}, {"dialect", std::string(entry.dialect)},
-               {"summary", std::string(entry.summary)}, {"available", target.ok()}, {"defects", Json::array()}};
+  Json json = {{"name", std::string(entry.name)},
+               {"dialect", std::string(entry.dialect)},
+               {"summary", std::string(entry.summary)},
+               {"available", target.ok()},
+               {"defects", Json::array()}};
   if (!target.ok()) {
     json["reason"] = std::string(target.status().message());
     return json;
@@ -26,11 +29,14 @@ Json Describe(const TargetEntry& entry, const TargetOptions& options) {
 
 void Print(const Json& target) {
   const auto text = [](const Json& json, const char* key) { return json.value(key, ""); };
-  std::cout << absl::StrFormat("%s (%s): %s\n", text(target, "name"), text(target, "dialect"), text(target, "summary"));
+  std::cout << absl::StrFormat("%s (%s): %s\n", text(target, "name"), text(target, "dialect"),
+                               text(target, "summary"));
   if (target.contains("reason")) std::cout << "  not available: " << text(target, "reason") << "\n";
-  if (target.contains("tool")) std::cout << "  version " << text(target, "version") << " at " << text(target, "tool") << "\n";
+  if (target.contains("tool"))
+    std::cout << "  version " << text(target, "version") << " at " << text(target, "tool") << "\n";
   for (const Json& defect : target["defects"]) {
-    std::cout << absl::StrFormat("  --defect %-22s %s\n", text(defect, "name"), text(defect, "description"));
+    std::cout << absl::StrFormat("  --defect %-22s %s\n", text(defect, "name"),
+                                 text(defect, "description"));
   }
 }
 

@@ -18,28 +18,37 @@ int UsableCores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-void AddDuration(CLI::App& command, const std::string& flag, double& seconds, const std::string& help) {
+void AddDuration(CLI::App& command, const std::string& flag, double& seconds,
+                 const std::string& help) {
   const auto parse = [flag, &seconds](const std::string& text) {
     absl::Duration duration;
     if (absl::ParseDuration(text, &duration) || absl::ParseDuration(text + "s", &duration)) {
       seconds = std::min(absl::ToDoubleSeconds(duration), 1e9);
       if (seconds > 0) return;
     }
-    throw CLI::ValidationError(flag, "'" + text + "' is not a positive time such as 90s, 10m or 2h");
+    throw CLI::ValidationError(flag,
+                               "'" + text + "' is not a positive time such as 90s, 10m or 2h");
   };
-  command.add_option_function<std::string>(flag, parse, help)->type_name("TIME")->default_str(absl::StrCat(seconds, "s"));
+  command.add_option_function<std::string>(flag, parse, help)
+      ->type_name("TIME")
+      ->default_str(absl::StrCat(seconds, "s"));
 }
 
-CLI::Validator Within(int64_t least, int64_t most) { return CLI::Range(least, most).description(""); }
+CLI::Validator Within(int64_t least, int64_t most) {
+  return CLI::Range(least, most).description("");
+}
 
 void AddTool(CLI::App& command, TargetOptions& options) {
-  command.add_option("--tool", options.tool, "The compiler to test: ONNX Runtime's library")->type_name("PATH");
+  command.add_option("--tool", options.tool, "The compiler to test: ONNX Runtime's library")
+      ->type_name("PATH");
 }
 
 void AddTargetOptions(CLI::App& command, TargetOptions& options) {
-  command.add_option("--defect", options.defect, "Turn on a defect of a reference rewriter")->type_name("NAME");
+  command.add_option("--defect", options.defect, "Turn on a defect of a reference rewriter")
+      ->type_name("NAME");
   AddTool(command, options);
-  AddDuration(command, "--timeout", options.timeout_seconds, "How long one program may take before it counts as a hang");
+  AddDuration(command, "--timeout", options.timeout_seconds,
+              "How long one program may take before it counts as a hang");
 }
 
 // Holds the options of every command, and the result of the one that ran.
@@ -47,7 +56,9 @@ class CommandLine {
  public:
   CommandLine() {
     app_.set_version_flag("--version", absl::StrCat("rwfuzz ", kVersion));
-    app_.footer("Exit status: 0 no finding, 1 at least one finding, 2 bad usage, bad input or a missing tool.");
+    app_.footer(
+        "Exit status: 0 no finding, 1 at least one finding, 2 bad usage, bad input or a missing "
+        "tool.");
     app_.require_subcommand(0, 1);
     AddList();
     AddGen();
@@ -71,72 +82,98 @@ class CommandLine {
   }
 
  private:
-  CLI::App& Command(const std::string& name, const std::string& help, const std::string& example, std::function<Result()> action) {
-    return *app_.add_subcommand(name, help)->footer("Example: rwfuzz " + example)->callback([this, action = std::move(action)] { result_ = action(); });
+  CLI::App& Command(const std::string& name, const std::string& help, const std::string& example,
+                    std::function<Result()> action) {
+    return *app_.add_subcommand(name, help)
+                ->footer("Example: rwfuzz " + example)
+                ->callback([this, action = std::move(action)] { result_ = action(); });
   }
 
   void AddList() {
-    CLI::App& command = Command("list", "Show the targets, their defects and the compilers found", "list --json",
-                                [this] { return List(list_, json_); });
+    CLI::App& command = Command("list", "Show the targets, their defects and the compilers found",
+                                "list --json", [this] { return List(list_, json_); });
     command.add_flag("--json", json_, "Print JSON");
     AddTool(command, list_);
   }
 
   void AddGen() {
-    CLI::App& command = Command("gen", "Write valid random programs", "gen onnx --count 100 --out models", [this] { return Gen(gen_); });
+    CLI::App& command = Command("gen", "Write valid random programs",
+                                "gen onnx --count 100 --out models", [this] { return Gen(gen_); });
     command.add_option("dialect", gen_.dialect, "The program format")->required();
-    command.add_option("--count", gen_.count, "How many programs")->required()->check(Within(1, 100'000'000));
-    command.add_option("--nodes", gen_.nodes, "Nodes in each (default: 6 to 24)")->check(Within(1, 100'000));
-    command.add_option("--seed", gen_.seed, "The same seed gives the same programs")->capture_default_str();
+    command.add_option("--count", gen_.count, "How many programs")
+        ->required()
+        ->check(Within(1, 100'000'000));
+    command.add_option("--nodes", gen_.nodes, "Nodes in each (default: 6 to 24)")
+        ->check(Within(1, 100'000));
+    command.add_option("--seed", gen_.seed, "The same seed gives the same programs")
+        ->capture_default_str();
     command.add_option("--out", gen_.out, "The folder to write to")->required()->type_name("DIR");
   }
 
   void AddRun() {
-    CLI::App& command = Command("run", "Search for faults, and reduce and store each one", "run ort --time 10m --out campaign",
-                                [this] { return Run(run_); });
+    CLI::App& command = Command("run", "Search for faults, and reduce and store each one",
+                                "run ort --time 10m --out campaign", [this] { return Run(run_); });
     command.add_option("targets", run_.targets, "What to test (default: the reference rewriters)");
     AddDuration(command, "--time", run_.seconds, "How long to search");
-    command.add_option("--runs", run_.runs, "Stop sooner, after this many executions")->check(Within(1, INT64_MAX));
-    command.add_option("--jobs", run_.jobs, "Searches at once (default: one for each core)")->check(Within(1, 1024));
+    command.add_option("--runs", run_.runs, "Stop sooner, after this many executions")
+        ->check(Within(1, INT64_MAX));
+    command.add_option("--jobs", run_.jobs, "Searches at once (default: one for each core)")
+        ->check(Within(1, 1024));
     command.add_option("--seed", run_.seed, "The seed of the search (default: random)");
-    command.add_option("--out", run_.out, "The campaign's folder; an existing one is resumed")->type_name("DIR")->default_str(run_.out);
-    CLI::Option* corpus = command.add_option("--corpus", run_.corpus, "Seed programs, only read")->type_name("DIR");
+    command.add_option("--out", run_.out, "The campaign's folder; an existing one is resumed")
+        ->type_name("DIR")
+        ->default_str(run_.out);
+    CLI::Option* corpus =
+        command.add_option("--corpus", run_.corpus, "Seed programs, only read")->type_name("DIR");
     command.add_flag("--empty-corpus", run_.empty_corpus, "Start without seeds")->excludes(corpus);
     command.add_flag("--stop-on-finding", run_.stop_on_finding, "Stop at the first finding");
     AddTargetOptions(command, run_.target_options);
   }
 
   void AddCheck() {
-    CLI::App& command = Command("check", "Give a verdict on each file", "check ort model.onnx", [this] { return Check(check_); });
+    CLI::App& command = Command("check", "Give a verdict on each file", "check ort model.onnx",
+                                [this] { return Check(check_); });
     command.add_option("target", check_.target, "What to test")->required();
     command.add_option("files", check_.files, "The programs")->required();
     command.add_flag("--json", check_.json, "Print one JSON object a line");
-    command.add_flag("-v,--verbose", check_.verbose, "Also print the sanitizer's report, or expected against actual values");
+    command.add_flag("-v,--verbose", check_.verbose,
+                     "Also print the sanitizer's report, or expected against actual values");
     AddTargetOptions(command, check_.target_options);
   }
 
   void AddReduce() {
-    CLI::App& command = Command("reduce", "Shrink a program that shows a finding", "reduce ort model.onnx --out small.onnx",
-                                [this] { return ReduceFile(reduce_); });
+    CLI::App& command =
+        Command("reduce", "Shrink a program that shows a finding",
+                "reduce ort model.onnx --out small.onnx", [this] { return ReduceFile(reduce_); });
     command.add_option("target", reduce_.target, "What to test")->required();
     command.add_option("file", reduce_.file, "The program")->required();
-    command.add_option("--out", reduce_.out, "Where to write the reduced program")->required()->type_name("FILE");
+    command.add_option("--out", reduce_.out, "Where to write the reduced program")
+        ->required()
+        ->type_name("FILE");
     AddTargetOptions(command, reduce_.target_options);
   }
 
   void AddPromote() {
-    CLI::App& command = Command("promote", "Store a finding as a regression test", "promote rwfuzz-out/findings/ort-pad-fusion-1a2b3c",
+    CLI::App& command = Command("promote", "Store a finding as a regression test",
+                                "promote rwfuzz-out/findings/ort-pad-fusion-1a2b3c",
                                 [this] { return PromoteFinding(finding_, regressions_); });
     command.add_option("finding", finding_, "The finding's folder")->required();
-    command.add_option("--to", regressions_, "The folder of regressions (default: test/regressions)")->type_name("DIR");
+    command
+        .add_option("--to", regressions_, "The folder of regressions (default: test/regressions)")
+        ->type_name("DIR");
   }
 
   void AddBench() {
-    CLI::App& command = Command("bench", "Measure speed, and the time to find each defect; exits 1 if one is missed", "bench onnx-cse --seeds 3",
-                                [this] { return Bench(bench_targets_, bench_, json_); });
-    command.add_option("targets", bench_targets_, "What to measure (default: all that are available)");
-    command.add_option("--seeds", bench_.seeds, "Searches for each defect")->check(Within(1, 10'000))->capture_default_str();
-    AddDuration(command, "--time", bench_.throughput_seconds, "How long to measure each target's speed");
+    CLI::App& command = Command(
+        "bench", "Measure speed, and the time to find each defect; exits 1 if one is missed",
+        "bench onnx-cse --seeds 3", [this] { return Bench(bench_targets_, bench_, json_); });
+    command.add_option("targets", bench_targets_,
+                       "What to measure (default: all that are available)");
+    command.add_option("--seeds", bench_.seeds, "Searches for each defect")
+        ->check(Within(1, 10'000))
+        ->capture_default_str();
+    AddDuration(command, "--time", bench_.throughput_seconds,
+                "How long to measure each target's speed");
     command.add_flag("--json", json_, "Print JSON");
     AddTool(command, bench_.target_options);
   }
@@ -146,7 +183,8 @@ class CommandLine {
   bool json_ = false;
   TargetOptions list_;
   GenOptions gen_;
-  CampaignOptions run_ = {.jobs = UsableCores(), .seed = std::random_device()(), .out = "rwfuzz-out"};
+  CampaignOptions run_ = {
+      .jobs = UsableCores(), .seed = std::random_device()(), .out = "rwfuzz-out"};
   CheckOptions check_;
   ReduceFileOptions reduce_;
   Path finding_;

@@ -14,7 +14,8 @@ absl::StatusOr<Failure> LoadFailure(Target& target, const Path& file) {
   RWFUZZ_ASSIGN_OR_RETURN(const Graph graph, target.dialect().Load(file));
   RWFUZZ_ASSIGN_OR_RETURN(const Trial trial, target.Test(graph, Effort::kConfirm));
   if (!trial.verdict.is_finding()) {
-    return Invalid(file.string(), ": nothing to reduce, the verdict is ", Name(trial.verdict.ruling));
+    return Invalid(file.string(), ": nothing to reduce, the verdict is ",
+                   Name(trial.verdict.ruling));
   }
   RWFUZZ_ASSIGN_OR_RETURN(std::optional<Failure> failure, Reproduce(target, graph, trial.verdict));
   if (!failure) return Invalid(file.string(), ": it failed once, but not when run again");
@@ -25,12 +26,14 @@ absl::StatusOr<Failure> LoadFailure(Target& target, const Path& file) {
 }  // namespace
 
 Result ReduceFile(const ReduceFileOptions& options) {
-  RWFUZZ_ASSIGN_OR_RETURN(const std::unique_ptr<Target> target, OpenTarget(options.target, options.target_options));
+  RWFUZZ_ASSIGN_OR_RETURN(const std::unique_ptr<Target> target,
+                          OpenTarget(options.target, options.target_options));
   std::error_code ignored;
   if (std::filesystem::equivalent(options.file, options.out, ignored)) {
     return Invalid(options.out.string(), ": --out would overwrite the input");
   }
-  if (IsFolder(options.out)) return Invalid(options.out.string(), ": --out must name a file, not a folder");
+  if (IsFolder(options.out))
+    return Invalid(options.out.string(), ": --out must name a file, not a folder");
   RWFUZZ_ASSIGN_OR_RETURN(Failure failure, LoadFailure(*target, options.file));
   CatchInterrupts();
   const size_t original_nodes = failure.graph.nodes.size();
@@ -38,21 +41,25 @@ Result ReduceFile(const ReduceFileOptions& options) {
   StatusLine status;
   const Stopwatch stopwatch;
   const auto show_progress = [&] {
-    status.Show(absl::StrFormat("reducing for %.0f s: %d of %s left", stopwatch.Seconds(), nodes, Counted(original_nodes, "node")),
+    status.Show(absl::StrFormat("reducing for %.0f s: %d of %s left", stopwatch.Seconds(), nodes,
+                                Counted(original_nodes, "node")),
                 stopwatch.Seconds());
     return Interrupted();
   };
   RWFUZZ_ASSIGN_OR_RETURN(
       const Failure reduced,
       Minimize(*target, std::move(failure),
-               {.should_stop = show_progress, .on_progress = [&](const Graph& graph) { nodes = graph.nodes.size(); }}));
+               {.should_stop = show_progress,
+                .on_progress = [&](const Graph& graph) { nodes = graph.nodes.size(); }}));
   status.Clear();
   const Dialect& dialect = target->dialect();
   RWFUZZ_RETURN_IF_ERROR(WriteFile(options.out, dialect.Write(reduced.graph, StoredInputs::kAll)));
   std::cout << dialect.Print(reduced.graph) << "\n"
-            << DescribeFault(reduced.verdict.kind, reduced.verdict.culprit, reduced.verdict.detail) << "\n"
-            << absl::StrFormat("%s reduced to %d in %.1f s: %s\n", Counted(original_nodes, "node"), reduced.graph.nodes.size(),
-                               stopwatch.Seconds(), options.out.string());
+            << DescribeFault(reduced.verdict.kind, reduced.verdict.culprit, reduced.verdict.detail)
+            << "\n"
+            << absl::StrFormat("%s reduced to %d in %.1f s: %s\n", Counted(original_nodes, "node"),
+                               reduced.graph.nodes.size(), stopwatch.Seconds(),
+                               options.out.string());
   return Exit::kClean;
 }
 

@@ -31,10 +31,13 @@ void OnInterrupt(int signal) {
 
 }  // namespace
 
-void Complain(absl::string_view message) { std::cerr << "rwfuzz: " << OneLine(message, 2000) << "\n"; }
+void Complain(absl::string_view message) {
+  std::cerr << "rwfuzz: " << OneLine(message, 2000) << "\n";
+}
 
 std::string DescribeFault(FaultKind kind, const Culprit& culprit, absl::string_view detail) {
-  return absl::StrCat(Name(kind), culprit.empty() ? "" : " in ", absl::StrJoin(culprit, " + "), ": ", detail);
+  return absl::StrCat(Name(kind), culprit.empty() ? "" : " in ", absl::StrJoin(culprit, " + "),
+                      ": ", detail);
 }
 
 std::string Percentage(double part, double whole) {

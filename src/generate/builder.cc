@@ -8,13 +8,16 @@ namespace rwfuzz {
 
 bool Builder::IsWanted(const Node& node) const {
   int64_t limit = kMaxGeneratedElements;
-  ForEachOperand(node, [&](ValueId id) { limit = std::max(limit, ElementCount(graph_[id].type.shape)); });
+  ForEachOperand(node,
+                 [&](ValueId id) { limit = std::max(limit, ElementCount(graph_[id].type.shape)); });
   bool small = true;
-  ForEachResult(node, [&](ValueId id) { small = small && ElementCount(graph_[id].type.shape) <= limit; });
+  ForEachResult(node,
+                [&](ValueId id) { small = small && ElementCount(graph_[id].type.shape) <= limit; });
   return small && scope_.vocabulary.Allows(graph_, node);
 }
 
-ValueId Builder::Insert(size_t position, ValueId subject, absl::FunctionRef<void(NodeDraft&)> draw) {
+ValueId Builder::Insert(size_t position, ValueId subject,
+                        absl::FunctionRef<void(NodeDraft&)> draw) {
   const size_t old_values = graph_.values.size();
   const size_t old_inputs = graph_.inputs.size();
   NodeDraft draft(graph_, scope_, position, subject);
@@ -23,9 +26,11 @@ ValueId Builder::Insert(size_t position, ValueId subject, absl::FunctionRef<void
     const size_t result_count = draft.result_count();
     Node drawn = std::move(draft).Finish();
     while (drawn.results.size() < result_count) drawn.results.push_back(graph_.AddResult());
-    const auto node = graph_.nodes.insert(graph_.nodes.begin() + static_cast<ptrdiff_t>(position), std::move(drawn));
+    const auto node = graph_.nodes.insert(graph_.nodes.begin() + static_cast<ptrdiff_t>(position),
+                                          std::move(drawn));
     absl::Status status = VerifyNode(graph_, position);
-    if (status.ok() && graph_[node->results[0]].opaque) status = Invalid(node->op_name(), " is undetermined");
+    if (status.ok() && graph_[node->results[0]].opaque)
+      status = Invalid(node->op_name(), " is undetermined");
     if (status.ok() && IsWanted(*node)) return node->results[0];
     faulty_draft_.Update(status);
     graph_.nodes.erase(node);

@@ -16,7 +16,8 @@ constexpr int kRepairs = 2;
 
 int64_t LargestTensor(const Graph& graph) {
   int64_t largest = 0;
-  for (const Value& value : graph.values) largest = std::max(largest, ElementCount(value.type.shape));
+  for (const Value& value : graph.values)
+    largest = std::max(largest, ElementCount(value.type.shape));
   return largest;
 }
 
@@ -38,7 +39,9 @@ bool VerifyWithRepairs(Editor& editor) {
     if (node.op == nullptr || node.op->since > editor.graph.version) return false;
     const Node repaired = editor.builder.Redrawn(node, failed, *node.op);
     // A repair that drops the first operand would cut the pattern in two.
-    if (!repaired.operands.empty() && !node.operands.empty() && repaired.operands[0].value != node.operands[0].value) return false;
+    if (!repaired.operands.empty() && !node.operands.empty() &&
+        repaired.operands[0].value != node.operands[0].value)
+      return false;
     editor.ReplaceNode(failed, repaired);
   }
 }

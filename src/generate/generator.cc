@@ -60,7 +60,8 @@ std::optional<Graph> Generator::EditedMotif() {
       return true;
     });
   };
-  if (!in_version(SomeVersion()) && !in_version(std::min(graph.version, scope_.vocabulary.versions().newest))) {
+  if (!in_version(SomeVersion()) &&
+      !in_version(std::min(graph.version, scope_.vocabulary.versions().newest))) {
     return std::nullopt;
   }
   for (int edits = scope_.random.Pick({0, 1, 1, 1, 2, 2, 2, 3, 3}); edits > 0; --edits) {
@@ -76,7 +77,8 @@ Graph Generator::Generate(size_t nodes) {
       motif && graph.nodes.size() + motif->nodes.size() <= nodes) {
     SpliceInto(graph, *motif, scope_);
   }
-  for (int edits = scope_.random.Pick({0, 1, 2, 3}); edits > 0 && graph.nodes.size() + 4 <= nodes; --edits) {
+  for (int edits = scope_.random.Pick({0, 1, 2, 3}); edits > 0 && graph.nodes.size() + 4 <= nodes;
+       --edits) {
     ApplySomeEdit(graph, scope_);
   }
   Grow(graph, nodes);
@@ -88,7 +90,8 @@ Graph Generator::NearMiss() {
   if (!graph) return Generate(scope_.random.Between(2, 8));
   if (scope_.random.Percent(25)) {
     // Many patterns need a producer before them, or another pattern.
-    Graph host = scope_.random.Percent(50) ? EditedMotif().value_or(*graph) : Generate(scope_.random.Between(1, 2));
+    Graph host = scope_.random.Percent(50) ? EditedMotif().value_or(*graph)
+                                           : Generate(scope_.random.Between(1, 2));
     if (SpliceInto(host, *graph, scope_)) graph = std::move(host);
   }
   if (scope_.random.Percent(25)) {

@@ -36,9 +36,12 @@ TypeSet NodeDraft::types() const {
 }
 
 ValueId NodeDraft::Existing(Fits fits, int reuse_percent) {
-  const auto usable = [&](ValueId id) { return id != kAbsent && graph_[id].type.known() && fits(graph_[id].type); };
+  const auto usable = [&](ValueId id) {
+    return id != kAbsent && graph_[id].type.known() && fits(graph_[id].type);
+  };
   if (usable(subject_)) return std::exchange(subject_, kAbsent);
-  if (const size_t slot = node_.operands.size(); slot < preferred_.size() && usable(preferred_[slot].value)) {
+  if (const size_t slot = node_.operands.size();
+      slot < preferred_.size() && usable(preferred_[slot].value)) {
     return preferred_[slot].value;
   }
   if (!Percent(reuse_percent)) return kAbsent;
@@ -47,7 +50,8 @@ ValueId NodeDraft::Existing(Fits fits, int reuse_percent) {
     const size_t start = take_percent == 100 ? random().Index(available_.size() + 1) : 0;
     for (size_t i = 0; i < available_.size(); ++i) {
       const ValueId id = available_[available_.size() - 1 - (start + i) % available_.size()];
-      if (usable(id) && Percent(graph_[id].source == Source::kConstant ? 5 : take_percent)) return id;
+      if (usable(id) && Percent(graph_[id].source == Source::kConstant ? 5 : take_percent))
+        return id;
     }
   }
   return kAbsent;
@@ -83,8 +87,10 @@ Type NodeDraft::Take(Want want) {
            type.rank() <= want.max_rank && (!want.nonempty || ElementCount(type.shape) > 0);
   };
   if (const ValueId id = Existing(fits, 92); id != kAbsent) return Append(id);
-  const int64_t rank = std::clamp(random().Pick<int64_t>({0, 1, 1, 2, 2, 2, 3, 3, 4, 4}), want.min_rank, want.max_rank);
-  Shape shape = SomeShape(rank, rank + (rank == 3 && want.min_rank == 3 && want.max_rank > 3 ? 1 : 0));
+  const int64_t rank = std::clamp(random().Pick<int64_t>({0, 1, 1, 2, 2, 2, 3, 3, 4, 4}),
+                                  want.min_rank, want.max_rank);
+  Shape shape =
+      SomeShape(rank, rank + (rank == 3 && want.min_rank == 3 && want.max_rank > 3 ? 1 : 0));
   while (ElementCount(shape) > kMaxGeneratedElements / 4) *std::ranges::max_element(shape) /= 2;
   if (!want.nonempty && rank > 0 && Percent(3)) shape[random().Index(rank)] = 0;
   return Append(Fresh({SomeType(allowed), shape}, 12));

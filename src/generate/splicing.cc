@@ -19,7 +19,8 @@ bool AdaptFirstInput(Editor& editor, const Type& wanted) {
   if (piece.inputs.empty() || piece[piece.inputs[0]].source != Source::kInput) return false;
   ReplaceElementType(piece, piece[piece.inputs[0]].type.dtype, wanted.dtype);
   const Type given = piece[piece.inputs[0]].type;
-  if (given.rank() > 0 && wanted.rank() > 0 && given.shape.back() > 1 && wanted.shape.back() <= 16) {
+  if (given.rank() > 0 && wanted.rank() > 0 && given.shape.back() > 1 &&
+      wanted.shape.back() <= 16) {
     ReplaceSize(piece, given.shape.back(), wanted.shape.back(), true);
   }
   const Type resized = piece[piece.inputs[0]].type;
@@ -56,11 +57,14 @@ ValueId CopyValue(const Value& value, Graph& graph, int64_t symbol_suffix) {
 bool Splice(Editor& editor, Graph piece) {
   Graph& graph = editor.graph;
   ValueId joint = editor.random.PickFrom(graph.outputs);
-  if (editor.random.Percent(30)) joint = editor.PickValue([](const Value& value) { return value.source != Source::kConstant; });
+  if (editor.random.Percent(30))
+    joint = editor.PickValue([](const Value& value) { return value.source != Source::kConstant; });
   if (joint != kAbsent && graph[joint].type.known()) {
-    TryEdit(piece, editor.scope, [&](Editor& adapter) { return AdaptFirstInput(adapter, graph[joint].type); });
+    TryEdit(piece, editor.scope,
+            [&](Editor& adapter) { return AdaptFirstInput(adapter, graph[joint].type); });
   }
-  if (piece.version > graph.version && !graph.native) editor.scope.dialect.Convert(graph, piece.version);
+  if (piece.version > graph.version && !graph.native)
+    editor.scope.dialect.Convert(graph, piece.version);
   editor.scope.dialect.Convert(piece, graph.version);
 
   std::vector<ValueId> ids(piece.values.size(), kAbsent);
@@ -79,7 +83,8 @@ bool Splice(Editor& editor, Graph piece) {
     if (ids[id] == kAbsent) ids[id] = CopyValue(piece[id], graph, symbol_suffix);
   }
   for (Node& node : piece.nodes) {
-    for (Operand& operand : node.operands) operand.value = operand.present() ? ids[operand.value] : kAbsent;
+    for (Operand& operand : node.operands)
+      operand.value = operand.present() ? ids[operand.value] : kAbsent;
     for (ValueId& result : node.results) result = result != kAbsent ? ids[result] : kAbsent;
     node.name.clear();
     graph.nodes.push_back(std::move(node));
@@ -94,7 +99,8 @@ bool KeepExcerpt(Editor& editor) {
   Graph& graph = editor.graph;
   if (graph.nodes.empty()) return false;
   const int64_t first = editor.random.Between(0, std::ssize(graph.nodes) - 1);
-  const int64_t end = std::min(first + editor.random.Between(2, kMaxExcerpt), std::ssize(graph.nodes));
+  const int64_t end =
+      std::min(first + editor.random.Between(2, kMaxExcerpt), std::ssize(graph.nodes));
   const std::vector<int> producers = Producers(graph);
   std::map<ValueId, SharedTensor> cuts;
   KnownValues known(graph);

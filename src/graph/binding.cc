@@ -55,7 +55,8 @@ std::vector<Symbol> FreeSymbols(Graph& graph, absl::Span<const ValueId> unbound)
 Ints CandidateSizes(const Graph& graph) {
   Ints sizes = {2, 1, 3, 4, 6, 8, 16, 32, 64};
   const auto add = [&sizes](int64_t size) {
-    if (size > 0 && sizes.size() < kMaxCandidates && !absl::c_linear_search(sizes, size)) sizes.push_back(size);
+    if (size > 0 && sizes.size() < kMaxCandidates && !absl::c_linear_search(sizes, size))
+      sizes.push_back(size);
   };
   for (const Value& value : graph.values) std::ranges::for_each(value.type.shape, add);
   add(224);

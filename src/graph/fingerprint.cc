@@ -76,8 +76,8 @@ uint64_t Fingerprint(const Graph& graph) {
 
 uint64_t Outline(const Graph& graph) {
   const auto of_leaf = [](const Value& value) {
-    return StableHash(static_cast<uint64_t>(value.source), Name(value.type.dtype), value.type.rank(),
-                  std::min<int64_t>(ElementCount(value.type.shape), 2));
+    return StableHash(static_cast<uint64_t>(value.source), Name(value.type.dtype),
+                      value.type.rank(), std::min<int64_t>(ElementCount(value.type.shape), 2));
   };
   const auto of_node = [](const Node& node) {
     uint64_t names = 0;

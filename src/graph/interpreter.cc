@@ -106,7 +106,8 @@ class Interpreter {
     });
     if (!possible) return false;
     if (node.op->role != Role::kShapeOnly) {
-      ForEachOperand(node, [&](ValueId id) { possible = possible && execution_.values[id].tensor; });
+      ForEachOperand(node,
+                     [&](ValueId id) { possible = possible && execution_.values[id].tensor; });
     }
     if (!possible) return false;
     if (!KeepsItsTypes(node, view)) {

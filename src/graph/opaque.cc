@@ -26,7 +26,8 @@ uint64_t Usage(const Graph& graph, const Node& node) {
 }
 
 // The two nodes have the same usage.
-bool KeepsParameters(const Graph& before, const Node& original, const Graph& after, const Node& node) {
+bool KeepsParameters(const Graph& before, const Node& original, const Graph& after,
+                     const Node& node) {
   for (size_t i = 0; i < node.operands.size(); ++i) {
     if (!node.operands[i].present()) continue;
     const Value& was = before[original.operands[i].value];
@@ -43,14 +44,17 @@ bool KeepsParameters(const Graph& before, const Node& original, const Graph& aft
 
 bool IsPortable(const Graph& graph) {
   const auto described = [](const Value& value) {
-    return value.type.known() && !value.opaque && (value.source != Source::kConstant || value.data.tensor);
+    return value.type.known() && !value.opaque &&
+           (value.source != Source::kConstant || value.data.tensor);
   };
   return std::ranges::all_of(graph.values, described) &&
          std::ranges::all_of(graph.nodes, [](const Node& node) { return node.op != nullptr; });
 }
 
 bool IsSafeEdit(const Graph& before, const Graph& after) {
-  const auto declarable = [&](ValueId id) { return after[id].type.known() || after[id].declaration; };
+  const auto declarable = [&](ValueId id) {
+    return after[id].type.known() || after[id].declaration;
+  };
   if (after.nodes.empty() || !std::ranges::all_of(after.outputs, declarable) ||
       !std::ranges::all_of(after.inputs, declarable)) {
     return false;

@@ -62,8 +62,8 @@ struct AttributeRule {
 
 enum class Role : uint8_t {
   kCompute,
-  kConstant,   // Stands for a literal.
-  kIdentity,   // Gives its operand back, whatever that is.
+  kConstant,  // Stands for a literal.
+  kIdentity,  // Gives its operand back, whatever that is.
   kTranspose,
   kShapeOnly,  // Reads its operand's shape, not its elements.
 };

@@ -8,8 +8,8 @@ namespace rwfuzz {
 namespace {
 
 bool IsEditableLeaf(const Value& value) {
-  return value.type.known() &&
-         (value.source == Source::kInput || (value.source == Source::kConstant && value.data.tensor));
+  return value.type.known() && (value.source == Source::kInput ||
+                                (value.source == Source::kConstant && value.data.tensor));
 }
 
 // Calls `change` with the type of each leaf and each literal attribute that is no parameter.

@@ -141,8 +141,8 @@ void Prune(Graph& graph) {
 }
 
 void RenameValues(Graph& graph) {
-  if (std::ranges::any_of(graph.nodes,
-                          [](const Node& node) { return node.opaque && node.opaque->has_regions; })) {
+  if (std::ranges::any_of(
+          graph.nodes, [](const Node& node) { return node.opaque && node.opaque->has_regions; })) {
     return;
   }
   std::map<char, int> counts;

@@ -34,7 +34,8 @@ absl::Status CheckOperands(const Operator& op, const NodeView& view) {
   bool all_known = true;
   for (size_t i = 0; i < std::max(view.operand_count(), op.operands.size()); ++i) {
     const Slot& slot = op.operands[std::min(i, op.operands.size() - 1)];
-    if (i < view.operand_count() && view.version() < slot.since) return Invalid("too many operands");
+    if (i < view.operand_count() && view.version() < slot.since)
+      return Invalid("too many operands");
     if (!view.has(i)) {
       if (slot.arity != Slot::Arity::kOptional) return Invalid("operand ", i, " is missing");
       continue;

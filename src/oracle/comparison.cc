@@ -26,7 +26,8 @@ void Comparison::CompareTypes(absl::string_view output, const Type& expected, co
 
 void Comparison::CompareTokens(absl::string_view output, uint64_t expected, uint64_t actual) {
   ++compared_;
-  if (expected != actual) Fail("value", output, "comes from other operators, operands or attributes");
+  if (expected != actual)
+    Fail("value", output, "comes from other operators, operands or attributes");
 }
 
 bool Comparison::Agree(DType dtype, const Element& expected, const Element& actual) const {
@@ -61,10 +62,11 @@ void Comparison::Compare(absl::string_view output, const Tensor& expected, const
   if (wrong == 0) return;
   const Element& bound = expected[worst];
   Fail("value", output,
-       absl::StrCat("is ", actual[worst].unknown() ? "undefined" : ToString(dtype, actual[worst]), " at ",
-                    ToString(CoordinatesOf(worst, expected.shape())), ", expected ", ToString(dtype, bound),
-                    bound.exact() ? "" : absl::StrFormat(" +/- %.2g", bound.error), " (", wrong, " of ",
-                    Counted(expected.size(), "element"), " wrong)"));
+       absl::StrCat("is ", actual[worst].unknown() ? "undefined" : ToString(dtype, actual[worst]),
+                    " at ", ToString(CoordinatesOf(worst, expected.shape())), ", expected ",
+                    ToString(dtype, bound),
+                    bound.exact() ? "" : absl::StrFormat(" +/- %.2g", bound.error), " (", wrong,
+                    " of ", Counted(expected.size(), "element"), " wrong)"));
   absl::StrAppend(&mismatch_->evidence, "expected: ", ListElements(expected, kListedElements),
                   "\nactual:   ", ListElements(actual, kListedElements), "\n");
 }
@@ -72,7 +74,8 @@ void Comparison::Compare(absl::string_view output, const Tensor& expected, const
 Verdict Comparison::Conclude() const {
   if (mismatch_) return *mismatch_;
   if (compared_ > 0) return {};
-  return Undecided(Ruling::kInconclusive, "every output element is undefined, opaque or near a discontinuity");
+  return Undecided(Ruling::kInconclusive,
+                   "every output element is undefined, opaque or near a discontinuity");
 }
 
 }  // namespace rwfuzz

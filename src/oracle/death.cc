@@ -43,9 +43,10 @@ std::string FunctionName(absl::string_view frame) {
 
 bool IsRuntime(absl::string_view function) {
   return absl::StartsWith(function, "__") || absl::StartsWith(function, "std::") ||
-         std::ranges::count(std::initializer_list<absl::string_view>{"abort", "raise", "gsignal", "malloc", "free",
-                                                                      "new", "delete", "pthread_kill", ""},
-                            function) > 0;
+         std::ranges::count(
+             std::initializer_list<absl::string_view>{"abort", "raise", "gsignal", "malloc", "free",
+                                                      "new", "delete", "pthread_kill", ""},
+             function) > 0;
 }
 
 // Function names, or offsets in a report without symbols.
@@ -56,8 +57,9 @@ std::string TopFrames(absl::string_view log) {
     if (!absl::StartsWith(line, "#") || !absl::StrContains(line, " 0x")) continue;
     // A second stack says where the memory came from.
     if (absl::StartsWith(line, "#0 ") && !frames.empty()) break;
-    std::string frame = absl::StrContains(line, " in ") ? FunctionName(After(line, " in "))
-                                                        : std::string(Before(After(line, "+"), ")"));
+    std::string frame = absl::StrContains(line, " in ")
+                            ? FunctionName(After(line, " in "))
+                            : std::string(Before(After(line, "+"), ")"));
     if (!IsRuntime(frame)) frames.push_back(std::move(frame));
     if (frames.size() == kIdentifyingFrames) break;
   }
@@ -65,23 +67,29 @@ std::string TopFrames(absl::string_view log) {
 }
 
 std::optional<Verdict> FromSanitizer(absl::string_view log) {
-  if (const absl::string_view message = Before(After(log, "runtime error: "), "\n"); !message.empty()) {
+  if (const absl::string_view message = Before(After(log, "runtime error: "), "\n");
+      !message.empty()) {
     // Addresses differ from run to run.
-    Verdict verdict = Fault(FaultKind::kSanitizer, absl::StrCat("UndefinedBehaviorSanitizer: ", message));
+    Verdict verdict =
+        Fault(FaultKind::kSanitizer, absl::StrCat("UndefinedBehaviorSanitizer: ", message));
     verdict.detail = verdict.symptom;
     return verdict;
   }
-  if (absl::StrContains(log, "ERROR: LeakSanitizer")) return Fault(FaultKind::kSanitizer, "LeakSanitizer: memory leak");
-  const absl::string_view error = Before(Before(After(log, "SUMMARY: AddressSanitizer: "), "\n"), " ");
+  if (absl::StrContains(log, "ERROR: LeakSanitizer"))
+    return Fault(FaultKind::kSanitizer, "LeakSanitizer: memory leak");
+  const absl::string_view error =
+      Before(Before(After(log, "SUMMARY: AddressSanitizer: "), "\n"), " ");
   if (error.empty()) return std::nullopt;
   // ASan also reports plain signals, which it names in capitals.
   const bool signal = absl::ascii_isupper(error.front()) || error == "stack-overflow";
-  return Fault(signal ? FaultKind::kCrash : FaultKind::kSanitizer, absl::StrCat("AddressSanitizer: ", error));
+  return Fault(signal ? FaultKind::kCrash : FaultKind::kSanitizer,
+               absl::StrCat("AddressSanitizer: ", error));
 }
 
 Verdict FromStatus(const Death& death) {
   if (!WIFSIGNALED(death.wait_status)) {
-    return Fault(FaultKind::kCrash, absl::StrCat("exited with status ", WEXITSTATUS(death.wait_status)));
+    return Fault(FaultKind::kCrash,
+                 absl::StrCat("exited with status ", WEXITSTATUS(death.wait_status)));
   }
   const char* name = sigabbrev_np(WTERMSIG(death.wait_status));
   std::string message = absl::StrCat("killed by SIG", name != nullptr ? name : "RT");
@@ -100,7 +108,8 @@ Verdict JudgeDeath(const Death& death) {
   if (!reported && death.hung) return Fault(FaultKind::kHang, "it did not finish in time");
   Verdict verdict = reported ? *std::move(reported) : FromStatus(death);
   verdict.place = TopFrames(death.log);
-  if (!verdict.place.empty()) absl::StrAppend(&verdict.detail, " in ", Before(verdict.place, " < "));
+  if (!verdict.place.empty())
+    absl::StrAppend(&verdict.detail, " in ", Before(verdict.place, " < "));
   if (!death.log.empty()) verdict.evidence = death.log;
   return verdict;
 }

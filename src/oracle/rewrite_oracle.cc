@@ -28,7 +28,8 @@ absl::Status CheckInputs(const Graph& before, const Graph& after) {
     const auto original = given.find(input.name);
     if (original == given.end()) return Invalid("it needs the new input '", input.name, "'");
     const Type& type = before[original->second].type;
-    if (type.known() && type != input.type) return Invalid("input '", input.name, "' has another type");
+    if (type.known() && type != input.type)
+      return Invalid("input '", input.name, "' has another type");
   }
   return absl::OkStatus();
 }
@@ -80,8 +81,9 @@ Verdict CompareResults(const Graph& before, const Graph& after, bool exact, int 
 }
 
 // Fresh names may differ from run to run without harm.
-std::optional<Verdict> CheckSameAgain(const Dialect& dialect, const Graph& first, const std::string& again,
-                                      FaultKind kind, absl::string_view message) {
+std::optional<Verdict> CheckSameAgain(const Dialect& dialect, const Graph& first,
+                                      const std::string& again, FaultKind kind,
+                                      absl::string_view message) {
   if (again.empty()) return std::nullopt;
   const absl::StatusOr<Graph> second = dialect.Read(again, {.original = &first});
   if (second.ok() && Fingerprint(*second) == Fingerprint(first)) return std::nullopt;
@@ -91,7 +93,8 @@ std::optional<Verdict> CheckSameAgain(const Dialect& dialect, const Graph& first
   return verdict;
 }
 
-std::optional<Verdict> CheckPromises(const Dialect& dialect, const Graph& after, const RewriteRun& run) {
+std::optional<Verdict> CheckPromises(const Dialect& dialect, const Graph& after,
+                                     const RewriteRun& run) {
   if (auto stateful = CheckSameAgain(dialect, after, run.repeated, FaultKind::kStateful,
                                      "the same program gave two outputs in one process")) {
     return stateful;

@@ -10,7 +10,8 @@
 namespace rwfuzz {
 namespace {
 
-constexpr absl::string_view kRulingNames[] = {"pass", "finding", "inconclusive", "unsupported", "invalid"};
+constexpr absl::string_view kRulingNames[] = {"pass", "finding", "inconclusive", "unsupported",
+                                              "invalid"};
 constexpr absl::string_view kKindNames[] = {
     "sanitizer",    "crash",          "hang",     "rejected",      "invalid-output",
     "wrong-result", "not-idempotent", "stateful", "postcondition", "baseline",
@@ -51,10 +52,11 @@ Verdict Fault(FaultKind kind, absl::string_view message) {
 
 std::string Signature(const Verdict& verdict, const Graph& reduced) {
   // These kinds have neither a stack nor a message that tells two faults apart.
-  const bool anonymous = verdict.kind == FaultKind::kWrongResult || verdict.kind == FaultKind::kBaseline ||
-                         verdict.kind == FaultKind::kHang;
-  std::vector<std::string> parts = {std::string(Name(verdict.kind)), absl::StrJoin(verdict.culprit, "+"),
-                                    verdict.symptom, anonymous ? OperatorsOf(reduced) : verdict.place};
+  const bool anonymous = verdict.kind == FaultKind::kWrongResult ||
+                         verdict.kind == FaultKind::kBaseline || verdict.kind == FaultKind::kHang;
+  std::vector<std::string> parts = {std::string(Name(verdict.kind)),
+                                    absl::StrJoin(verdict.culprit, "+"), verdict.symptom,
+                                    anonymous ? OperatorsOf(reduced) : verdict.place};
   std::erase(parts, "");
   return absl::StrJoin(parts, " | ");
 }

@@ -23,14 +23,16 @@ Snapshot TakeSnapshot(const Reduction& reduction) {
   for (const Node& node : graph.nodes) {
     bool constant = true;
     ForEachOperand(node, [&](ValueId id) {
-      constant = constant && (graph[id].source == Source::kConstant || snapshot.constant.contains(graph[id].name));
+      constant = constant && (graph[id].source == Source::kConstant ||
+                              snapshot.constant.contains(graph[id].name));
     });
     constant = constant || (node.op != nullptr && node.op->role == Role::kShapeOnly);
     ForEachResult(node, [&](ValueId id) {
       if (constant) snapshot.constant.insert(graph[id].name);
       if (!execution.values[id].tensor) return;
       Tensor defined = *execution.values[id].tensor;
-      for (Element& element : defined) element = element.exact() ? element : ElementOf(defined.dtype(), 1);
+      for (Element& element : defined)
+        element = element.exact() ? element : ElementOf(defined.dtype(), 1);
       snapshot.values[graph[id].name] = Share(std::move(defined));
     });
   }
@@ -39,7 +41,8 @@ Snapshot TakeSnapshot(const Reduction& reduction) {
 
 SharedTensor ValueOf(const Snapshot& snapshot, const Value& value) {
   const auto found = snapshot.values.find(value.name);
-  return found != snapshot.values.end() && found->second->type() == value.type ? found->second : nullptr;
+  return found != snapshot.values.end() && found->second->type() == value.type ? found->second
+                                                                               : nullptr;
 }
 
 enum class CutStyle : uint8_t { kDropProducers, kKeepProducers, kAsInputs };
@@ -50,13 +53,15 @@ void Cut(Graph& graph, size_t first, size_t end, const Snapshot& snapshot, CutSt
   for (size_t index = first; index < end; ++index) {
     ForEachResult(graph.nodes[index], [&](ValueId id) { removed[id] = true; });
   }
-  graph.nodes.erase(graph.nodes.begin() + static_cast<ptrdiff_t>(first), graph.nodes.begin() + static_cast<ptrdiff_t>(end));
+  graph.nodes.erase(graph.nodes.begin() + static_cast<ptrdiff_t>(first),
+                    graph.nodes.begin() + static_cast<ptrdiff_t>(end));
   std::erase_if(graph.outputs, [&](ValueId id) { return removed[id]; });
   const std::vector<int> uses = UseCounts(graph);
   for (ValueId id = 0; id < graph.value_count(); ++id) {
     if (!removed[id] || uses[id] == 0) continue;
     const SharedTensor value = ValueOf(snapshot, graph[id]);
-    const bool constant = value && style != CutStyle::kAsInputs && snapshot.constant.contains(graph[id].name);
+    const bool constant =
+        value && style != CutStyle::kAsInputs && snapshot.constant.contains(graph[id].name);
     (constant ? MakeConstant : MakeInput)(graph, id, value);
   }
   if (style == CutStyle::kKeepProducers || graph.outputs.empty()) ExposeUnusedNodes(graph);
@@ -75,13 +80,15 @@ void RemoveChunks(Reduction& reduction, absl::FunctionRef<size_t()> count,
 }
 
 // A node that a fault needs for no more than being there, as a second user or a producer.
-std::vector<const Operator*> PlainOperators(const Dialect& dialect, const Graph& graph, DType dtype) {
+std::vector<const Operator*> PlainOperators(const Dialect& dialect, const Graph& graph,
+                                            DType dtype) {
   std::vector<const Operator*> plain;
   const absl::Span<const Operator> rows = dialect.operators();
   for (const Role role : {Role::kIdentity, Role::kCompute}) {
     const auto* row = std::ranges::find_if(rows, [&](const Operator& op) {
-      return op.role == role && op.operands.size() == 1 && op.operands[0].arity == Slot::Arity::kOne &&
-             op.attributes.empty() && op.types.At(graph.version).contains(dtype);
+      return op.role == role && op.operands.size() == 1 &&
+             op.operands[0].arity == Slot::Arity::kOne && op.attributes.empty() &&
+             op.types.At(graph.version).contains(dtype);
     });
     if (row != rows.end()) plain.push_back(row);
   }
@@ -92,7 +99,8 @@ std::vector<const Operator*> PlainOperators(const Dialect& dialect, const Graph&
 bool TryPlainNode(Reduction& reduction, size_t index, ValueId source, const Snapshot& snapshot) {
   const Node node = reduction.graph().nodes[index];
   const Value value = reduction.graph()[source];
-  for (const Operator* op : PlainOperators(reduction.dialect(), reduction.graph(), value.type.dtype)) {
+  for (const Operator* op :
+       PlainOperators(reduction.dialect(), reduction.graph(), value.type.dtype)) {
     if (op == node.op) return false;
     const auto replace = [&](Graph& graph) {
       ValueId operand = source;
@@ -111,20 +119,26 @@ bool TryPlainNode(Reduction& reduction, size_t index, ValueId source, const Snap
 }  // namespace
 
 void DropOutputs(Reduction& reduction) {
-  RemoveChunks(reduction, [&] { return reduction.graph().outputs.size(); }, [&](size_t first, size_t end) {
-    reduction.Try([&](Graph& graph) {
-      graph.outputs.erase(graph.outputs.begin() + static_cast<ptrdiff_t>(first), graph.outputs.begin() + static_cast<ptrdiff_t>(end));
-    });
-  });
+  RemoveChunks(
+      reduction, [&] { return reduction.graph().outputs.size(); },
+      [&](size_t first, size_t end) {
+        reduction.Try([&](Graph& graph) {
+          graph.outputs.erase(graph.outputs.begin() + static_cast<ptrdiff_t>(first),
+                              graph.outputs.begin() + static_cast<ptrdiff_t>(end));
+        });
+      });
 }
 
 void CutNodes(Reduction& reduction) {
   const Snapshot snapshot = TakeSnapshot(reduction);
-  RemoveChunks(reduction, [&] { return reduction.graph().nodes.size(); }, [&](size_t first, size_t end) {
-    for (const CutStyle style : {CutStyle::kDropProducers, CutStyle::kKeepProducers, CutStyle::kAsInputs}) {
-      if (reduction.Try([&](Graph& graph) { Cut(graph, first, end, snapshot, style); })) return;
-    }
-  });
+  RemoveChunks(
+      reduction, [&] { return reduction.graph().nodes.size(); },
+      [&](size_t first, size_t end) {
+        for (const CutStyle style :
+             {CutStyle::kDropProducers, CutStyle::kKeepProducers, CutStyle::kAsInputs}) {
+          if (reduction.Try([&](Graph& graph) { Cut(graph, first, end, snapshot, style); })) return;
+        }
+      });
 }
 
 void BypassNodes(Reduction& reduction) {

@@ -23,7 +23,8 @@ Graph Reduce(const Dialect& dialect, Graph graph, const ReduceOptions& options) 
   do {
     while (RunOnce(reduction, {DropOutputs, CutNodes, BypassNodes})) {
     }
-  } while (RunOnce(reduction, {SimplifyDeclarations, ReplaceWithPlainNodes, DropOptionalParts, ShrinkShapes}));
+  } while (RunOnce(reduction,
+                   {SimplifyDeclarations, ReplaceWithPlainNodes, DropOptionalParts, ShrinkShapes}));
   SimplifyValues(reduction);
   reduction.Try(RenameValues);
   return reduction.graph();

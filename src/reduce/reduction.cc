@@ -13,7 +13,8 @@ bool Reduction::Try(absl::FunctionRef<void(Graph&)> change) {
   if (stopped()) return false;
   const auto identity = [this](const Graph& graph) {
     Hasher hasher;
-    for (const ValueId id : graph.inputs) hasher.Add(graph[id].data.tensor ? graph[id].data.tensor->Digest() : 0);
+    for (const ValueId id : graph.inputs)
+      hasher.Add(graph[id].data.tensor ? graph[id].data.tensor->Digest() : 0);
     return hasher.Add(dialect_.Write(graph, StoredInputs::kOnlyFixed)).value();
   };
   if (tried_.empty()) tried_.insert(identity(graph_));

@@ -13,7 +13,8 @@ namespace {
 // Calls `visit` with each index below a count that may shrink on the way.
 void ForEachIndex(Reduction& reduction, absl::FunctionRef<size_t(const Graph&)> count,
                   absl::FunctionRef<void(size_t)> visit) {
-  for (size_t index = 0; index < count(reduction.graph()) && !reduction.stopped(); ++index) visit(index);
+  for (size_t index = 0; index < count(reduction.graph()) && !reduction.stopped(); ++index)
+    visit(index);
 }
 
 void ForEachNode(Reduction& reduction, absl::FunctionRef<void(size_t)> visit) {
@@ -22,10 +23,13 @@ void ForEachNode(Reduction& reduction, absl::FunctionRef<void(size_t)> visit) {
 
 // The changes of the callers remove no value, so ids stay as they are.
 void ForEachLeaf(Reduction& reduction, absl::FunctionRef<void(ValueId)> visit) {
-  ForEachIndex(reduction, [](const Graph& graph) { return graph.values.size(); }, [&](size_t index) {
-    const Value& value = reduction.graph().values[index];
-    if (value.source != Source::kResult && value.data.tensor) visit(static_cast<ValueId>(index));
-  });
+  ForEachIndex(
+      reduction, [](const Graph& graph) { return graph.values.size(); },
+      [&](size_t index) {
+        const Value& value = reduction.graph().values[index];
+        if (value.source != Source::kResult && value.data.tensor)
+          visit(static_cast<ValueId>(index));
+      });
 }
 
 // Drops an attribute from the node at `index`, or from it and all of its kind.
@@ -43,7 +47,8 @@ void DropAttributes(Reduction& reduction, size_t index) {
 
 void ShrinkEqualSizes(Reduction& reduction) {
   std::set<int64_t, std::greater<>> sizes;
-  for (const Value& value : reduction.graph().values) sizes.insert(value.type.shape.begin(), value.type.shape.end());
+  for (const Value& value : reduction.graph().values)
+    sizes.insert(value.type.shape.begin(), value.type.shape.end());
   for (const int64_t size : sizes) {
     for (const int64_t smaller : std::set<int64_t>{1, 2, 3, size / 2}) {
       if (smaller == 0 || (smaller >= size && size != 0)) continue;
@@ -57,7 +62,8 @@ void ShrinkEqualSizes(Reduction& reduction) {
 
 void ShrinkLeaf(Reduction& reduction, ValueId id) {
   const auto try_shape = [&](const Shape& shape) {
-    return reduction.Try([&](Graph& graph) { SetLeafType(graph[id], {graph[id].type.dtype, shape}); });
+    return reduction.Try(
+        [&](Graph& graph) { SetLeafType(graph[id], {graph[id].type.dtype, shape}); });
   };
   if (try_shape({})) return;
   for (int64_t axis = reduction.graph()[id].type.rank(); axis-- > 0;) {
@@ -115,14 +121,17 @@ void SimplifyDeclarations(Reduction& reduction) {
   });
   for (const DType dtype : kAllDTypes) {
     for (const DType common : {DType::kF32, DType::kI32}) {
-      if (dtype == common || reduction.Try([&](Graph& graph) { ReplaceElementType(graph, dtype, common); })) break;
+      if (dtype == common ||
+          reduction.Try([&](Graph& graph) { ReplaceElementType(graph, dtype, common); }))
+        break;
     }
   }
 }
 
 void ShrinkShapes(Reduction& reduction) {
   for (int64_t rank = kMaxRank; rank > 0; --rank) {
-    if (std::ranges::count(reduction.graph().values, rank, [](const Value& value) { return value.type.rank(); }) > 0) {
+    if (std::ranges::count(reduction.graph().values, rank,
+                           [](const Value& value) { return value.type.rank(); }) > 0) {
       reduction.Try([&](Graph& graph) { DropLeadingAxis(graph, rank); });
     }
   }

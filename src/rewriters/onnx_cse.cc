@@ -21,7 +21,8 @@ uint64_t Computation(const Node& node) {
   for (const Operand& operand : node.operands) hasher.Add(operand.value);
   // Meaning takes all NaNs for one.
   for (const Attribute& attribute : node.attributes) {
-    if (const auto* literal = std::get_if<Literal>(&attribute.value)) hasher.Add(literal->tensor->ToBytes());
+    if (const auto* literal = std::get_if<Literal>(&attribute.value))
+      hasher.Add(literal->tensor->ToBytes());
   }
   return hasher.value();
 }
@@ -43,9 +44,11 @@ absl::Status CheckNoDuplicateIsLeft(const Graph& graph) {
     for (const Node* earlier : equals) {
       bool needs_both = false;
       for (size_t i = 0; i < node.results.size(); ++i) {
-        needs_both |= node.results[i] != kAbsent && named[node.results[i]] && named[earlier->results[i]];
+        needs_both |=
+            node.results[i] != kAbsent && named[node.results[i]] && named[earlier->results[i]];
       }
-      if (!needs_both) return Invalid("'", node.op_name(), " ", graph[node.results[0]].name, "' is a duplicate");
+      if (!needs_both)
+        return Invalid("'", node.op_name(), " ", graph[node.results[0]].name, "' is a duplicate");
     }
     equals.push_back(&node);
   }
@@ -58,7 +61,8 @@ Rewriter OnnxCse() {
       .name = "onnx-cse",
       .dialect = &OnnxDialect(),
       .promises = {.exact = true, .idempotent = true},
-      .defects = {{cse::kMisalignedRead, "reads a one-element tensor attribute through a typed pointer"},
+      .defects = {{cse::kMisalignedRead,
+                   "reads a one-element tensor attribute through a typed pointer"},
                   {cse::kIgnoreAttribute, "compares attributes other than tensors by name alone"},
                   {cse::kIgnoreOutputCount, "merges nodes whatever results they have"},
                   {cse::kMergeRandom, "merges random operators"}},

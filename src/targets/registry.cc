@@ -18,7 +18,8 @@ Path FuzzerOf(const TargetEntry& entry, const TargetOptions& options) {
 absl::Span<const TargetEntry> AllTargets() {
   static constexpr TargetEntry kTargets[] = {
       {"onnx-cse", "onnx", "reference common-subexpression elimination", "onnx_cse_fuzzer"},
-      {"ort", "onnx", "ONNX Runtime's graph optimizer, on the CPU", "", ort::Open, ort::FindLibrary},
+      {"ort", "onnx", "ONNX Runtime's graph optimizer, on the CPU", "", ort::Open,
+       ort::FindLibrary},
   };
   return kTargets;
 }
@@ -32,16 +33,19 @@ absl::StatusOr<const TargetEntry*> FindTarget(absl::string_view name) {
   return Invalid("unknown target '", name, "'; the targets are ", absl::StrJoin(names, ", "));
 }
 
-absl::StatusOr<std::unique_ptr<Target>> OpenTarget(absl::string_view name, const TargetOptions& options) {
+absl::StatusOr<std::unique_ptr<Target>> OpenTarget(absl::string_view name,
+                                                   const TargetOptions& options) {
   RWFUZZ_ASSIGN_OR_RETURN(const TargetEntry* entry, FindTarget(name));
   if (entry->is_reference()) return OpenFuzzer(FuzzerOf(*entry, options), options);
   RWFUZZ_RETURN_IF_ERROR(CheckDefectName(name, {}, options.defect));
   return entry->open(options);
 }
 
-absl::StatusOr<std::vector<Defect>> DefectsOf(const TargetEntry& entry, const TargetOptions& options) {
+absl::StatusOr<std::vector<Defect>> DefectsOf(const TargetEntry& entry,
+                                              const TargetOptions& options) {
   if (!entry.is_reference()) return std::vector<Defect>();
-  RWFUZZ_ASSIGN_OR_RETURN(RewriterDescription description, DescribeFuzzer(FuzzerOf(entry, options)));
+  RWFUZZ_ASSIGN_OR_RETURN(RewriterDescription description,
+                          DescribeFuzzer(FuzzerOf(entry, options)));
   return description.defects;
 }
 

@@ -21,7 +21,9 @@ struct TargetEntry {
 
 absl::Span<const TargetEntry> AllTargets();
 absl::StatusOr<const TargetEntry*> FindTarget(absl::string_view name);
-absl::StatusOr<std::unique_ptr<Target>> OpenTarget(absl::string_view name, const TargetOptions& options);
-absl::StatusOr<std::vector<Defect>> DefectsOf(const TargetEntry& entry, const TargetOptions& options);
+absl::StatusOr<std::unique_ptr<Target>> OpenTarget(absl::string_view name,
+                                                   const TargetOptions& options);
+absl::StatusOr<std::vector<Defect>> DefectsOf(const TargetEntry& entry,
+                                              const TargetOptions& options);
 
 }  // namespace rwfuzz

@@ -56,15 +56,19 @@ class Target {
   // The rest is for targets with several passes. `graph` stores the inputs that show the fault.
 
   // The fewest passes whose disabling cures the fault.
-  virtual absl::StatusOr<Culprit> Blame(const Graph& /*graph*/, const Verdict& /*fault*/) { return Culprit(); }
+  virtual absl::StatusOr<Culprit> Blame(const Graph& /*graph*/, const Verdict& /*fault*/) {
+    return Culprit();
+  }
   // Whether the fault is gone without these passes.
-  virtual absl::StatusOr<bool> Cures(const Graph& /*graph*/, const Verdict& /*fault*/, const Culprit& /*passes*/) {
+  virtual absl::StatusOr<bool> Cures(const Graph& /*graph*/, const Verdict& /*fault*/,
+                                     const Culprit& /*passes*/) {
     return true;
   }
   // The values of the opaque results in a run without passes.
   virtual NamedTensors Observe(const Graph& /*graph*/) { return {}; }
   // More files for a finding's folder, by name.
-  virtual std::map<std::string, std::string> Explain(const Graph& /*graph*/, const Verdict& /*fault*/) {
+  virtual std::map<std::string, std::string> Explain(const Graph& /*graph*/,
+                                                     const Verdict& /*fault*/) {
     return {};
   }
 };

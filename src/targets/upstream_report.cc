@@ -30,16 +30,20 @@ absl::string_view Headline(FaultKind kind) {
 std::string UpstreamReport(absl::string_view compiler, const Dialect& dialect, const Graph& graph,
                            const Verdict& fault, absl::string_view steps) {
   const std::string passes = absl::StrJoin(fault.culprit, " and ");
-  std::string report = absl::StrCat("# ", passes.empty() ? compiler : passes, " ", Headline(fault.kind), "\n\n",
-                                    "**Version:** ", compiler, "\n\n");
-  if (!passes.empty()) absl::StrAppend(&report, "The fault goes away with ", passes, " disabled.\n\n");
+  std::string report =
+      absl::StrCat("# ", passes.empty() ? compiler : passes, " ", Headline(fault.kind), "\n\n",
+                   "**Version:** ", compiler, "\n\n");
+  if (!passes.empty())
+    absl::StrAppend(&report, "The fault goes away with ", passes, " disabled.\n\n");
   absl::StrAppend(&report, "## Program\n\n", MarkdownBlock(dialect.Print(graph)));
   std::string inputs;
   for (const auto& [name, tensor] : fault.inputs) {
-    absl::StrAppend(&inputs, name, ": ", ToString(tensor->type()), " = ", ListElements(*tensor, kListedElements), "\n");
+    absl::StrAppend(&inputs, name, ": ", ToString(tensor->type()), " = ",
+                    ListElements(*tensor, kListedElements), "\n");
   }
   if (!inputs.empty()) absl::StrAppend(&report, "\n## Inputs\n\n", MarkdownBlock(inputs));
-  absl::StrAppend(&report, "\n## What happens\n\n", MarkdownBlock(fault.evidence), "\n## To reproduce\n\n", steps, "\n");
+  absl::StrAppend(&report, "\n## What happens\n\n", MarkdownBlock(fault.evidence),
+                  "\n## To reproduce\n\n", steps, "\n");
   return report;
 }
 

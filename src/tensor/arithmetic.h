@@ -108,7 +108,6 @@ class Accumulator {
   int64_t count_ = 0;
 };
 
-
 Element LogicalNot(const Element& a);
 Element Select(const Element& condition, const Element& if_true, const Element& if_false);
 

@@ -13,7 +13,20 @@ class Random;
 
 // kUnknown stands for every type that rwfuzz does not model, such as strings and 4-bit integers.
 enum class DType : uint8_t {
-  kUnknown, kBool, kI8, kI16, kI32, kI64, kU8, kU16, kU32, kU64, kF16, kBF16, kF32, kF64,
+  kUnknown,
+  kBool,
+  kI8,
+  kI16,
+  kI32,
+  kI64,
+  kU8,
+  kU16,
+  kU32,
+  kU64,
+  kF16,
+  kBF16,
+  kF32,
+  kF64,
 };
 
 inline constexpr DType kAllDTypes[] = {

@@ -58,7 +58,8 @@ Element Wrap(DType type, absl::int128 number) {
 
 double ToDouble(DType type, const Element& element) {
   if (IsFloat(type)) return element.real();
-  return IsSigned(type) ? static_cast<double>(element.integer()) : static_cast<double>(element.bits);
+  return IsSigned(type) ? static_cast<double>(element.integer())
+                        : static_cast<double>(element.bits);
 }
 
 absl::int128 ToInteger(DType type, const Element& element) {

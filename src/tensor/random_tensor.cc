@@ -26,10 +26,10 @@ double DrawReal(DType dtype, ValueStyle style, Random& random) {
       break;
   }
   const FloatFormat format = FormatOf(dtype);
-  return Signed(random.Pick<double>({0, 0, 1, 1, 0.5, NearOne(random), NearOne(random),
-                                     format.largest, format.smallest_normal,
-                                     format.smallest_normal / 4, INFINITY, NAN}),
-                random);
+  return Signed(
+      random.Pick<double>({0, 0, 1, 1, 0.5, NearOne(random), NearOne(random), format.largest,
+                           format.smallest_normal, format.smallest_normal / 4, INFINITY, NAN}),
+      random);
 }
 
 absl::int128 DrawInteger(DType dtype, ValueStyle style, Random& random) {
@@ -74,9 +74,9 @@ Tensor DrawConstant(Type type, Random& random) {
     const Element fill = ElementOf(type.dtype, number);
     return Tensor(std::move(type), fill);
   }
-  const ValueStyle style =
-      random.Percent(60) ? ValueStyle::kOrdinary
-                         : static_cast<ValueStyle>(random.Index(kValueStyleCount));
+  const ValueStyle style = random.Percent(60)
+                               ? ValueStyle::kOrdinary
+                               : static_cast<ValueStyle>(random.Index(kValueStyleCount));
   return DrawTensor(std::move(type), style, random);
 }
 

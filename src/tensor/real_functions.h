@@ -26,8 +26,9 @@ inline constexpr RealFunction kTanh = {
     .value = [](double x) { return std::tanh(x); }, .relative_ulps = 4, .absolute_ulps = 8};
 inline constexpr RealFunction kErf = {
     .value = [](double x) { return std::erf(x); }, .relative_ulps = 4, .absolute_ulps = 8};
-inline constexpr RealFunction kSigmoid = {
-    .value = [](double x) { return 1 / (1 + std::exp(-x)); }, .relative_ulps = 4, .absolute_ulps = 8};
+inline constexpr RealFunction kSigmoid = {.value = [](double x) { return 1 / (1 + std::exp(-x)); },
+                                          .relative_ulps = 4,
+                                          .absolute_ulps = 8};
 inline constexpr RealFunction kSoftplus = {
     .value = [](double x) { return std::fmax(x, 0) + std::log1p(std::exp(-std::abs(x))); },
     .relative_ulps = 8,

@@ -75,7 +75,9 @@ class Inliner {
     loaded_ += extent.length;
     if (loaded_ > kMaxLoadedBytes) return Invalid("past the limit of 1.5 GiB for one model");
     std::string bytes(extent.length, '\0');
-    if (!std::ifstream(file, std::ios::binary).seekg(extent.offset).read(bytes.data(), extent.length)) {
+    if (!std::ifstream(file, std::ios::binary)
+             .seekg(extent.offset)
+             .read(bytes.data(), extent.length)) {
       return Invalid(extent.location, " cannot be read");
     }
     tensor.set_raw_data(std::move(bytes));

@@ -83,8 +83,8 @@ const Operator* RowFor(const onnx::NodeProto& proto, int opset) {
   const Operator* row = OnnxDialect().FindOperator(proto.op_type());
   if (row == nullptr || opset >= row->since) return row;
   // An older form of the operator, or the one that ONNX Runtime adds to every opset.
-  const bool has_older_form = opset < OnnxDialect().versions().oldest ||
-                              absl::EndsWith(proto.op_type(), "Normalization");
+  const bool has_older_form =
+      opset < OnnxDialect().versions().oldest || absl::EndsWith(proto.op_type(), "Normalization");
   return has_older_form ? nullptr : row;
 }
 
@@ -140,7 +140,8 @@ absl::StatusOr<Node> DecodeNode(onnx::NodeProto& proto, int opset, bool calls_ra
         node.op != nullptr ? node.op->FindAttribute(attribute.name(), opset) : nullptr;
     absl::StatusOr<MaybeValue> value = DecodeValue(attribute, rule);
     if (!value.ok()) {
-      return Within(absl::StrCat("attribute ", attribute.name(), " of ", proto.op_type()), value.status());
+      return Within(absl::StrCat("attribute ", attribute.name(), " of ", proto.op_type()),
+                    value.status());
     }
     const bool foreign = rule == nullptr && (opset < modelled.oldest || opset > modelled.newest);
     if (!*value || foreign || attribute.has_ref_attr_name()) node.op = nullptr;

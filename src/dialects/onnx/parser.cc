@@ -25,9 +25,11 @@ absl::Status CheckDelimiters(absl::string_view text) {
     if (text[at] == '#' || text[at] == '"') {
       const bool comment = text[at] == '#';
       at = text.find(comment ? '\n' : '"', at + 1);
-      if (at == absl::string_view::npos) return comment ? absl::OkStatus() : Invalid("a string never ends");
+      if (at == absl::string_view::npos)
+        return comment ? absl::OkStatus() : Invalid("a string never ends");
     } else if (text[at] == '<' || text[at] == '(' || text[at] == '{') {
-      if (++depth > kMaxNesting) return Invalid("nested past the limit of ", kMaxNesting, " levels");
+      if (++depth > kMaxNesting)
+        return Invalid("nested past the limit of ", kMaxNesting, " levels");
     } else if (text[at] == ')' || text[at] == '}' || (text[at] == '>' && text[at - 1] != '=')) {
       --depth;
     }

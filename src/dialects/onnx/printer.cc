@@ -26,8 +26,10 @@ std::string Quoted(const std::string& text) {
 }
 
 std::string Identifier(const std::string& name) {
-  const bool plain = name.empty() || (!absl::ascii_isdigit(name.front()) &&
-                                      std::ranges::all_of(name, [](char c) { return absl::ascii_isalnum(c) || c == '_'; }));
+  const bool plain =
+      name.empty() || (!absl::ascii_isdigit(name.front()) && std::ranges::all_of(name, [](char c) {
+        return absl::ascii_isalnum(c) || c == '_';
+      }));
   return plain ? name : Quoted(name);
 }
 
@@ -45,10 +47,13 @@ std::string PrintFloat(float number) {
 std::string PrintValueInfo(const onnx::ValueInfoProto& info) {
   const onnx::TypeProto::Tensor& tensor = info.type().tensor_type();
   if (!info.type().has_tensor_type()) return Identifier(info.name());
-  std::string shape = Joined(tensor.shape().dim(), [](const auto& size) {
-    if (size.has_dim_value()) return absl::StrCat(size.dim_value());
-    return size.dim_param().empty() ? "?" : Identifier(size.dim_param());
-  }, ",");
+  std::string shape = Joined(
+      tensor.shape().dim(),
+      [](const auto& size) {
+        if (size.has_dim_value()) return absl::StrCat(size.dim_value());
+        return size.dim_param().empty() ? "?" : Identifier(size.dim_param());
+      },
+      ",");
   if (!shape.empty() || !tensor.has_shape()) shape = absl::StrCat("[", shape, "]");
   return absl::StrCat(ElementTypeName(tensor.elem_type()), shape, " ", Identifier(info.name()));
 }
@@ -60,7 +65,8 @@ std::string PrintTensor(const onnx::TensorProto& proto, absl::string_view name) 
   const SharedTensor tensor = DecodeTensor(proto).value_or(Literal()).tensor;
   if (!tensor) return head + "...}";
   const std::string values = ListElements(*tensor, kMaxPrintedElements);
-  if (!IsFloat(tensor->dtype()) || ByteWidth(tensor->dtype()) > 2) return absl::StrCat(head, values, "}");
+  if (!IsFloat(tensor->dtype()) || ByteWidth(tensor->dtype()) > 2)
+    return absl::StrCat(head, values, "}");
   // The syntax spells half-precision numbers as their bits.
   const Tensor bits = Tensor::FromBytes({DType::kU16, tensor->shape()}, tensor->ToBytes());
   return absl::StrCat(head, ListElements(bits, kMaxPrintedElements), "}  # ", values, "\n  ");
@@ -96,27 +102,33 @@ std::string PrintNode(const onnx::NodeProto& node) {
     return absl::StrCat(Identifier(attribute.name()), " = ", PrintAttributeValue(attribute));
   });
   if (!attributes.empty()) attributes = absl::StrCat("<", attributes, ">");
-  const std::string domain = IsDefaultDomain(node.domain()) ? "" : absl::CHexEscape(node.domain()) + ".";
-  return absl::StrCat("  ", Joined(node.output(), Identifier), " = ", domain, Identifier(node.op_type()),
-                      attributes, "(", Joined(node.input(), Identifier), ")\n");
+  const std::string domain =
+      IsDefaultDomain(node.domain()) ? "" : absl::CHexEscape(node.domain()) + ".";
+  return absl::StrCat("  ", Joined(node.output(), Identifier), " = ", domain,
+                      Identifier(node.op_type()), attributes, "(", Joined(node.input(), Identifier),
+                      ")\n");
 }
 
 std::string PrintGraph(const onnx::GraphProto& graph) {
-  std::string constants = Joined(graph.initializer(), [](const onnx::TensorProto& tensor) {
-    return PrintTensor(tensor, absl::StrCat(" ", Identifier(tensor.name()), " ="));
-  }, ",\n ");
+  std::string constants = Joined(
+      graph.initializer(),
+      [](const onnx::TensorProto& tensor) {
+        return PrintTensor(tensor, absl::StrCat(" ", Identifier(tensor.name()), " ="));
+      },
+      ",\n ");
   if (!constants.empty()) constants = absl::StrCat("<", constants, ">\n");
-  return absl::StrCat(Identifier(graph.name()), " (", Joined(graph.input(), PrintValueInfo), ") => (",
-                      Joined(graph.output(), PrintValueInfo), ")\n", constants, "{\n",
+  return absl::StrCat(Identifier(graph.name()), " (", Joined(graph.input(), PrintValueInfo),
+                      ") => (", Joined(graph.output(), PrintValueInfo), ")\n", constants, "{\n",
                       Joined(graph.node(), PrintNode, ""), "}");
 }
 
 }  // namespace
 
 std::string PrintModel(const onnx::ModelProto& model) {
-  const std::string opsets = Joined(model.opset_import(), [](const onnx::OperatorSetIdProto& opset) {
-    return absl::StrCat(Quoted(opset.domain()), " : ", opset.version());
-  });
+  const std::string opsets =
+      Joined(model.opset_import(), [](const onnx::OperatorSetIdProto& opset) {
+        return absl::StrCat(Quoted(opset.domain()), " : ", opset.version());
+      });
   return absl::StrCat("<ir_version: ", model.ir_version(), ", opset_import: [", opsets, "]>\n",
                       PrintGraph(model.graph()), "\n");
 }

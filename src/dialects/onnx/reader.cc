@@ -21,7 +21,8 @@ constexpr int64_t kSmallTensor = 4096;
 
 absl::StatusOr<DeclaredType> DeclaredTypeOf(const onnx::ValueInfoProto& info) {
   const onnx::TypeProto::Tensor& tensor = info.type().tensor_type();
-  DeclaredType declared = {.type = {DTypeFromCode(tensor.elem_type())}, .ranked = tensor.has_shape()};
+  DeclaredType declared = {.type = {DTypeFromCode(tensor.elem_type())},
+                           .ranked = tensor.has_shape()};
   for (const onnx::TensorShapeProto::Dimension& dimension : tensor.shape().dim()) {
     // Some exporters write -1 for a dynamic size.
     const bool is_static = dimension.has_dim_value() && dimension.dim_value() != -1;
@@ -29,7 +30,8 @@ absl::StatusOr<DeclaredType> DeclaredTypeOf(const onnx::ValueInfoProto& info) {
     const std::string& symbol = dimension.dim_param();
     declared.symbols.push_back(is_static ? "" : symbol.empty() ? kUnnamedSymbol : symbol);
   }
-  RWFUZZ_RETURN_IF_ERROR(Within(absl::StrCat("'", info.name(), "'"), CheckShape(declared.type.shape)));
+  RWFUZZ_RETURN_IF_ERROR(
+      Within(absl::StrCat("'", info.name(), "'"), CheckShape(declared.type.shape)));
   return declared;
 }
 
@@ -74,7 +76,8 @@ class Reader {
       const bool is_default = IsDefaultDomain(opset.domain());
       domains_.insert(is_default ? "" : opset.domain());
       if (!is_default) continue;
-      if (opset.version() < 1 || opset.version() > 1000) return Invalid("no opset ", opset.version(), " exists");
+      if (opset.version() < 1 || opset.version() > 1000)
+        return Invalid("no opset ", opset.version(), " exists");
       graph_.version = static_cast<int>(opset.version());
     }
     return absl::OkStatus();
@@ -82,7 +85,8 @@ class Reader {
 
   absl::StatusOr<ValueId> Define(const std::string& name, Source source) {
     if (name.empty()) return Invalid("a value has no name");
-    if (!ids_.emplace(name, graph_.value_count()).second) return Invalid("'", name, "' is defined twice");
+    if (!ids_.emplace(name, graph_.value_count()).second)
+      return Invalid("'", name, "' is defined twice");
     graph_.Reserve(name);
     graph_.values.push_back({.name = name, .source = source});
     return graph_.value_count() - 1;
@@ -97,7 +101,8 @@ class Reader {
     tensor.clear_name();
     RWFUZZ_ASSIGN_OR_RETURN(value.type, CheckTensor(tensor));
     RWFUZZ_ASSIGN_OR_RETURN(
-        value.data, DecodeTensor(tensor, decoded_ < kDecodingBudget ? kMaxEvaluatedElements : kSmallTensor));
+        value.data,
+        DecodeTensor(tensor, decoded_ < kDecodingBudget ? kMaxEvaluatedElements : kSmallTensor));
     if (value.data.tensor) decoded_ += value.data.tensor->size();
     return absl::OkStatus();
   }
@@ -124,7 +129,8 @@ class Reader {
       auto found = stored->find(name);
       if (found == stored->end()) found = stored->find(PositionalKey(position));
       if (found == stored->end()) continue;
-      if (!found->second) return Invalid("test_data_set_0/input_", position, ".pb is no valid tensor");
+      if (!found->second)
+        return Invalid("test_data_set_0/input_", position, ".pb is no valid tensor");
       if (declared.Admits(found->second->type())) return found->second;
     }
     return SharedTensor();
@@ -163,7 +169,8 @@ class Reader {
     int position = 0;
     for (onnx::ValueInfoProto& info : *proto_.mutable_input()) {
       ValueId id = Find(info.name());
-      const bool overridable = id != kAbsent && graph_[id].source == Source::kConstant && !graph_[id].declaration;
+      const bool overridable =
+          id != kAbsent && graph_[id].source == Source::kConstant && !graph_[id].declaration;
       if (!overridable) {
         RWFUZZ_ASSIGN_OR_RETURN(id, Define(info.name(), Source::kInput));
       }
@@ -197,7 +204,8 @@ class Reader {
 
   absl::Status ReadNode(onnx::NodeProto& proto) {
     if (!domains_.contains(IsDefaultDomain(proto.domain()) ? "" : proto.domain())) {
-      return Invalid(proto.op_type(), " is in domain '", proto.domain(), "', which is not imported");
+      return Invalid(proto.op_type(), " is in domain '", proto.domain(),
+                     "', which is not imported");
     }
     Node wiring;
     for (const std::string& name : proto.input()) {
@@ -214,7 +222,8 @@ class Reader {
       if (name.empty()) continue;
       RWFUZZ_ASSIGN_OR_RETURN(wiring.results.back(), Define(name, Source::kResult));
     }
-    RWFUZZ_ASSIGN_OR_RETURN(Node node, DecodeNode(proto, graph_.version, random_domains_.contains(proto.domain())));
+    RWFUZZ_ASSIGN_OR_RETURN(
+        Node node, DecodeNode(proto, graph_.version, random_domains_.contains(proto.domain())));
     node.operands = std::move(wiring.operands);
     node.results = std::move(wiring.results);
     graph_.nodes.push_back(std::move(node));
@@ -241,7 +250,8 @@ class Reader {
     RWFUZZ_ASSIGN_OR_RETURN(DeclaredType declared, DeclaredTypeOf(info));
     Value& value = graph_[id];
     info.clear_name();
-    if (!value.declaration) value.declaration = std::make_shared<std::string>(info.SerializeAsString());
+    if (!value.declaration)
+      value.declaration = std::make_shared<std::string>(info.SerializeAsString());
     if (!declared.type.known()) return declared;
     declared_.emplace_back(id, declared);
     // The verifier keeps this type if no row can infer one.
@@ -256,7 +266,8 @@ class Reader {
     if (proto_.output().empty()) return Invalid("the graph has no output");
     for (onnx::ValueInfoProto& info : *proto_.mutable_output()) {
       graph_.outputs.push_back(Find(info.name()));
-      if (graph_.outputs.back() == kAbsent) return Invalid("output '", info.name(), "' is never defined");
+      if (graph_.outputs.back() == kAbsent)
+        return Invalid("output '", info.name(), "' is never defined");
       RWFUZZ_RETURN_IF_ERROR(Declare(graph_.outputs.back(), info).status());
     }
     google::protobuf::RepeatedPtrField<onnx::ValueInfoProto> strays;

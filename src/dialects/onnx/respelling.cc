@@ -13,7 +13,8 @@ void MoveAxes(Graph& graph, Node& node, int opset) {
     node.operands.push_back({graph.AddConstant(Tensor::List(std::get<Ints>(axes->value)))});
     node.Erase("axes");
   }
-  if (!is_attribute || was_attribute || node.operands.size() != 2 || !node.operands[1].present()) return;
+  if (!is_attribute || was_attribute || node.operands.size() != 2 || !node.operands[1].present())
+    return;
   if (const SharedTensor& axes = graph[node.operands[1].value].data.tensor) {
     if (axes->size() > 0) node.Set("axes", axes->ToInts());
     node.operands.pop_back();
@@ -32,7 +33,8 @@ void CountResults(Node& node, int opset) {
 absl::string_view DraftNeutralArithmetic(Draft& draft, DType dtype) {
   const absl::string_view name = draft.random().Pick({"Add", "Sub", "Mul", "Div"});
   const double neutral = name == "Add" || name == "Sub" ? 0 : 1;
-  draft.TakeConstant(Tensor({dtype, Shape(draft.Percent(75) ? 0 : 1, 1)}, ElementOf(dtype, neutral)));
+  draft.TakeConstant(
+      Tensor({dtype, Shape(draft.Percent(75) ? 0 : 1, 1)}, ElementOf(dtype, neutral)));
   return name;
 }
 
@@ -66,7 +68,8 @@ void ConvertOpset(Graph& graph, int opset) {
     // An attribute that a later opset added is off when it is 0.
     std::erase_if(node.attributes, [&](const Attribute& attribute) {
       const auto* number = std::get_if<int64_t>(&attribute.value);
-      return number != nullptr && *number == 0 && node.op->FindAttribute(attribute.name, opset) == nullptr;
+      return number != nullptr && *number == 0 &&
+             node.op->FindAttribute(attribute.name, opset) == nullptr;
     });
   }
   graph.version = opset;

@@ -46,7 +46,8 @@ void Declare(const Value& value, bool dynamic, onnx::ValueInfoProto& info) {
     onnx::TensorShapeProto::Dimension& dimension = *shape.add_dim();
     const bool symbolic = axis < value.symbols.size() && !value.symbols[axis].empty();
     if (!symbolic && !dynamic) dimension.set_dim_value(value.type.shape[axis]);
-    if (symbolic && value.symbols[axis] != kUnnamedSymbol) dimension.set_dim_param(value.symbols[axis]);
+    if (symbolic && value.symbols[axis] != kUnnamedSymbol)
+      dimension.set_dim_param(value.symbols[axis]);
   }
 }
 
@@ -55,7 +56,8 @@ void WriteNode(const Graph& graph, const Node& node, onnx::NodeProto& proto) {
   for (const Operand& operand : node.operands) {
     if (!operand.implicit) proto.add_input(operand.present() ? graph[operand.value].name : "");
   }
-  for (const ValueId result : node.results) proto.add_output(result != kAbsent ? graph[result].name : "");
+  for (const ValueId result : node.results)
+    proto.add_output(result != kAbsent ? graph[result].name : "");
 }
 
 }  // namespace

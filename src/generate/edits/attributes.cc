@@ -85,7 +85,8 @@ bool ReplaceOperator(Editor& editor) {
   Node& node = editor.graph.nodes[*index];
   std::vector<const Operator*> alike;
   for (const Operator& op : editor.scope.dialect.operators()) {
-    if (op.operands.size() == node.op->operands.size() && op.since <= editor.graph.version) alike.push_back(&op);
+    if (op.operands.size() == node.op->operands.size() && op.since <= editor.graph.version)
+      alike.push_back(&op);
   }
   if (alike.empty()) return false;
   const Operator* op = editor.random.PickFrom(alike);

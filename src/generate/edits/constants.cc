@@ -9,9 +9,8 @@ namespace rwfuzz {
 namespace {
 
 ValueId PickConstant(Editor& editor) {
-  return editor.PickValue([](const Value& value) {
-    return value.source == Source::kConstant && value.data.tensor;
-  });
+  return editor.PickValue(
+      [](const Value& value) { return value.source == Source::kConstant && value.data.tensor; });
 }
 
 bool ChangeConstantValue(Editor& editor) {
@@ -26,7 +25,8 @@ bool ChangeConstantValue(Editor& editor) {
   } else if (tensor.size() > 1 && random.Percent(25)) {
     std::swap(tensor[offset], tensor[static_cast<int64_t>(random.Index(tensor.size()))]);
   } else {
-    tensor[offset] = ElementOf(tensor.dtype(), random.Pick<double>({0, 1, -1, -old, old + 1, old - 1, old * 2}));
+    tensor[offset] =
+        ElementOf(tensor.dtype(), random.Pick<double>({0, 1, -1, -old, old + 1, old - 1, old * 2}));
   }
   editor.graph[id].data.tensor = Share(std::move(tensor));
   return true;
@@ -35,9 +35,10 @@ bool ChangeConstantValue(Editor& editor) {
 // Gives a constant or an input another shape that is likely to broadcast all the same.
 bool ReshapeLeaf(Editor& editor) {
   Random& random = editor.random;
-  const ValueId id = random.Percent(70)
-                         ? PickConstant(editor)
-                         : editor.PickValue([](const Value& value) { return value.source == Source::kInput; });
+  const ValueId id =
+      random.Percent(70)
+          ? PickConstant(editor)
+          : editor.PickValue([](const Value& value) { return value.source == Source::kInput; });
   if (id == kAbsent) return false;
   Value& leaf = editor.graph[id];
   Shape shape = leaf.type.shape;
@@ -84,11 +85,14 @@ bool ConstantToInput(Editor& editor) {
 
 bool InputToConstant(Editor& editor) {
   const ValueId id = editor.PickValue([](const Value& value) {
-    return value.source == Source::kInput && ElementCount(value.type.shape) <= kMaxGeneratedElements;
+    return value.source == Source::kInput &&
+           ElementCount(value.type.shape) <= kMaxGeneratedElements;
   });
   if (id == kAbsent) return false;
   const Value& input = editor.graph[id];
-  MakeConstant(editor.graph, id, input.data.tensor ? input.data.tensor : Share(DrawConstant(input.type, editor.random)));
+  MakeConstant(
+      editor.graph, id,
+      input.data.tensor ? input.data.tensor : Share(DrawConstant(input.type, editor.random)));
   return true;
 }
 

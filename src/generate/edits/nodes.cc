@@ -9,7 +9,8 @@ namespace {
 
 ValueId PickData(Editor& editor) {
   const bool constants_too = editor.random.Percent(25);
-  return editor.PickValue([&](const Value& value) { return constants_too || value.source != Source::kConstant; });
+  return editor.PickValue(
+      [&](const Value& value) { return constants_too || value.source != Source::kConstant; });
 }
 
 // Makes the later readers of `from` read `to`, which the node at `position` defines. Now and then
@@ -48,13 +49,15 @@ bool InsertTranspose(Editor& editor) {
   const auto* transpose = std::ranges::find(rows, Role::kTranspose, &Operator::role);
   if (transpose == rows.end()) return false;
   const ValueId value = PickData(editor);
-  return Interpose(editor, value, [&](size_t at) { return editor.builder.Add(*transpose, at, value); });
+  return Interpose(editor, value,
+                   [&](size_t at) { return editor.builder.Add(*transpose, at, value); });
 }
 
 bool AddUser(Editor& editor) {
   const ValueId value = PickData(editor);
   if (value == kAbsent) return false;
-  const int64_t position = editor.random.Between(static_cast<int64_t>(editor.PositionAfter(value)), std::ssize(editor.graph.nodes));
+  const int64_t position = editor.random.Between(static_cast<int64_t>(editor.PositionAfter(value)),
+                                                 std::ssize(editor.graph.nodes));
   return editor.builder.AddAny(position, value) != kAbsent;
 }
 
@@ -73,7 +76,8 @@ bool DeleteNode(Editor& editor) {
   graph.nodes.erase(graph.nodes.begin() + static_cast<ptrdiff_t>(*index));
   const std::vector<int> uses = UseCounts(graph);
   ForEachResult(node, [&](ValueId result) {
-    const ValueId operand = node.operands.empty() ? kAbsent : editor.random.PickFrom(node.operands).value;
+    const ValueId operand =
+        node.operands.empty() ? kAbsent : editor.random.PickFrom(node.operands).value;
     if (operand != kAbsent && (uses[result] == 0 || graph[operand].type == graph[result].type)) {
       ReplaceUses(graph, result, operand);
     } else {
@@ -89,7 +93,8 @@ bool CloneNodes(Editor& editor) {
   if (!first) return false;
   Graph& graph = editor.graph;
   const size_t end = std::min(graph.nodes.size(), *first + editor.random.Pick({1, 1, 1, 2, 3}));
-  std::vector<Node> copies(graph.nodes.begin() + static_cast<ptrdiff_t>(*first), graph.nodes.begin() + static_cast<ptrdiff_t>(end));
+  std::vector<Node> copies(graph.nodes.begin() + static_cast<ptrdiff_t>(*first),
+                           graph.nodes.begin() + static_cast<ptrdiff_t>(end));
   std::map<ValueId, ValueId> twins;
   for (Node& copy : copies) {
     if (copy.op == nullptr) return false;
@@ -104,7 +109,8 @@ bool CloneNodes(Editor& editor) {
       twins[std::exchange(result, twin)] = twin;
     }
   }
-  graph.nodes.insert(graph.nodes.begin() + static_cast<ptrdiff_t>(end), copies.begin(), copies.end());
+  graph.nodes.insert(graph.nodes.begin() + static_cast<ptrdiff_t>(end), copies.begin(),
+                     copies.end());
   const size_t last = end + copies.size() - 1;
   const ValueId original = graph.nodes[end - 1].results[0];
   const ValueId twin = twins[original];
@@ -117,7 +123,8 @@ bool CloneNodes(Editor& editor) {
     ReplaceOperands(graph, original, twin, last + 1);
   }
   // A rewriter may leave outputs alone, so give the copy a reader.
-  if (graph[twin].type.known() && editor.random.Percent(50)) editor.builder.AddAny(graph.nodes.size(), twin);
+  if (graph[twin].type.known() && editor.random.Percent(50))
+    editor.builder.AddAny(graph.nodes.size(), twin);
   return true;
 }
 
@@ -125,12 +132,9 @@ bool CloneNodes(Editor& editor) {
 
 absl::Span<const Edit> NodeEdits() {
   static constexpr Edit kEdits[] = {
-      {"insert-node", 8, InsertNode},
-      {"insert-no-op", 8, InsertNoOp},
-      {"insert-transpose", 4, InsertTranspose},
-      {"add-user", 5, AddUser},
-      {"extend-output", 4, ExtendOutput},
-      {"delete-node", 6, DeleteNode},
+      {"insert-node", 8, InsertNode},           {"insert-no-op", 8, InsertNoOp},
+      {"insert-transpose", 4, InsertTranspose}, {"add-user", 5, AddUser},
+      {"extend-output", 4, ExtendOutput},       {"delete-node", 6, DeleteNode},
       {"clone-nodes", 9, CloneNodes},
   };
   return kEdits;

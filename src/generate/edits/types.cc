@@ -15,7 +15,8 @@ ValueId PickRankedLeaf(Editor& editor, bool input_only) {
 }
 
 bool ChangeElementType(Editor& editor) {
-  const ValueId id = editor.PickValue([](const Value& value) { return value.source != Source::kConstant; });
+  const ValueId id =
+      editor.PickValue([](const Value& value) { return value.source != Source::kConstant; });
   if (id == kAbsent) return false;
   const DType from = editor.graph[id].type.dtype;
   TypeSet choices = kAnyType;
@@ -33,8 +34,10 @@ int64_t SomeSize(Editor& editor) {
 bool StaysSmall(const Graph& graph, int64_t from, int64_t to) {
   return std::ranges::all_of(graph.values, [&](const Value& value) {
     double elements = 1;
-    for (const int64_t size : value.type.shape) elements *= static_cast<double>(size == from ? to : size);
-    return elements <= static_cast<double>(std::max(kMaxGeneratedElements, ElementCount(value.type.shape)));
+    for (const int64_t size : value.type.shape)
+      elements *= static_cast<double>(size == from ? to : size);
+    return elements <=
+           static_cast<double>(std::max(kMaxGeneratedElements, ElementCount(value.type.shape)));
   });
 }
 
@@ -74,7 +77,8 @@ bool ChangeSymbols(Editor& editor) {
   const size_t chosen_axis = editor.random.Index(graph[id].type.shape.size());
   const int64_t size = graph[id].type.shape[chosen_axis];
   const bool everywhere = editor.random.Percent(50);
-  const std::string symbol = editor.random.Percent(10) ? "" : absl::StrCat("n", graph.next_number++);
+  const std::string symbol =
+      editor.random.Percent(10) ? "" : absl::StrCat("n", graph.next_number++);
   for (const ValueId other : graph.inputs) {
     Value& input = graph[other];
     if (input.source != Source::kInput) continue;
@@ -91,7 +95,8 @@ bool ChangeVersion(Editor& editor) {
   // Nothing says what an opaque node means in another version.
   if (editor.graph.native) return false;
   const VersionRange range = editor.scope.vocabulary.versions();
-  editor.scope.dialect.Convert(editor.graph, static_cast<int>(editor.random.Between(range.oldest, range.newest)));
+  editor.scope.dialect.Convert(editor.graph,
+                               static_cast<int>(editor.random.Between(range.oldest, range.newest)));
   return true;
 }
 

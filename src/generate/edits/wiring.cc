@@ -25,7 +25,8 @@ bool RewireOperand(Editor& editor) {
   const bool any_shape = editor.random.Percent(30);
   std::vector<ValueId> choices = ValuesBefore(graph, *index);
   std::erase_if(choices, [&](ValueId id) {
-    return id == operand.value || (any_shape ? graph[id].type.dtype != type.dtype : graph[id].type != type);
+    return id == operand.value ||
+           (any_shape ? graph[id].type.dtype != type.dtype : graph[id].type != type);
   });
   const bool fresh = choices.empty() || editor.random.Percent(20);
   operand.value = fresh ? graph.AddInput(type) : editor.random.PickFrom(choices);
@@ -33,7 +34,8 @@ bool RewireOperand(Editor& editor) {
 }
 
 bool ExposeResult(Editor& editor) {
-  const ValueId id = editor.PickValue([](const Value& value) { return value.source == Source::kResult; });
+  const ValueId id =
+      editor.PickValue([](const Value& value) { return value.source == Source::kResult; });
   if (id == kAbsent || IsOutput(editor.graph, id)) return false;
   editor.graph.outputs.push_back(id);
   return true;
@@ -42,7 +44,8 @@ bool ExposeResult(Editor& editor) {
 bool DropOutput(Editor& editor) {
   Graph& graph = editor.graph;
   if (graph.outputs.size() < 2) return false;
-  graph.outputs.erase(graph.outputs.begin() + editor.random.Between(0, std::ssize(graph.outputs) - 1));
+  graph.outputs.erase(graph.outputs.begin() +
+                      editor.random.Between(0, std::ssize(graph.outputs) - 1));
   Prune(graph);
   return true;
 }

@@ -40,12 +40,17 @@ int WidthOf(int data_type) {
 
 std::optional<TensorValue> ImportTensor(const TensorProto& proto) {
   const int width = WidthOf(proto.data_type());
-  if (width == 0 || proto.data_location() == TensorProto::EXTERNAL || proto.has_segment()) return std::nullopt;
-  TensorValue tensor = {.data_type = proto.data_type(), .width = width,
-                        .dims = {proto.dims().begin(), proto.dims().end()}, .raw = Payload(proto.raw_data())};
+  if (width == 0 || proto.data_location() == TensorProto::EXTERNAL || proto.has_segment())
+    return std::nullopt;
+  TensorValue tensor = {.data_type = proto.data_type(),
+                        .width = width,
+                        .dims = {proto.dims().begin(), proto.dims().end()},
+                        .raw = Payload(proto.raw_data())};
   const uint64_t mask = ~uint64_t{0} >> (64 - 8 * width);
-  for (const float number : proto.float_data()) tensor.typed.push_back(std::bit_cast<uint32_t>(number));
-  for (const double number : proto.double_data()) tensor.typed.push_back(std::bit_cast<uint64_t>(number));
+  for (const float number : proto.float_data())
+    tensor.typed.push_back(std::bit_cast<uint32_t>(number));
+  for (const double number : proto.double_data())
+    tensor.typed.push_back(std::bit_cast<uint64_t>(number));
   for (const int32_t number : proto.int32_data()) tensor.typed.push_back(number & mask);
   tensor.typed.insert(tensor.typed.end(), proto.int64_data().begin(), proto.int64_data().end());
   tensor.typed.insert(tensor.typed.end(), proto.uint64_data().begin(), proto.uint64_data().end());
@@ -162,7 +167,8 @@ void Function::Export() {
       if (node.results[i]) node.proto->set_output(i, node.results[i]->name);
     }
   }
-  Filter(*proto_->mutable_node(), [&](const onnx::NodeProto& node) { return surviving.contains(&node); });
+  Filter(*proto_->mutable_node(),
+         [&](const onnx::NodeProto& node) { return surviving.contains(&node); });
 }
 
 void Function::ReplaceAllUses(Value& from, Value& to) {

@@ -12,7 +12,8 @@ namespace {
 
 class Eliminator {
  public:
-  Eliminator(Function& function, RewriteContext& context) : function_(function), context_(context) {}
+  Eliminator(Function& function, RewriteContext& context)
+      : function_(function), context_(context) {}
 
   void Run() {
     std::vector<Function::Nodes::iterator> redundant;
@@ -33,7 +34,8 @@ class Eliminator {
 
   bool IsPure(const Node& node) {
     // A sub-graph, a function or a custom operator may hide anything.
-    if (node.has_subgraph || (!node.domain.empty() && node.domain != "ai.onnx.ml")) return Refuse(kRefusedUnknown);
+    if (node.has_subgraph || (!node.domain.empty() && node.domain != "ai.onnx.ml"))
+      return Refuse(kRefusedUnknown);
     const std::string& op = node.proto->op_type();
     const bool random = op.starts_with("Random") || op == "Multinomial" || op == "Bernoulli" ||
                         (op.ends_with("Dropout") && node.operands.size() > 2);
@@ -104,14 +106,17 @@ class Eliminator {
   }
 
   bool Equivalent(const Node& a, const Node& b) {
-    if (a.proto->op_type() != b.proto->op_type() || a.domain != b.domain || a.operands != b.operands) return false;
+    if (a.proto->op_type() != b.proto->op_type() || a.domain != b.domain ||
+        a.operands != b.operands)
+      return false;
     if (!std::ranges::equal(a.attributes, b.attributes,
                             [this](const auto& x, const auto& y) { return SameAttribute(x, y); })) {
       return Refuse(kRefusedAttributes);
     }
     // Split divides its input by the number of results, and an absent result cannot be shared.
     const auto present = [](const std::unique_ptr<Value>& result) { return result != nullptr; };
-    if (!context_.Has(kIgnoreOutputCount) && !std::ranges::equal(a.results, b.results, {}, present, present)) {
+    if (!context_.Has(kIgnoreOutputCount) &&
+        !std::ranges::equal(a.results, b.results, {}, present, present)) {
       return Refuse(kRefusedResults);
     }
     return true;
@@ -126,7 +131,8 @@ class Eliminator {
   // Hands the pinned names of `duplicate` to `survivor`, unless one value would need two names.
   bool TakeOverNames(Node& survivor, Node& duplicate) {
     bool conflict = false;
-    ForEachResultPair(survivor, duplicate, [&](Value& kept, Value& gone) { conflict |= kept.pinned && gone.pinned; });
+    ForEachResultPair(survivor, duplicate,
+                      [&](Value& kept, Value& gone) { conflict |= kept.pinned && gone.pinned; });
     if (conflict) return Refuse(kRefusedPinned);
     ForEachResultPair(survivor, duplicate, [&](Value& kept, Value& gone) {
       if (!gone.pinned) return;
@@ -140,7 +146,8 @@ class Eliminator {
   // Returns whether the node is now redundant.
   bool Number(Node& node) {
     std::vector<Class>& bucket = classes_[Hash(node)];
-    const auto found = std::ranges::find_if(bucket, [&](const Class& members) { return Equivalent(*members.front(), node); });
+    const auto found = std::ranges::find_if(
+        bucket, [&](const Class& members) { return Equivalent(*members.front(), node); });
     if (found == bucket.end()) {
       bucket.push_back({&node});
       return false;
@@ -164,7 +171,8 @@ class Eliminator {
 absl::StatusOr<std::string> Rewrite(absl::string_view program, RewriteContext& context) {
   google::protobuf::Arena arena;
   onnx::ModelProto& model = *google::protobuf::Arena::CreateMessage<onnx::ModelProto>(&arena);
-  if (!model.ParseFromArray(program.data(), static_cast<int>(program.size()))) return Invalid("not a model");
+  if (!model.ParseFromArray(program.data(), static_cast<int>(program.size())))
+    return Invalid("not a model");
   RWFUZZ_ASSIGN_OR_RETURN(Function function, Function::Import(*model.mutable_graph()));
   Eliminator(function, context).Run();
   function.Export();

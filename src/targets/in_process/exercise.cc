@@ -36,20 +36,24 @@ RewriteRun Exercise(const Rewriter& rewriter, absl::string_view program, absl::s
   return run;
 }
 
-Judgement TestInProcess(const Rewriter& rewriter, const Graph& graph, absl::string_view defect, int input_sets) {
+Judgement TestInProcess(const Rewriter& rewriter, const Graph& graph, absl::string_view defect,
+                        int input_sets) {
   const std::string program = rewriter.dialect->Write(graph, StoredInputs::kOnlyFixed);
-  const RewriteRun run = Exercise(rewriter, program, defect, [](const RewriteContext& /*context*/) {});
+  const RewriteRun run =
+      Exercise(rewriter, program, defect, [](const RewriteContext& /*context*/) {});
   return JudgeRewrite(*rewriter.dialect, graph, run, rewriter.promises, input_sets);
 }
 
-absl::Status CheckDefectName(absl::string_view target, absl::Span<const Defect> defects, absl::string_view name) {
+absl::Status CheckDefectName(absl::string_view target, absl::Span<const Defect> defects,
+                             absl::string_view name) {
   std::vector<absl::string_view> names;
   for (const Defect& defect : defects) {
     if (defect.name == name) return absl::OkStatus();
     names.push_back(defect.name);
   }
   if (name.empty()) return absl::OkStatus();
-  return Invalid("unknown defect '", name, "'; ", target, " has ", names.empty() ? "none" : absl::StrJoin(names, ", "));
+  return Invalid("unknown defect '", name, "'; ", target, " has ",
+                 names.empty() ? "none" : absl::StrJoin(names, ", "));
 }
 
 }  // namespace rwfuzz

@@ -12,8 +12,10 @@ RewriteRun Exercise(const Rewriter& rewriter, absl::string_view program, absl::s
                     absl::FunctionRef<void(const RewriteContext&)> after_first);
 
 // The whole test, in this process. A crash or a hang takes the caller with it.
-Judgement TestInProcess(const Rewriter& rewriter, const Graph& graph, absl::string_view defect, int input_sets);
+Judgement TestInProcess(const Rewriter& rewriter, const Graph& graph, absl::string_view defect,
+                        int input_sets);
 
-absl::Status CheckDefectName(absl::string_view target, absl::Span<const Defect> defects, absl::string_view name);
+absl::Status CheckDefectName(absl::string_view target, absl::Span<const Defect> defects,
+                             absl::string_view name);
 
 }  // namespace rwfuzz

@@ -62,18 +62,22 @@ absl::StatusOr<Graph> Fuzzer::Read(absl::Span<const uint8_t> input) const {
 int Fuzzer::TestOneInput(absl::Span<const uint8_t> input) const {
   const absl::StatusOr<Graph> graph = Read(input);
   if (!graph.ok()) return -1;
-  const Verdict verdict = TestInProcess(rewriter_, *graph, defect_, InputSets(Effort::kSearch)).verdict;
+  const Verdict verdict =
+      TestInProcess(rewriter_, *graph, defect_, InputSets(Effort::kSearch)).verdict;
   if (!verdict.is_finding()) return 0;
-  AbortWithFailure(absl::StrCat(Name(verdict.kind), ": ", verdict.symptom),
-                   absl::StrCat(verdict.evidence, "\nprogram:\n", rewriter_.dialect->Print(*graph)));
+  AbortWithFailure(
+      absl::StrCat(Name(verdict.kind), ": ", verdict.symptom),
+      absl::StrCat(verdict.evidence, "\nprogram:\n", rewriter_.dialect->Print(*graph)));
 }
 
-size_t Fuzzer::Emit(absl::Span<uint8_t> out, unsigned seed, absl::FunctionRef<Graph(Generator&)> make) const {
+size_t Fuzzer::Emit(absl::Span<uint8_t> out, unsigned seed,
+                    absl::FunctionRef<Graph(Generator&)> make) const {
   Random random(seed);
   Generator generator({*rewriter_.dialect, vocabulary_, random}, motifs_);
   for (int attempt = 0; attempt < kAttemptsToFit; ++attempt) {
     const bool fresh = attempt == 0 && random.Percent(kFreshPercent);
-    const std::string program = rewriter_.dialect->Write(fresh ? generator.Fresh() : make(generator), StoredInputs::kAll);
+    const std::string program =
+        rewriter_.dialect->Write(fresh ? generator.Fresh() : make(generator), StoredInputs::kAll);
     if (program.size() > out.size()) continue;
     std::ranges::copy(program, out.begin());
     return program.size();

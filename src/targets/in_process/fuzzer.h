@@ -23,7 +23,8 @@ class Fuzzer {
  private:
   absl::StatusOr<Graph> Read(absl::Span<const uint8_t> input) const;
   // The size of the first program from `make` that fits into `out`, or 0.
-  size_t Emit(absl::Span<uint8_t> out, unsigned seed, absl::FunctionRef<Graph(Generator&)> make) const;
+  size_t Emit(absl::Span<uint8_t> out, unsigned seed,
+              absl::FunctionRef<Graph(Generator&)> make) const;
 
   Rewriter rewriter_;
   Vocabulary vocabulary_;
@@ -39,21 +40,25 @@ void AbortOnFailure(const absl::Status& status);
 
 }  // namespace rwfuzz
 
-#define RWFUZZ_FUZZER(rewriter)                                                                   \
-  static ::rwfuzz::Fuzzer& RwfuzzFuzzer() {                                                       \
-    static auto* const fuzzer = new ::rwfuzz::Fuzzer(rewriter);                                   \
-    return *fuzzer;                                                                               \
-  }                                                                                               \
-  extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {                                  \
-    RwfuzzFuzzer().Initialize(*argc, *argv);                                                      \
-    return 0;                                                                                     \
-  }                                                                                               \
-  extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {                       \
-    return RwfuzzFuzzer().TestOneInput({data, size});                                             \
-  }                                                                                               \
-  extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size, unsigned seed) { \
-    return RwfuzzFuzzer().Mutate(data, size, max_size, seed);                                     \
-  }                                                                                               \
-  extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t* first, size_t first_size, const uint8_t* second, size_t second_size, uint8_t* out, size_t max_size, unsigned seed) { \
-    return RwfuzzFuzzer().CrossOver({first, first_size}, {second, second_size}, {out, max_size}, seed); \
+#define RWFUZZ_FUZZER(rewriter)                                                                  \
+  static ::rwfuzz::Fuzzer& RwfuzzFuzzer() {                                                      \
+    static auto* const fuzzer = new ::rwfuzz::Fuzzer(rewriter);                                  \
+    return *fuzzer;                                                                              \
+  }                                                                                              \
+  extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {                                 \
+    RwfuzzFuzzer().Initialize(*argc, *argv);                                                     \
+    return 0;                                                                                    \
+  }                                                                                              \
+  extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {                      \
+    return RwfuzzFuzzer().TestOneInput({data, size});                                            \
+  }                                                                                              \
+  extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size,         \
+                                            unsigned seed) {                                     \
+    return RwfuzzFuzzer().Mutate(data, size, max_size, seed);                                    \
+  }                                                                                              \
+  extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t* first, size_t first_size,           \
+                                              const uint8_t* second, size_t second_size,         \
+                                              uint8_t* out, size_t max_size, unsigned seed) {    \
+    return RwfuzzFuzzer().CrossOver({first, first_size}, {second, second_size}, {out, max_size}, \
+                                    seed);                                                       \
   }

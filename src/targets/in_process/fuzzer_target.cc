@@ -16,7 +16,8 @@ constexpr double kWatchdogSecondsPerByte = 5e-6;
 
 // Symbols and allocation stacks take most of the time of a sanitized run, so only a report that
 // people will read gets them.
-absl::StatusOr<std::unique_ptr<Worker>> StartFuzzer(const Path& fuzzer, absl::string_view defect, bool full_reports) {
+absl::StatusOr<std::unique_ptr<Worker>> StartFuzzer(const Path& fuzzer, absl::string_view defect,
+                                                    bool full_reports) {
   const std::string common = absl::StrCat("color=never:symbolize=", full_reports ? 1 : 0);
   return Worker::Start(
       {fuzzer.string(), std::string(kServeFlag), absl::StrCat(kDefectFlag, defect)},
@@ -29,8 +30,12 @@ class FuzzerTarget final : public Target {
  public:
   FuzzerTarget(Path fuzzer, TargetOptions options, RewriterDescription description,
                const Dialect& dialect, std::unique_ptr<Worker> worker)
-      : fuzzer_(std::move(fuzzer)), options_(std::move(options)), description_(std::move(description)),
-        dialect_(dialect), vocabulary_(dialect.versions()), quick_(std::move(worker)) {}
+      : fuzzer_(std::move(fuzzer)),
+        options_(std::move(options)),
+        description_(std::move(description)),
+        dialect_(dialect),
+        vocabulary_(dialect.versions()),
+        quick_(std::move(worker)) {}
 
   const Dialect& dialect() const override { return dialect_; }
   const Vocabulary& vocabulary() const override { return vocabulary_; }
@@ -39,15 +44,21 @@ class FuzzerTarget final : public Target {
 
   absl::StatusOr<Trial> Test(const Graph& graph, Effort effort) override {
     std::string program = dialect_.Write(graph, StoredInputs::kOnlyFixed);
-    const double watchdog = kWatchdogSeconds + kWatchdogSecondsPerByte * static_cast<double>(program.size());
+    const double watchdog =
+        kWatchdogSeconds + kWatchdogSecondsPerByte * static_cast<double>(program.size());
     RWFUZZ_ASSIGN_OR_RETURN(Worker * worker, WorkerFor(effort));
     RWFUZZ_ASSIGN_OR_RETURN(
-        auto answer, worker->Call({std::move(program)}, effort == Effort::kConfirm ? options_.timeout_seconds
-                                                                                    : std::min(watchdog, options_.timeout_seconds)));
-    if (const auto* death = std::get_if<Death>(&answer)) return Trial{.verdict = JudgeDeath(*death), .fired = true};
+        auto answer,
+        worker->Call({std::move(program)}, effort == Effort::kConfirm
+                                               ? options_.timeout_seconds
+                                               : std::min(watchdog, options_.timeout_seconds)));
+    if (const auto* death = std::get_if<Death>(&answer))
+      return Trial{.verdict = JudgeDeath(*death), .fired = true};
     RWFUZZ_ASSIGN_OR_RETURN(RewriteReply reply, DecodeReply(std::get<Message>(std::move(answer))));
-    Judgement judgement = JudgeRewrite(dialect_, graph, reply.run, description_.promises, InputSets(effort));
-    return Trial{std::move(judgement.verdict), judgement.fired, std::move(reply.features), std::move(reply.rules), reply.seconds};
+    Judgement judgement =
+        JudgeRewrite(dialect_, graph, reply.run, description_.promises, InputSets(effort));
+    return Trial{std::move(judgement.verdict), judgement.fired, std::move(reply.features),
+                 std::move(reply.rules), reply.seconds};
   }
 
  private:
@@ -77,12 +88,14 @@ absl::StatusOr<RewriterDescription> DescribeFuzzer(const Path& fuzzer) {
   return DecodeDescription(worker->greeting());
 }
 
-absl::StatusOr<std::unique_ptr<Target>> OpenFuzzer(const Path& fuzzer, const TargetOptions& options) {
+absl::StatusOr<std::unique_ptr<Target>> OpenFuzzer(const Path& fuzzer,
+                                                   const TargetOptions& options) {
   RWFUZZ_ASSIGN_OR_RETURN(auto worker, StartFuzzer(fuzzer, options.defect, false));
   RWFUZZ_ASSIGN_OR_RETURN(RewriterDescription description, DecodeDescription(worker->greeting()));
   RWFUZZ_RETURN_IF_ERROR(CheckDefectName(description.name, description.defects, options.defect));
   RWFUZZ_ASSIGN_OR_RETURN(const Dialect* dialect, FindDialect(description.dialect));
-  return std::make_unique<FuzzerTarget>(fuzzer, options, std::move(description), *dialect, std::move(worker));
+  return std::make_unique<FuzzerTarget>(fuzzer, options, std::move(description), *dialect,
+                                        std::move(worker));
 }
 
 }  // namespace rwfuzz

@@ -7,6 +7,7 @@
 namespace rwfuzz {
 
 absl::StatusOr<RewriterDescription> DescribeFuzzer(const Path& fuzzer);
-absl::StatusOr<std::unique_ptr<Target>> OpenFuzzer(const Path& fuzzer, const TargetOptions& options);
+absl::StatusOr<std::unique_ptr<Target>> OpenFuzzer(const Path& fuzzer,
+                                                   const TargetOptions& options);
 
 }  // namespace rwfuzz

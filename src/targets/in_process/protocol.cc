@@ -10,7 +10,9 @@ constexpr char kProtocol[] = "rewriter 1";
 constexpr size_t kDescriptionFields = 6;
 constexpr size_t kReplyFields = 8;
 
-std::vector<std::string> Lines(const std::string& text) { return absl::StrSplit(text, '\n', absl::SkipEmpty()); }
+std::vector<std::string> Lines(const std::string& text) {
+  return absl::StrSplit(text, '\n', absl::SkipEmpty());
+}
 
 }  // namespace
 
@@ -21,7 +23,8 @@ Message Encode(const Rewriter& rewriter) {
                      rewriter.promises.exact ? "exact" : "",
                      rewriter.promises.idempotent ? "idempotent" : "",
                      absl::StrJoin(rewriter.rules, "\n")};
-  for (const Defect& defect : rewriter.defects) message.insert(message.end(), {defect.name, defect.description});
+  for (const Defect& defect : rewriter.defects)
+    message.insert(message.end(), {defect.name, defect.description});
   return message;
 }
 
@@ -29,7 +32,8 @@ absl::StatusOr<RewriterDescription> DecodeDescription(const Message& message) {
   if (message.size() < kDescriptionFields || message[0] != kProtocol) {
     return Invalid("the fuzzer was built with another version of rwfuzz");
   }
-  RewriterDescription description = {message[1], message[2], {!message[3].empty(), !message[4].empty()}, Lines(message[5])};
+  RewriterDescription description = {
+      message[1], message[2], {!message[3].empty(), !message[4].empty()}, Lines(message[5])};
   for (size_t i = kDescriptionFields; i + 1 < message.size(); i += 2) {
     description.defects.push_back({message[i], message[i + 1]});
   }
@@ -39,10 +43,12 @@ absl::StatusOr<RewriterDescription> DecodeDescription(const Message& message) {
 Message Encode(RewriteReply reply) {
   Message message;
   RewriteRun& run = reply.run;
-  for (std::string* field : {&run.refusal, &run.output, &run.repeated, &run.reapplied, &run.violation}) {
+  for (std::string* field :
+       {&run.refusal, &run.output, &run.repeated, &run.reapplied, &run.violation}) {
     message.push_back(std::move(*field));
   }
-  message.insert(message.end(), {Pack(reply.features), absl::StrJoin(reply.rules, "\n"), Pack(std::vector{reply.seconds})});
+  message.insert(message.end(), {Pack(reply.features), absl::StrJoin(reply.rules, "\n"),
+                                 Pack(std::vector{reply.seconds})});
   return message;
 }
 
@@ -52,7 +58,9 @@ absl::StatusOr<RewriteReply> DecodeReply(Message message) {
   }
   return RewriteReply{{std::move(message[0]), std::move(message[1]), std::move(message[2]),
                        std::move(message[3]), std::move(message[4])},
-                      Unpack<uint32_t>(message[5]), Lines(message[6]), Unpack<double>(message[7])[0]};
+                      Unpack<uint32_t>(message[5]),
+                      Lines(message[6]),
+                      Unpack<double>(message[7])[0]};
 }
 
 }  // namespace rwfuzz

@@ -34,7 +34,8 @@ std::vector<uint32_t> CoveredFeatures() {
   std::vector<uint32_t> features;
   const absl::Span<uint8_t> counters = Counters();
   for (size_t edge = 0; edge < counters.size(); ++edge) {
-    if (counters[edge] != 0) features.push_back(edge * 8 + std::min(std::bit_width(counters[edge]) - 1, 3));
+    if (counters[edge] != 0)
+      features.push_back(edge * 8 + std::min(std::bit_width(counters[edge]) - 1, 3));
   }
   return features;
 }
@@ -70,7 +71,8 @@ void ServeRewriter(const Rewriter& rewriter, absl::string_view defect) {
     reply.run = Exercise(rewriter, request[0], defect, [&](const RewriteContext& context) {
       reply.seconds = stopwatch.Seconds();
       reply.features = CoveredFeatures();
-      for (const absl::string_view rule : std::set(context.notes().begin(), context.notes().end())) {
+      for (const absl::string_view rule :
+           std::set(context.notes().begin(), context.notes().end())) {
         reply.rules.emplace_back(rule);
       }
     });

@@ -9,18 +9,36 @@ namespace {
 
 // These hide behind the rule-based transformers, and never log their own names.
 constexpr const char* kRewriteRules[] = {
-    "EliminateIdentity", "EliminateSlice", "UnsqueezeElimination", "EliminateDropout",
-    "ExpandElimination", "CastElimination", "CastChainElimination", "PreShapeNodeElimination",
-    "NoopElimination", "DivMulFusion", "FuseReluClip", "GemmSumFusion", "GemmTransposeFusion",
-    "NotWhereFusion", "ConvAddFusion", "ConvMulFusion", "ConvBNFusion", "Pad_Fusion",
-    "MatMul_BatchNormalization_Fusion", "ClipQuantRewrite", "ReluQuantRewrite", "LabelEncoderFusion",
+    "EliminateIdentity",
+    "EliminateSlice",
+    "UnsqueezeElimination",
+    "EliminateDropout",
+    "ExpandElimination",
+    "CastElimination",
+    "CastChainElimination",
+    "PreShapeNodeElimination",
+    "NoopElimination",
+    "DivMulFusion",
+    "FuseReluClip",
+    "GemmSumFusion",
+    "GemmTransposeFusion",
+    "NotWhereFusion",
+    "ConvAddFusion",
+    "ConvMulFusion",
+    "ConvBNFusion",
+    "Pad_Fusion",
+    "MatMul_BatchNormalization_Fusion",
+    "ClipQuantRewrite",
+    "ReluQuantRewrite",
+    "LabelEncoderFusion",
 };
 
 bool IsRuleGroup(const std::string& name) { return absl::EndsWith(name, "RuleBasedTransformer"); }
 
 class Search {
  public:
-  Search(const Expectation& expectation, Sessions& sessions) : expectation_(expectation), sessions_(sessions) {}
+  Search(const Expectation& expectation, Sessions& sessions)
+      : expectation_(expectation), sessions_(sessions) {}
 
   absl::StatusOr<Culprit> Run() {
     Culprit suspects = AllOptimizers(sessions_);
@@ -31,14 +49,16 @@ class Search {
     }
     Culprit singles;
     CollectSingleCures(suspects, singles);
-    const Culprit culprit = singles.empty() ? Minimized(std::move(suspects)) : Culprit{Likeliest(singles)};
+    const Culprit culprit =
+        singles.empty() ? Minimized(std::move(suspects)) : Culprit{Likeliest(singles)};
     RWFUZZ_RETURN_IF_ERROR(status_);
     return culprit;
   }
 
  private:
   bool Cures(absl::Span<const std::string> names) {
-    const absl::StatusOr<bool> cured = IsCuredWithout({names.begin(), names.end()}, expectation_, sessions_);
+    const absl::StatusOr<bool> cured =
+        IsCuredWithout({names.begin(), names.end()}, expectation_, sessions_);
     status_.Update(cured.status());
     return cured.value_or(false);
   }
@@ -88,7 +108,8 @@ class Search {
       if (FailsOnPreparedModel(*name, singles)) return *name;
     }
     // None does, so one leaves damage in memory that another trips over. Fusions rewire the most.
-    const auto fusion = std::ranges::find_if(singles, [](const std::string& name) { return absl::StrContains(name, "Fusion"); });
+    const auto fusion = std::ranges::find_if(
+        singles, [](const std::string& name) { return absl::StrContains(name, "Fusion"); });
     return fusion != singles.end() ? *fusion : singles.back();
   }
 
@@ -105,8 +126,10 @@ Culprit AllOptimizers(const Sessions& sessions) {
   return names;
 }
 
-absl::StatusOr<bool> IsCuredWithout(const Culprit& optimizers, const Expectation& expectation, Sessions& sessions) {
-  RWFUZZ_ASSIGN_OR_RETURN(const SessionResult result, sessions.Run(expectation.workload, {.disabled = optimizers}));
+absl::StatusOr<bool> IsCuredWithout(const Culprit& optimizers, const Expectation& expectation,
+                                    Sessions& sessions) {
+  RWFUZZ_ASSIGN_OR_RETURN(const SessionResult result,
+                          sessions.Run(expectation.workload, {.disabled = optimizers}));
   return !Judge(expectation, result).is_finding();
 }
 

@@ -24,7 +24,8 @@ std::vector<Path> UsualFolders() {
     if (IsFile(programs / "python3")) prefixes.push_back(programs.parent_path());
   }
   for (const Path& home : FoldersIn("HOME")) prefixes.push_back(home / ".local");
-  prefixes.insert(prefixes.end(), {"/usr/local", "/usr", InstalledCompilersFolder() / "onnxruntime"});
+  prefixes.insert(prefixes.end(),
+                  {"/usr/local", "/usr", InstalledCompilersFolder() / "onnxruntime"});
   std::vector<Path> folders = FoldersIn("LD_LIBRARY_PATH");
   for (const Path& prefix : prefixes) {
     for (Path& folder : LibraryFolders(prefix)) folders.push_back(std::move(folder));
@@ -46,7 +47,8 @@ std::optional<Path> FirstLibrary(absl::Span<const Path> folders) {
 absl::StatusOr<Path> FindLibrary(const TargetOptions& options) {
   if (options.tool.empty()) {
     if (const std::optional<Path> library = FirstLibrary(UsualFolders())) return *library;
-    return absl::NotFoundError("no ONNX Runtime found: name its library with --tool, or run ci/install-compilers.sh");
+    return absl::NotFoundError(
+        "no ONNX Runtime found: name its library with --tool, or run ci/install-compilers.sh");
   }
   std::error_code error;
   const Path tool = std::filesystem::absolute(options.tool, error);
@@ -54,13 +56,17 @@ absl::StatusOr<Path> FindLibrary(const TargetOptions& options) {
   std::vector<Path> folders = LibraryFolders(tool);
   folders.insert(folders.begin(), tool);
   if (const std::optional<Path> library = FirstLibrary(folders)) return *library;
-  return absl::NotFoundError(absl::StrCat(options.tool.string(), IsFolder(tool) ? ": holds no libonnxruntime.so" : ": No such file or directory"));
+  return absl::NotFoundError(
+      absl::StrCat(options.tool.string(), IsFolder(tool) ? ": holds no libonnxruntime.so"
+                                                         : ": No such file or directory"));
 }
 
 absl::StatusOr<Path> FindWorker(const TargetOptions& options) {
   const Path worker = options.program_folder / "rwfuzz_ort_worker";
   if (IsFile(worker)) return worker;
-  return absl::NotFoundError("rwfuzz was built without onnxruntime_c_api.h: run ci/install-compilers.sh, then ci/build.sh");
+  return absl::NotFoundError(
+      "rwfuzz was built without onnxruntime_c_api.h: run ci/install-compilers.sh, then "
+      "ci/build.sh");
 }
 
 }  // namespace rwfuzz::ort

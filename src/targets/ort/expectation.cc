@@ -25,7 +25,9 @@ int CoarsestPrecision(const Graph& graph) {
     if (IsFloat(value.type.dtype)) bits = std::min(bits, FormatOf(value.type.dtype).precision);
   }
   // Quantized kernels may differ by a step wherever they round.
-  const auto quantizes = [](const Node& node) { return absl::StrContains(node.op_name(), "QuantizeLinear"); };
+  const auto quantizes = [](const Node& node) {
+    return absl::StrContains(node.op_name(), "QuantizeLinear");
+  };
   return std::ranges::any_of(graph.nodes, quantizes) ? 6 : bits;
 }
 
@@ -37,7 +39,8 @@ NamedTensors Perturbed(const Graph& graph, NamedTensors inputs, int round) {
     if (input == inputs.end() || graph[id].fixed || !IsFloat(graph[id].type.dtype)) continue;
     const double step = std::ldexp(1.0, -CoarsestPrecision(graph) * 3 / 4);
     Tensor moved = *input->second;
-    for (Element& element : moved) element = ElementOf(moved.dtype(), element.real() * (1 + random.Pick({step, -step})));
+    for (Element& element : moved)
+      element = ElementOf(moved.dtype(), element.real() * (1 + random.Pick({step, -step})));
     input->second = Share(std::move(moved));
   }
   return inputs;
@@ -62,19 +65,23 @@ SharedTensor WithObservedBounds(absl::Span<const SharedTensor> runs, int precisi
   }
   // An integer that moves at all stands near a jump, and its neighbours may too.
   double error = spread > 0 ? INFINITY : 0;
-  if (IsFloat(bounded.dtype())) error = 8 * spread + std::ldexp(largest, -precision / 2) + FormatOf(bounded.dtype()).smallest_normal;
+  if (IsFloat(bounded.dtype()))
+    error = 8 * spread + std::ldexp(largest, -precision / 2) +
+            FormatOf(bounded.dtype()).smallest_normal;
   for (Element& element : bounded) element.error = std::max(element.error, error);
   return Share(std::move(bounded));
 }
 
 // Fills in the outputs named in `open`. Drops the input sets that the model refuses, unless it
 // refuses them all.
-absl::Status ExpectFromBaseline(const Graph& graph, absl::Span<const std::string> open, Sessions& sessions, Expectation& expectation) {
+absl::Status ExpectFromBaseline(const Graph& graph, absl::Span<const std::string> open,
+                                Sessions& sessions, Expectation& expectation) {
   Expectation usable = {{expectation.workload.model, {}, expectation.workload.effort}};
   for (size_t set = 0; set < expectation.outputs.size(); ++set) {
     const NamedTensors& inputs = expectation.workload.input_sets[set];
     Workload probe = {usable.workload.model, {inputs}, usable.workload.effort};
-    for (int round = 0; round < kPerturbations; ++round) probe.input_sets.push_back(Perturbed(graph, inputs, round));
+    for (int round = 0; round < kPerturbations; ++round)
+      probe.input_sets.push_back(Perturbed(graph, inputs, round));
     RWFUZZ_ASSIGN_OR_RETURN(const SessionResult result, sessions.Run(probe, {.optimize = false}));
     if (!result.reply.load_error.empty()) break;
     if (result.death || !result.reply.runs[0].error.empty()) continue;
@@ -85,7 +92,8 @@ absl::Status ExpectFromBaseline(const Graph& graph, absl::Span<const std::string
     }
     usable.workload.input_sets.push_back(inputs);
     NamedTensors& expected = usable.outputs.emplace_back(expectation.outputs[set]);
-    for (const auto& [name, values] : runs) expected[name] = WithObservedBounds(values, CoarsestPrecision(graph));
+    for (const auto& [name, values] : runs)
+      expected[name] = WithObservedBounds(values, CoarsestPrecision(graph));
   }
   if (!usable.outputs.empty()) expectation = std::move(usable);
   return absl::OkStatus();
@@ -99,8 +107,10 @@ bool HasAllInputs(const Graph& graph, const NamedTensors& inputs) {
 
 int AffordableSets(const Graph& graph, Effort effort) {
   double elements = 1;
-  for (const Value& value : graph.values) elements += static_cast<double>(ElementCount(value.type.shape));
-  return static_cast<int>(std::clamp<double>(kElementBudget / elements, std::min(InputSets(effort), 2), InputSets(effort)));
+  for (const Value& value : graph.values)
+    elements += static_cast<double>(ElementCount(value.type.shape));
+  return static_cast<int>(std::clamp<double>(kElementBudget / elements,
+                                             std::min(InputSets(effort), 2), InputSets(effort)));
 }
 
 }  // namespace
@@ -121,7 +131,8 @@ absl::StatusOr<Expectation> Expect(const Graph& graph, Effort effort, Sessions& 
     open.clear();
     for (const ValueId id : graph.outputs) {
       expected[graph[id].name] = execution.values[id].tensor;
-      if (!execution.values[id].tensor && !execution.values[id].random) open.push_back(graph[id].name);
+      if (!execution.values[id].tensor && !execution.values[id].random)
+        open.push_back(graph[id].name);
     }
   }
   expectation.always_traps = expectation.outputs.empty();
@@ -135,9 +146,12 @@ Verdict Judge(const Expectation& expectation, const SessionResult& result) {
     return verdict;
   };
   if (result.death) return on_set(*result.death, 0);
-  if (!result.loaded()) return on_set(Fault(FaultKind::kRejected, Tidy(result.reply.load_error)), 0);
+  if (!result.loaded())
+    return on_set(Fault(FaultKind::kRejected, Tidy(result.reply.load_error)), 0);
   if (expectation.outputs.empty()) {
-    return Undecided(Ruling::kInconclusive, "it loads, but rwfuzz cannot draw its inputs: put them in test_data_set_0 beside it");
+    return Undecided(
+        Ruling::kInconclusive,
+        "it loads, but rwfuzz cannot draw its inputs: put them in test_data_set_0 beside it");
   }
   Comparison comparison(Tolerance::kWithinBounds);
   for (size_t set = 0; set < result.reply.runs.size(); ++set) {
@@ -146,9 +160,9 @@ Verdict Judge(const Expectation& expectation, const SessionResult& result) {
     const NamedTensors outputs = OutputsOf(run);
     for (const auto& [name, expected] : expectation.outputs[set]) {
       const auto actual = outputs.find(name);
-      if (actual == outputs.end()) {
+      if (actual == outputs.end() || (expected && !actual->second)) {
         comparison.Missing(name);
-      } else if (expected && actual->second) {
+      } else if (expected) {
         comparison.Compare(name, *expected, *actual->second);
       }
     }

@@ -6,6 +6,7 @@
 namespace rwfuzz::ort {
 
 // A Python script that exits 1 while the fault is there. `expectation` has at most one input set.
-std::string ReproScript(const Expectation& expectation, const Verdict& fault, const std::string& version);
+std::string ReproScript(const Expectation& expectation, const Verdict& fault,
+                        const std::string& version);
 
 }  // namespace rwfuzz::ort

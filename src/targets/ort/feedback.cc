@@ -9,7 +9,8 @@ namespace {
 
 // These fire around any half-precision node, whatever the optimizers proper do.
 bool IsPlumbing(const std::string& transformer) {
-  return transformer == "CastFloat16Transformer" || transformer == "FuseFp16InitializerToFp32NodeTransformer";
+  return transformer == "CastFloat16Transformer" ||
+         transformer == "FuseFp16InitializerToFp32NodeTransformer";
 }
 
 }  // namespace
@@ -21,7 +22,8 @@ std::vector<uint32_t> FeaturesOf(const Graph& graph, const Reply& reply) {
   if (!optimized.ParseFromString(reply.optimized_model)) return features;
   absl::flat_hash_set<uint64_t> survivors;
   for (const onnx::NodeProto& node : optimized.graph().node()) {
-    for (const std::string& output : node.output()) survivors.insert(StableHash(node.op_type(), output));
+    for (const std::string& output : node.output())
+      survivors.insert(StableHash(node.op_type(), output));
   }
   // With several optimizers at work it is not known which changed a node, so they count as a set.
   uint64_t optimizers = 0;
@@ -39,7 +41,8 @@ std::vector<uint32_t> FeaturesOf(const Graph& graph, const Reply& reply) {
     if (node.op == nullptr) continue;
     const Value& result = graph[node.results[0]];
     if (survivors.contains(StableHash(node.op_name(), result.name))) continue;
-    features.push_back(StableHash(optimizers, node.op_name(), Name(result.type.dtype), result.type.rank()));
+    features.push_back(
+        StableHash(optimizers, node.op_name(), Name(result.type.dtype), result.type.rank()));
   }
   return features;
 }

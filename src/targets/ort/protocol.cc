@@ -18,12 +18,14 @@ void Fields(Archive& archive, RunResult& run) {
 
 template <typename Archive>
 void Fields(Archive& archive, Request& request) {
-  archive(request.model, request.optimize, request.disabled, request.wants_optimized_model, request.input_sets);
+  archive(request.model, request.optimize, request.disabled, request.wants_optimized_model,
+          request.input_sets);
 }
 
 template <typename Archive>
 void Fields(Archive& archive, Reply& reply) {
-  archive(reply.load_error, reply.lacks_kernel, reply.fired, reply.optimized_model, reply.runs, reply.seconds);
+  archive(reply.load_error, reply.lacks_kernel, reply.fired, reply.optimized_model, reply.runs,
+          reply.seconds);
 }
 
 // Moves values into the fields of a message, or out of them.
@@ -65,7 +67,8 @@ class Archive {
     if constexpr (std::is_arithmetic_v<Value>) {
       std::string bytes(reinterpret_cast<const char*>(&value), sizeof value);
       Transfer(bytes);
-      if (!kWriting && bytes.size() == sizeof value) std::memcpy(&value, bytes.data(), sizeof value);
+      if (!kWriting && bytes.size() == sizeof value)
+        std::memcpy(&value, bytes.data(), sizeof value);
     } else {
       Fields(*this, value);
     }

@@ -35,7 +35,9 @@ class Sessions {
   static absl::StatusOr<Sessions> Open(const TargetOptions& options);
 
   const std::string& version() const { return worker_->greeting().front(); }
-  absl::Span<const std::string> transformers() const { return absl::MakeSpan(worker_->greeting()).subspan(1); }
+  absl::Span<const std::string> transformers() const {
+    return absl::MakeSpan(worker_->greeting()).subspan(1);
+  }
 
   absl::StatusOr<SessionResult> Run(const Workload& workload, const Settings& settings);
   void Refresh() { worker_->Refresh(); }

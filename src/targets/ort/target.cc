@@ -2,9 +2,9 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "dialects/onnx/dialect.h"
+#include "graph/input_values.h"
 #include "graph/opaque.h"
 #include "graph/structure.h"
-#include "graph/input_values.h"
 #include "graph/verifier.h"
 #include "targets/ort/blame.h"
 #include "targets/ort/explanation.h"
@@ -20,7 +20,10 @@ absl::StatusOr<SessionResult> LoadPlain(const Graph& graph, Sessions& sessions) 
 
 absl::StatusOr<VersionRange> SupportedOpsets(Sessions& sessions) {
   RWFUZZ_ASSIGN_OR_RETURN(
-      Graph trivial, OnnxDialect().Read(R"(<ir_version: 7, opset_import: ["" : 13]> g (float x) => (float y) { y = Abs(x) })", {}));
+      Graph trivial,
+      OnnxDialect().Read(
+          R"(<ir_version: 7, opset_import: ["" : 13]> g (float x) => (float y) { y = Abs(x) })",
+          {}));
   VersionRange range = OnnxDialect().versions();
   for (; range.newest > range.oldest; --range.newest) {
     OnnxDialect().Convert(trivial, range.newest);
@@ -32,7 +35,8 @@ absl::StatusOr<VersionRange> SupportedOpsets(Sessions& sessions) {
 
 class OrtTarget final : public Target {
  public:
-  OrtTarget(Sessions sessions, VersionRange opsets) : sessions_(std::move(sessions)), vocabulary_(opsets) {}
+  OrtTarget(Sessions sessions, VersionRange opsets)
+      : sessions_(std::move(sessions)), vocabulary_(opsets) {}
 
   const Dialect& dialect() const override { return OnnxDialect(); }
   const Vocabulary& vocabulary() const override { return vocabulary_; }
@@ -45,14 +49,20 @@ class OrtTarget final : public Target {
     if (effort == Effort::kConfirm) sessions_.Refresh();
     RWFUZZ_ASSIGN_OR_RETURN(const Expectation expectation, Expect(graph, effort, sessions_));
     if (expectation.always_traps) {
-      return Trial{Undecided(Ruling::kInconclusive, "on every input tried it may divide by zero or index out of range")};
+      return Trial{Undecided(Ruling::kInconclusive,
+                             "on every input tried it may divide by zero or index out of range")};
     }
     const bool searching = effort == Effort::kSearch;
-    RWFUZZ_ASSIGN_OR_RETURN(const SessionResult result, sessions_.Run(expectation.workload, {.wants_optimized_model = searching}));
-    Trial trial = {.verdict = Judge(expectation, result), .fired = !result.reply.fired.empty(),
-                   .rules = result.reply.fired, .target_seconds = result.reply.seconds};
+    RWFUZZ_ASSIGN_OR_RETURN(
+        const SessionResult result,
+        sessions_.Run(expectation.workload, {.wants_optimized_model = searching}));
+    Trial trial = {.verdict = Judge(expectation, result),
+                   .fired = !result.reply.fired.empty(),
+                   .rules = result.reply.fired,
+                   .target_seconds = result.reply.seconds};
     if (trial.verdict.is_finding()) {
-      RWFUZZ_ASSIGN_OR_RETURN(trial.verdict, AgainstBaseline(graph, expectation, std::move(trial.verdict)));
+      RWFUZZ_ASSIGN_OR_RETURN(trial.verdict,
+                              AgainstBaseline(graph, expectation, std::move(trial.verdict)));
     } else if (searching) {
       trial.features = FeaturesOf(graph, result.reply);
     }
@@ -65,7 +75,8 @@ class OrtTarget final : public Target {
     return FindCulprit(expectation, sessions_);
   }
 
-  absl::StatusOr<bool> Cures(const Graph& graph, const Verdict& fault, const Culprit& passes) override {
+  absl::StatusOr<bool> Cures(const Graph& graph, const Verdict& fault,
+                             const Culprit& passes) override {
     if (passes.empty()) return true;
     RWFUZZ_ASSIGN_OR_RETURN(const Expectation expectation, ExpectFault(graph, fault));
     return IsCuredWithout(passes, expectation, sessions_);
@@ -77,8 +88,11 @@ class OrtTarget final : public Target {
     for (const Node& node : graph.nodes) {
       ForEachResult(node, [&](ValueId id) { exposed.outputs.push_back(id); });
     }
-    const absl::StatusOr<SessionResult> result = sessions_.Run(
-        {OnnxDialect().Write(exposed, StoredInputs::kOnlyFixed), {DrawInputs(graph, 0)}, Effort::kConfirm}, {.optimize = false});
+    const absl::StatusOr<SessionResult> result =
+        sessions_.Run({OnnxDialect().Write(exposed, StoredInputs::kOnlyFixed),
+                       {DrawInputs(graph, 0)},
+                       Effort::kConfirm},
+                      {.optimize = false});
     if (!result.ok() || !result->loaded()) return {};
     NamedTensors values = OutputsOf(result->reply.runs[0]);
     std::erase_if(values, [](const auto& entry) { return !entry.second; });
@@ -89,9 +103,11 @@ class OrtTarget final : public Target {
     std::map<std::string, std::string> files;
     files["report.md"] = UpstreamReport(
         absl::StrCat("ONNX Runtime ", version(), " (CPU provider)"), dialect(), graph, fault,
-        "Run the attached `repro.py`, which holds the model and needs only `onnxruntime` and `numpy`. It "
+        "Run the attached `repro.py`, which holds the model and needs only `onnxruntime` and "
+        "`numpy`. It "
         "tries `ORT_DISABLE_ALL` and `ORT_ENABLE_ALL`, and exits 1 while the fault is there.");
-    if (const absl::StatusOr<Expectation> expectation = ExpectFault(graph, fault); expectation.ok()) {
+    if (const absl::StatusOr<Expectation> expectation = ExpectFault(graph, fault);
+        expectation.ok()) {
       files["repro.py"] = ReproScript(*expectation, fault, version());
     }
     return files;
@@ -106,8 +122,10 @@ class OrtTarget final : public Target {
   }
 
   // A fault is the optimizer's only if the model is right without it.
-  absl::StatusOr<Verdict> AgainstBaseline(const Graph& graph, const Expectation& expectation, Verdict fault) {
-    RWFUZZ_ASSIGN_OR_RETURN(const SessionResult plain, sessions_.Run(expectation.workload, {.optimize = false}));
+  absl::StatusOr<Verdict> AgainstBaseline(const Graph& graph, const Expectation& expectation,
+                                          Verdict fault) {
+    RWFUZZ_ASSIGN_OR_RETURN(const SessionResult plain,
+                            sessions_.Run(expectation.workload, {.optimize = false}));
     Verdict baseline = Judge(expectation, plain);
     if (!baseline.is_finding()) return fault;
     if (plain.reply.lacks_kernel && expectation.workload.effort == Effort::kSearch) {
@@ -124,7 +142,9 @@ class OrtTarget final : public Target {
   // Loads each new pair of operator and types alone, in this opset and in the newest.
   absl::Status LearnMissingKernels(const Graph& graph) {
     for (const Node& node : graph.nodes) {
-      if (node.op == nullptr || !probed_.insert(StableHash(Vocabulary::PairOf(graph, node), graph.version)).second) continue;
+      if (node.op == nullptr ||
+          !probed_.insert(StableHash(Vocabulary::PairOf(graph, node), graph.version)).second)
+        continue;
       Graph single = Isolate(graph, node);
       for (const int opset : {graph.version, vocabulary_.versions().newest}) {
         OnnxDialect().Convert(single, opset);

@@ -10,7 +10,14 @@ namespace {
 using onnx::TensorProto;
 
 enum class Damage : uint8_t {
-  kNone, kShort, kLong, kNegativeSize, kOverflowingSizes, kWrongField, kTwoPayloads, kNoType,
+  kNone,
+  kShort,
+  kLong,
+  kNegativeSize,
+  kOverflowingSizes,
+  kWrongField,
+  kTwoPayloads,
+  kNoType,
   kMaxValue = kNoType,
 };
 
@@ -19,11 +26,13 @@ void AddToTypedField(DType dtype, absl::string_view element, TensorProto& proto)
   std::memcpy(&bits, element.data(), element.size());
   const int unused = 64 - 8 * ByteWidth(dtype);
   const int64_t extended = static_cast<int64_t>(bits << unused) >> unused;
-  if (dtype == DType::kF32) return proto.add_float_data(std::bit_cast<float>(static_cast<uint32_t>(bits)));
+  if (dtype == DType::kF32)
+    return proto.add_float_data(std::bit_cast<float>(static_cast<uint32_t>(bits)));
   if (dtype == DType::kF64) return proto.add_double_data(std::bit_cast<double>(bits));
   if (dtype == DType::kI64) return proto.add_int64_data(extended);
   if (dtype == DType::kU32 || dtype == DType::kU64) return proto.add_uint64_data(bits);
-  proto.add_int32_data(static_cast<int32_t>(IsSigned(dtype) ? extended : static_cast<int64_t>(bits)));
+  proto.add_int32_data(
+      static_cast<int32_t>(IsSigned(dtype) ? extended : static_cast<int64_t>(bits)));
 }
 
 TensorProto Build(const Type& type, absl::string_view payload, bool raw) {
@@ -37,7 +46,8 @@ TensorProto Build(const Type& type, absl::string_view payload, bool raw) {
   return proto;
 }
 
-TensorProto BuildDamaged(const Type& type, std::string payload, bool raw, Damage damage, FuzzedDataProvider& choices) {
+TensorProto BuildDamaged(const Type& type, std::string payload, bool raw, Damage damage,
+                         FuzzedDataProvider& choices) {
   const size_t width = ByteWidth(type.dtype);
   const size_t step = raw ? choices.ConsumeIntegralInRange<size_t>(1, width) : width;
   if (damage == Damage::kShort && !payload.empty()) {
@@ -46,9 +56,11 @@ TensorProto BuildDamaged(const Type& type, std::string payload, bool raw, Damage
     payload.append(step, '\0');
   }
   TensorProto proto = Build(type, payload, raw);
-  if (damage == Damage::kNegativeSize) proto.add_dims(choices.ConsumeIntegralInRange<int64_t>(INT64_MIN, -1));
+  if (damage == Damage::kNegativeSize)
+    proto.add_dims(choices.ConsumeIntegralInRange<int64_t>(INT64_MIN, -1));
   if (damage == Damage::kOverflowingSizes) {
-    for (int i = 0; i < 2; ++i) proto.add_dims(int64_t{1} << choices.ConsumeIntegralInRange(32, 62));
+    for (int i = 0; i < 2; ++i)
+      proto.add_dims(int64_t{1} << choices.ConsumeIntegralInRange(32, 62));
   }
   if (damage == Damage::kWrongField) {
     AddToTypedField(type.dtype == DType::kF32 ? DType::kI32 : DType::kF32, "four", proto);
@@ -70,7 +82,8 @@ absl::Status CheckWellFormed(const Type& type, const std::string& payload, bool 
   }
   TensorProto encoded;
   onnx_dialect::EncodeTensor(literal, encoded);
-  if (encoded.SerializeAsString() != proto.SerializeAsString()) return Invalid("a tensor encodes to other bytes");
+  if (encoded.SerializeAsString() != proto.SerializeAsString())
+    return Invalid("a tensor encodes to other bytes");
   return absl::OkStatus();
 }
 
@@ -88,7 +101,8 @@ absl::Status CheckOnnxTensorCodec(absl::string_view bytes) {
   for (char& byte : payload) byte = static_cast<char>(type.dtype == DType::kBool ? byte & 1 : byte);
   RWFUZZ_RETURN_IF_ERROR(CheckWellFormed(type, payload, true));
   RWFUZZ_RETURN_IF_ERROR(CheckWellFormed(type, payload, false));
-  if (damage != Damage::kNone && onnx_dialect::DecodeTensor(BuildDamaged(type, payload, raw, damage, choices)).ok()) {
+  if (damage != Damage::kNone &&
+      onnx_dialect::DecodeTensor(BuildDamaged(type, payload, raw, damage, choices)).ok()) {
     return Invalid("a malformed tensor decodes");
   }
   return absl::OkStatus();

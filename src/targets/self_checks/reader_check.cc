@@ -16,19 +16,24 @@ constexpr int64_t kMaxElementsToRun = 512;
 
 absl::Status CheckReader(const Dialect& dialect, absl::string_view bytes) {
   const absl::StatusOr<Graph> graph = dialect.Read(bytes, {});
-  if (!graph.ok()) return graph.status().message().empty() ? Invalid("an error has no message") : absl::OkStatus();
+  if (!graph.ok())
+    return graph.status().message().empty() ? Invalid("an error has no message") : absl::OkStatus();
   const std::string written = dialect.Write(*graph, StoredInputs::kAll);
   const absl::StatusOr<Graph> again = dialect.Read(written, {});
   RWFUZZ_RETURN_IF_ERROR(Within("the written program does not read", again.status()));
-  if (Fingerprint(*again) != Fingerprint(*graph)) return Invalid("a round trip changes the program");
+  if (Fingerprint(*again) != Fingerprint(*graph))
+    return Invalid("a round trip changes the program");
   if (dialect.Print(*graph).empty()) return Invalid("the program prints as nothing");
-  const auto small = [](const Value& value) { return ElementCount(value.type.shape) <= kMaxElementsToRun; };
+  const auto small = [](const Value& value) {
+    return ElementCount(value.type.shape) <= kMaxElementsToRun;
+  };
   if (!std::ranges::all_of(graph->values, small)) return absl::OkStatus();
   for (const bool bounded : {false, true}) {
     const Execution execution = Interpret(*graph, DrawInputs(*graph, 1), {.bounded = bounded});
     for (const ValueId id : graph->outputs) {
       const SharedTensor& result = execution.values[id].tensor;
-      if (result && result->type() != (*graph)[id].type) return Invalid("a kernel disagrees with its type rule");
+      if (result && result->type() != (*graph)[id].type)
+        return Invalid("a kernel disagrees with its type rule");
     }
   }
   return absl::OkStatus();

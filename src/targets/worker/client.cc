@@ -39,7 +39,8 @@ void Inherit(std::vector<std::string>& environment) {
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string inherited = *entry;
     const std::string prefix = inherited.substr(0, inherited.find('=') + 1);
-    if (std::ranges::none_of(own, [&](const std::string& set) { return set.starts_with(prefix); })) {
+    if (std::ranges::none_of(own,
+                             [&](const std::string& set) { return set.starts_with(prefix); })) {
       environment.push_back(inherited);
     }
   }
@@ -129,7 +130,8 @@ absl::StatusOr<std::variant<Message, Death>> Worker::Call(Message request, doubl
   request.insert(request.begin(), {kRunTag, Pack(std::vector{cpu_seconds})});
   SetPatience(socket_, 2 * cpu_seconds + kStartSeconds);
   std::optional<Message> reply = Send(socket_, request) ? Receive(socket_) : std::nullopt;
-  if (!reply || reply->front() == kErrorTag) return Gone(reply ? reply->back() : "stopped answering");
+  if (!reply || reply->front() == kErrorTag)
+    return Gone(reply ? reply->back() : "stopped answering");
   std::string log = TakeLog();
   if (reply->front() == kReplyTag) {
     reply->erase(reply->begin());

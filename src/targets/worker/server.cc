@@ -51,7 +51,8 @@ void FailToServe(const std::string& reason) {
 }
 
 void Serve(const Message& greeting, const std::function<Message(Message)>& answer) {
-  void* shared = mmap(nullptr, sizeof(Plan), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  void* shared =
+      mmap(nullptr, sizeof(Plan), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) FailToServe("out of memory");
   volatile Plan& plan = *static_cast<Plan*>(shared);
   const rlimit no_core_files = {0, 0};
@@ -73,7 +74,8 @@ void Serve(const Message& greeting, const std::function<Message(Message)>& answe
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
     if (plan == Plan::kFinished) _exit(0);
-    if (plan == Plan::kServing && !Send(kWorkerSocket, {kDiedTag, std::to_string(status)})) _exit(0);
+    if (plan == Plan::kServing && !Send(kWorkerSocket, {kDiedTag, std::to_string(status)}))
+      _exit(0);
   }
 }
 

@@ -48,7 +48,9 @@ bool Send(int socket, const Message& message) {
 
 std::optional<Message> Receive(int socket) {
   uint64_t size = 0;
-  if (!ReceiveExactly(socket, reinterpret_cast<char*>(&size), sizeof size) || size > kMaxMessageBytes) return std::nullopt;
+  if (!ReceiveExactly(socket, reinterpret_cast<char*>(&size), sizeof size) ||
+      size > kMaxMessageBytes)
+    return std::nullopt;
   std::string bytes(size, '\0');
   if (!ReceiveExactly(socket, bytes.data(), bytes.size())) return std::nullopt;
   Message message;

@@ -28,7 +28,9 @@ std::optional<Message> Receive(int socket);
 
 template <typename T>
 std::string Pack(const std::vector<T>& items) {
-  return items.empty() ? "" : std::string(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T));
+  return items.empty()
+             ? ""
+             : std::string(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T));
 }
 
 template <typename T>

@@ -76,9 +76,13 @@ void Transform(const Tensor& input, IntSpan axes, Tensor& result,
   }
 }
 
-Element Sum(const Arithmetic& math, Elements elements) { return Accumulate(math, elements).Total(); }
+Element Sum(const Arithmetic& math, Elements elements) {
+  return Accumulate(math, elements).Total();
+}
 
-Element Mean(const Arithmetic& math, Elements elements) { return Accumulate(math, elements).Mean(); }
+Element Mean(const Arithmetic& math, Elements elements) {
+  return Accumulate(math, elements).Mean();
+}
 
 Element Product(const Arithmetic& math, Elements elements) {
   const auto multiply = [&](const Element& a, const Element& b) { return math.Mul(a, b); };
@@ -128,8 +132,8 @@ std::vector<Element> SortedPositions(const Arithmetic& math, Elements elements, 
   });
   std::ranges::transform(order, positions.begin(), Element::Integer);
   for (size_t i = 1; i < order.size() && widest_error > 0; ++i) {
-    const double gap = ToDouble(math.type(), elements[order[i]]) -
-                       ToDouble(math.type(), elements[order[i - 1]]);
+    const double gap =
+        ToDouble(math.type(), elements[order[i]]) - ToDouble(math.type(), elements[order[i - 1]]);
     if (!(std::abs(gap) > 2 * widest_error)) positions[i] = positions[i - 1] = Element::Unknown();
   }
   return positions;

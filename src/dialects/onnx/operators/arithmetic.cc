@@ -83,7 +83,8 @@ DType DrawDivision(Draft& d) {
   const Type dividend = d.Take({});
   if (IsFloat(dividend.dtype) || d.Percent(20)) return d.TakeBroadcastable(dividend).dtype;
   Tensor divisor({dividend.dtype, d.Narrowed(dividend.shape)});
-  for (Element& element : divisor) element = Wrap(dividend.dtype, d.random().Pick({1, 1, 2, 3, -2}));
+  for (Element& element : divisor)
+    element = Wrap(dividend.dtype, d.random().Pick({1, 1, 2, 3, -2}));
   d.TakeConstant(std::move(divisor));
   return dividend.dtype;
 }
@@ -136,8 +137,13 @@ void EvalWhere(Evaluation& e) {
 
 Operator Binary(absl::string_view name, int since, VersionedTypes types, void (*eval)(Evaluation&),
                 void (*draw)(Draft&) = DrawTwo) {
-  return {.name = name, .since = since, .operands = {kShared, kShared}, .types = types,
-          .infer = InferBroadcast, .draw = draw, .eval = eval};
+  return {.name = name,
+          .since = since,
+          .operands = {kShared, kShared},
+          .types = types,
+          .infer = InferBroadcast,
+          .draw = draw,
+          .eval = eval};
 }
 
 Operator Comparison(absl::string_view name, int since, VersionedTypes types,
@@ -179,14 +185,28 @@ Rows ArithmeticRows() {
       Variadic("Max", kNumericTypes, EvalMethod<&Arithmetic::Max>),
       Variadic("Sum", kFloatTypes, EvalMethod<&Arithmetic::Add>),
       Variadic("Mean", kFloatTypes, EvalMean),
-      {.name = "Mod", .since = 10, .operands = {kShared, kShared}, .types = kNumericTypes,
-       .attributes = {IntAttribute("fmod")}, .infer = InferMod, .draw = DrawMod, .eval = EvalMod},
-      {.name = "Pow", .since = 7,
+      {.name = "Mod",
+       .since = 10,
+       .operands = {kShared, kShared},
+       .types = kNumericTypes,
+       .attributes = {IntAttribute("fmod")},
+       .infer = InferMod,
+       .draw = DrawMod,
+       .eval = EvalMod},
+      {.name = "Pow",
+       .since = 7,
        .operands = {kShared, Of({kNumericTypes - DType::kBF16, 15, DType::kBF16})},
-       .types = kFloatTypes | kIndexTypes, .infer = InferBroadcast, .draw = DrawPow, .eval = EvalPow},
-      {.name = "Where", .since = 9, .operands = {Of(DType::kBool), kShared, kShared},
-       .types = {kAnyType - DType::kBF16, 16, DType::kBF16}, .infer = InferBroadcast<1>,
-       .draw = DrawWhere, .eval = EvalWhere},
+       .types = kFloatTypes | kIndexTypes,
+       .infer = InferBroadcast,
+       .draw = DrawPow,
+       .eval = EvalPow},
+      {.name = "Where",
+       .since = 9,
+       .operands = {Of(DType::kBool), kShared, kShared},
+       .types = {kAnyType - DType::kBF16, 16, DType::kBF16},
+       .infer = InferBroadcast<1>,
+       .draw = DrawWhere,
+       .eval = EvalWhere},
   };
 }
 

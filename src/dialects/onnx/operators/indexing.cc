@@ -91,7 +91,8 @@ Ints LocateTuple(const NodeView& node, const Ints& dense) {
   const IntSpan at = dense;
   const IntSpan tuple = at.first(node.rank(1) - 1);
   Ints indices;
-  for (int64_t i = 0; i < node.shape(1).back(); ++i) indices.push_back(IndexAt(node, Joined(tuple, {i})));
+  for (int64_t i = 0; i < node.shape(1).back(); ++i)
+    indices.push_back(IndexAt(node, Joined(tuple, {i})));
   return Joined(at.first(node.Int("batch_dims", 0)), indices, at.subspan(tuple.size()));
 }
 
@@ -134,7 +135,8 @@ template <const Addressing& kAddressing>
 void EvalGather(Evaluation& e) {
   if (Traps(e, kAddressing)) return;
   for (Odometer at(e.result().shape()); !at.done(); at.Next()) {
-    e.result()[at.position()] = e.operand(0)[OffsetOf(kAddressing.locate(e, at.index()), e.shape(0))];
+    e.result()[at.position()] =
+        e.operand(0)[OffsetOf(kAddressing.locate(e, at.index()), e.shape(0))];
   }
 }
 
@@ -232,20 +234,45 @@ Rows IndexingRows() {
   const AttributeRule axis = IntAttribute("axis");
   const AttributeRule reduction = TextAttribute("reduction").Since(16);
   return {
-      {.name = "Gather", .since = 1, .operands = {kShared, kIndices}, .types = kAnyType,
-       .attributes = {axis}, .infer = InferGather<kSlices>, .draw = DrawGather,
+      {.name = "Gather",
+       .since = 1,
+       .operands = {kShared, kIndices},
+       .types = kAnyType,
+       .attributes = {axis},
+       .infer = InferGather<kSlices>,
+       .draw = DrawGather,
        .eval = EvalGather<kSlices>},
-      {.name = "GatherElements", .since = 11, .operands = {kShared, kIndices}, .types = kAnyType,
-       .attributes = {axis}, .infer = InferGather<kElements>, .draw = DrawElements<false>,
+      {.name = "GatherElements",
+       .since = 11,
+       .operands = {kShared, kIndices},
+       .types = kAnyType,
+       .attributes = {axis},
+       .infer = InferGather<kElements>,
+       .draw = DrawElements<false>,
        .eval = EvalGather<kElements>},
-      {.name = "GatherND", .since = 11, .operands = {kShared, kList}, .types = kAnyType,
-       .attributes = {IntAttribute("batch_dims")}, .infer = InferGather<kTuples>,
-       .draw = DrawTuples<false>, .eval = EvalGather<kTuples>},
-      {.name = "ScatterElements", .since = 11, .operands = {kShared, kIndices, kShared},
-       .types = kAnyType, .attributes = {axis, reduction}, .infer = InferScatter<kElements>,
-       .draw = DrawElements<true>, .eval = EvalScatter<kElements>},
-      {.name = "ScatterND", .since = 11, .operands = {kShared, kList, kShared}, .types = kAnyType,
-       .attributes = {reduction}, .infer = InferScatter<kTuples>, .draw = DrawTuples<true>,
+      {.name = "GatherND",
+       .since = 11,
+       .operands = {kShared, kList},
+       .types = kAnyType,
+       .attributes = {IntAttribute("batch_dims")},
+       .infer = InferGather<kTuples>,
+       .draw = DrawTuples<false>,
+       .eval = EvalGather<kTuples>},
+      {.name = "ScatterElements",
+       .since = 11,
+       .operands = {kShared, kIndices, kShared},
+       .types = kAnyType,
+       .attributes = {axis, reduction},
+       .infer = InferScatter<kElements>,
+       .draw = DrawElements<true>,
+       .eval = EvalScatter<kElements>},
+      {.name = "ScatterND",
+       .since = 11,
+       .operands = {kShared, kList, kShared},
+       .types = kAnyType,
+       .attributes = {reduction},
+       .infer = InferScatter<kTuples>,
+       .draw = DrawTuples<true>,
        .eval = EvalScatter<kTuples>},
   };
 }

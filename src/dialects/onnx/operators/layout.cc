@@ -165,8 +165,10 @@ Inferred InferExpand(const NodeView& node) {
 void DrawExpand(Draft& d) {
   Shape shape = d.Take({}).shape;
   for (int64_t& size : shape) size = size == 1 && d.Percent(60) ? d.Dimension() : size;
-  if (d.Percent(30)) shape = d.Narrowed(shape);
-  else if (shape.size() < 4 && d.Percent(40)) shape.insert(shape.begin(), d.Dimension());
+  if (d.Percent(30))
+    shape = d.Narrowed(shape);
+  else if (shape.size() < 4 && d.Percent(40))
+    shape.insert(shape.begin(), d.Dimension());
   d.TakeConstant(Tensor::List(shape));
 }
 
@@ -177,7 +179,8 @@ Inferred InferTile(const NodeView& node) {
   all_factors.push_back(std::max<int64_t>(ElementCount(node.shape(0)), 1));
   RWFUZZ_RETURN_IF_ERROR(CheckShape(all_factors));
   for (size_t axis = 0; axis < shape.size(); ++axis) {
-    if (__builtin_mul_overflow(shape[axis], node.shape(0)[axis], &shape[axis])) return Undetermined();
+    if (__builtin_mul_overflow(shape[axis], node.shape(0)[axis], &shape[axis]))
+      return Undetermined();
   }
   return One(node.dtype(0), std::move(shape));
 }
@@ -198,7 +201,8 @@ IntSpan ReportedSizes(const NodeView& node) {
     return std::clamp<int64_t>(axis < 0 ? axis + rank : axis, 0, rank);
   };
   const int64_t start = clamped(node.Int("start", 0));
-  return IntSpan(node.shape(0)).subspan(start, std::max(start, clamped(node.Int("end", rank))) - start);
+  return IntSpan(node.shape(0))
+      .subspan(start, std::max(start, clamped(node.Int("end", rank))) - start);
 }
 
 void DrawShape(Draft& d) {
@@ -212,30 +216,76 @@ void DrawShape(Draft& d) {
 
 Rows LayoutRows() {
   return {
-      {.name = "Reshape", .since = 5, .operands = {kShared, kList}, .types = kAnyType,
-       .attributes = {IntAttribute("allowzero").Since(14)}, .infer = InferReshape,
-       .draw = DrawReshape, .eval = EvalReshape},
-      {.name = "Flatten", .since = 1, .operands = {kShared}, .types = kAnyType,
-       .attributes = {IntAttribute("axis")}, .infer = InferFlatten, .draw = DrawFlatten,
+      {.name = "Reshape",
+       .since = 5,
+       .operands = {kShared, kList},
+       .types = kAnyType,
+       .attributes = {IntAttribute("allowzero").Since(14)},
+       .infer = InferReshape,
+       .draw = DrawReshape,
        .eval = EvalReshape},
-      {.name = "Squeeze", .since = 13, .operands = {kShared, Optional(kList)}, .types = kAnyType,
-       .infer = InferSqueeze, .draw = DrawSqueeze, .eval = EvalReshape},
-      {.name = "Unsqueeze", .since = 13, .operands = {kShared, kList}, .types = kAnyType,
-       .infer = InferUnsqueeze, .draw = DrawUnsqueeze, .eval = EvalReshape},
-      {.name = "Transpose", .since = 1, .operands = {kShared}, .types = kAnyType,
-       .attributes = {IntsAttribute("perm")}, .role = Role::kTranspose, .infer = InferTranspose, .draw = DrawTranspose,
-       .eval = [](Evaluation& e) { kernels::Transpose(e.operand(0), PermutationOf(e), e.result()); }},
-      {.name = "Expand", .since = 8, .operands = {kShared, kList}, .types = kAnyType,
-       .infer = InferExpand, .draw = DrawExpand,
+      {.name = "Flatten",
+       .since = 1,
+       .operands = {kShared},
+       .types = kAnyType,
+       .attributes = {IntAttribute("axis")},
+       .infer = InferFlatten,
+       .draw = DrawFlatten,
+       .eval = EvalReshape},
+      {.name = "Squeeze",
+       .since = 13,
+       .operands = {kShared, Optional(kList)},
+       .types = kAnyType,
+       .infer = InferSqueeze,
+       .draw = DrawSqueeze,
+       .eval = EvalReshape},
+      {.name = "Unsqueeze",
+       .since = 13,
+       .operands = {kShared, kList},
+       .types = kAnyType,
+       .infer = InferUnsqueeze,
+       .draw = DrawUnsqueeze,
+       .eval = EvalReshape},
+      {.name = "Transpose",
+       .since = 1,
+       .operands = {kShared},
+       .types = kAnyType,
+       .attributes = {IntsAttribute("perm")},
+       .role = Role::kTranspose,
+       .infer = InferTranspose,
+       .draw = DrawTranspose,
+       .eval =
+           [](Evaluation& e) { kernels::Transpose(e.operand(0), PermutationOf(e), e.result()); }},
+      {.name = "Expand",
+       .since = 8,
+       .operands = {kShared, kList},
+       .types = kAnyType,
+       .infer = InferExpand,
+       .draw = DrawExpand,
        .eval = [](Evaluation& e) { kernels::BroadcastTo(e.operand(0), e.result()); }},
-      {.name = "Tile", .since = 6, .operands = {kShared, kList}, .types = kAnyType,
-       .infer = InferTile, .draw = DrawTile, .eval = EvalTile},
-      {.name = "Shape", .since = 1, .operands = {kShared}, .types = kAnyType,
+      {.name = "Tile",
+       .since = 6,
+       .operands = {kShared, kList},
+       .types = kAnyType,
+       .infer = InferTile,
+       .draw = DrawTile,
+       .eval = EvalTile},
+      {.name = "Shape",
+       .since = 1,
+       .operands = {kShared},
+       .types = kAnyType,
        .attributes = {IntAttribute("start").Since(15), IntAttribute("end").Since(15)},
        .role = Role::kShapeOnly,
-       .infer = [](const NodeView& node) -> Inferred { return One(DType::kI64, {std::ssize(ReportedSizes(node))}); },
-       .draw = DrawShape, .eval = [](Evaluation& e) { e.result() = Tensor::List(ReportedSizes(e)); }},
-      {.name = "Size", .since = 1, .operands = {kShared}, .types = kAnyType, .role = Role::kShapeOnly,
+       .infer = [](const NodeView& node) -> Inferred {
+         return One(DType::kI64, {std::ssize(ReportedSizes(node))});
+       },
+       .draw = DrawShape,
+       .eval = [](Evaluation& e) { e.result() = Tensor::List(ReportedSizes(e)); }},
+      {.name = "Size",
+       .since = 1,
+       .operands = {kShared},
+       .types = kAnyType,
+       .role = Role::kShapeOnly,
        .infer = [](const NodeView& /*node*/) -> Inferred { return One(DType::kI64, {}); },
        .draw = DrawOne,
        .eval = [](Evaluation& e) { e.result()[0] = Element::Integer(ElementCount(e.shape(0))); }},

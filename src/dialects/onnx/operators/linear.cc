@@ -82,7 +82,8 @@ Inferred InferMatMulInteger(const NodeView& node) {
     if (!node.has(factor + 2)) continue;
     if (node.dtype(factor + 2) != node.dtype(factor)) return Invalid("a zero point's type differs");
     const bool for_all = node.rank(factor + 2) <= 1 && ElementCount(node.shape(factor + 2)) == 1;
-    const bool by_column = factor == 1 && node.rank(1) == 2 && node.shape(3) == Shape{node.shape(1)[1]};
+    const bool by_column =
+        factor == 1 && node.rank(1) == 2 && node.shape(3) == Shape{node.shape(1)[1]};
     if (!for_all && !by_column) return Undetermined();
   }
   RWFUZZ_ASSIGN_OR_RETURN(Shape shape, kernels::MatMulShape(node.shape(0), node.shape(1)));
@@ -93,8 +94,10 @@ void DrawMatMulInteger(Draft& d) {
   const Type a = d.Take({.min_rank = 1});
   const DType right = PickType(kByteTypes, d.random());
   d.TakeWeights({right, RightFactorShape(d, a.shape)});
-  if (d.Percent(70)) d.TakeWeights({a.dtype, {}});
-  else d.Skip();
+  if (d.Percent(70))
+    d.TakeWeights({a.dtype, {}});
+  else
+    d.Skip();
   if (d.Percent(50)) d.TakeWeights({right, {}});
 }
 
@@ -116,17 +119,31 @@ void EvalMatMulInteger(Evaluation& e) {
 Rows LinearRows() {
   constexpr Slot kBytes = Of(kByteTypes);
   return {
-      {.name = "MatMul", .since = 1, .operands = {kShared, kShared},
-       .types = kFloatTypes | kWideIntegers, .infer = InferMatMul, .draw = DrawMatMul,
-       .eval = EvalMatMul, .work_per_element = ProductWork},
-      {.name = "Gemm", .since = 7, .operands = {kShared, kShared, Optional(kShared)},
+      {.name = "MatMul",
+       .since = 1,
+       .operands = {kShared, kShared},
+       .types = kFloatTypes | kWideIntegers,
+       .infer = InferMatMul,
+       .draw = DrawMatMul,
+       .eval = EvalMatMul,
+       .work_per_element = ProductWork},
+      {.name = "Gemm",
+       .since = 7,
+       .operands = {kShared, kShared, Optional(kShared)},
        .types = kFloatTypes | kWideIntegers,
        .attributes = {RealAttribute("alpha"), RealAttribute("beta"), IntAttribute("transA"),
                       IntAttribute("transB")},
-       .infer = InferGemm, .draw = DrawGemm, .eval = EvalGemm, .work_per_element = ProductWork},
-      {.name = "MatMulInteger", .since = 10,
-       .operands = {kShared, kBytes, Optional(kShared), Optional(kBytes)}, .types = kByteTypes,
-       .infer = InferMatMulInteger, .draw = DrawMatMulInteger, .eval = EvalMatMulInteger,
+       .infer = InferGemm,
+       .draw = DrawGemm,
+       .eval = EvalGemm,
+       .work_per_element = ProductWork},
+      {.name = "MatMulInteger",
+       .since = 10,
+       .operands = {kShared, kBytes, Optional(kShared), Optional(kBytes)},
+       .types = kByteTypes,
+       .infer = InferMatMulInteger,
+       .draw = DrawMatMulInteger,
+       .eval = EvalMatMulInteger,
        .work_per_element = ProductWork},
   };
 }

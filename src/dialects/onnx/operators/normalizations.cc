@@ -60,7 +60,8 @@ Inferred InferLayerNorm(const NodeView& node) {
   }
   RWFUZZ_ASSIGN_OR_RETURN(const int64_t axis, AxisOf(node, -1));
   for (size_t i = 1; node.has(i); ++i) {
-    if (!BroadcastsTo(node.shape(i), node.shape(0))) return Invalid("operand ", i, " does not broadcast");
+    if (!BroadcastsTo(node.shape(i), node.shape(0)))
+      return Invalid("operand ", i, " does not broadcast");
   }
   Type statistics = {DType::kF32, node.shape(0)};
   std::fill(statistics.shape.begin() + axis, statistics.shape.end(), 1);
@@ -133,7 +134,8 @@ void Train(Evaluation& e, const Arithmetic& math, Tensor& mean, Tensor& variance
   const Element momentum = math.Number(e.Get<double>("momentum", 0.9F));
   const auto update = [&](Element& statistic, const Element& current) {
     const Element given = std::exchange(statistic, current);
-    return math.Add(math.Mul(given, momentum), math.Mul(current, math.Sub(math.Number(1), momentum)));
+    return math.Add(math.Mul(given, momentum),
+                    math.Mul(current, math.Sub(math.Number(1), momentum)));
   };
   for (int64_t c = 0; c < channels.count(); ++c) {
     std::vector<Element> elements = channels.Read(e.operand(0), c);
@@ -182,15 +184,20 @@ void EvalGroupNorm(Evaluation& e) {
   const int64_t groups = e.shape(0)[0] * e.Int("num_groups", e.shape(0)[1]);
   const int64_t size = e.result().size() / groups;
   for (int64_t group = 0; group < groups; ++group) {
-    kernels::Standardize(StashMath(e), EpsilonOf(e), absl::MakeSpan(&e.result()[group * size], size));
+    kernels::Standardize(StashMath(e), EpsilonOf(e),
+                         absl::MakeSpan(&e.result()[group * size], size));
   }
   ScaleAndShiftChannels(e, e.math());
 }
 
 template <bool kLogarithm>
 Operator Softmax(absl::string_view name) {
-  return {.name = name, .since = 13, .operands = {kShared}, .types = kFloatTypes,
-          .attributes = {IntAttribute("axis")}, .infer = InferSoftmax,
+  return {.name = name,
+          .since = 13,
+          .operands = {kShared},
+          .types = kFloatTypes,
+          .attributes = {IntAttribute("axis")},
+          .infer = InferSoftmax,
           .draw = [](Draft& d) { DrawAxis(d, d.Take({.min_rank = 1}).rank(), -1); },
           .eval = EvalSoftmax<kLogarithm>};
 }
@@ -204,21 +211,38 @@ Rows NormalizationRows() {
   return {
       Softmax<false>("Softmax"),
       Softmax<true>("LogSoftmax"),
-      {.name = "LayerNormalization", .since = 17, .operands = {kShared, kShared, Optional(kShared)},
-       .types = kFloatTypes, .attributes = {IntAttribute("axis"), epsilon, stash_type},
-       .infer = InferLayerNorm, .draw = DrawLayerNorm, .eval = EvalLayerNorm},
-      {.name = "BatchNormalization", .since = 9,
+      {.name = "LayerNormalization",
+       .since = 17,
+       .operands = {kShared, kShared, Optional(kShared)},
+       .types = kFloatTypes,
+       .attributes = {IntAttribute("axis"), epsilon, stash_type},
+       .infer = InferLayerNorm,
+       .draw = DrawLayerNorm,
+       .eval = EvalLayerNorm},
+      {.name = "BatchNormalization",
+       .since = 9,
        .operands = {kShared, kFloats, kFloats, kFloats, kFloats},
        .types = {kIeeeFloats, 14, DType::kBF16},
        .attributes = {epsilon, RealAttribute("momentum"), IntAttribute("training_mode").Since(14)},
-       .infer = InferBatchNorm, .draw = DrawBatchNorm, .eval = EvalBatchNorm},
-      {.name = "InstanceNormalization", .since = 6, .operands = {kShared, kShared, kShared},
-       .types = kIeeeFloats, .attributes = {epsilon}, .infer = InferGroupNorm,
-       .draw = [](Draft& d) { DrawChannelNorm(d, 3); }, .eval = EvalGroupNorm},
-      {.name = "GroupNormalization", .since = 21, .operands = {kShared, kShared, kShared},
+       .infer = InferBatchNorm,
+       .draw = DrawBatchNorm,
+       .eval = EvalBatchNorm},
+      {.name = "InstanceNormalization",
+       .since = 6,
+       .operands = {kShared, kShared, kShared},
+       .types = kIeeeFloats,
+       .attributes = {epsilon},
+       .infer = InferGroupNorm,
+       .draw = [](Draft& d) { DrawChannelNorm(d, 3); },
+       .eval = EvalGroupNorm},
+      {.name = "GroupNormalization",
+       .since = 21,
+       .operands = {kShared, kShared, kShared},
        .types = kFloatTypes,
        .attributes = {IntAttribute("num_groups").Required(), epsilon, stash_type},
-       .infer = InferGroupNorm, .draw = DrawGroupNorm, .eval = EvalGroupNorm},
+       .infer = InferGroupNorm,
+       .draw = DrawGroupNorm,
+       .eval = EvalGroupNorm},
   };
 }
 

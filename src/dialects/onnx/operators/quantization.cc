@@ -41,8 +41,9 @@ template <typename Convert>
 void EvalScaled(Evaluation& e, Convert convert) {
   const int64_t axis = *ScaleAxis(e);
   const Tensor zero = e.has(2) ? e.operand(2) : Tensor::Scalar(DType::kI32, 0);
-  kernels::Zip(e.operand(0), AlongAxis(e.operand(1), axis, e.rank(0)), AlongAxis(zero, axis, e.rank(0)),
-               e.result(), [&](const Element& x, const Element& scale, const Element& point) {
+  kernels::Zip(e.operand(0), AlongAxis(e.operand(1), axis, e.rank(0)),
+               AlongAxis(zero, axis, e.rank(0)), e.result(),
+               [&](const Element& x, const Element& scale, const Element& point) {
                  // A scale is a step width. The specification gives no meaning to any other.
                  const bool meaningful = scale.real() > scale.error && std::isfinite(scale.real());
                  return meaningful && point.exact() ? convert(x, scale, point) : Element::Unknown();
@@ -85,7 +86,8 @@ Inferred InferDequantize(const NodeView& node) {
   RWFUZZ_RETURN_IF_ERROR(ScaleAxis(node).status());
   if (node.dtype(0) == DType::kI32 && node.has(2)) {
     const Tensor* zero = node.Known(2);
-    if (zero == nullptr || std::ranges::any_of(*zero, [](const Element& z) { return z.bits != 0; })) {
+    if (zero == nullptr ||
+        std::ranges::any_of(*zero, [](const Element& z) { return z.bits != 0; })) {
       return Undetermined();
     }
   }
@@ -137,22 +139,34 @@ Rows QuantizationRows() {
   const AttributeRule axis = IntAttribute("axis");
   const AttributeRule block_size = IntAttribute("block_size").Since(21);
   return {
-      {.name = "QuantizeLinear", .since = 10,
+      {.name = "QuantizeLinear",
+       .since = 10,
        .operands = {kShared, Of(kScales), Optional(Of(kQuantized))},
        .types = {{DType::kF32, DType::kI32}, 19, {DType::kF16, DType::kBF16}},
        .attributes = {axis, block_size, IntAttribute("saturate").Since(19),
                       TypeAttribute("output_dtype").Since(21)},
-       .infer = InferQuantize, .draw = DrawQuantize, .eval = EvalQuantize},
-      {.name = "DequantizeLinear", .since = 10, .operands = {kShared, Of(kScales), Optional(kShared)},
+       .infer = InferQuantize,
+       .draw = DrawQuantize,
+       .eval = EvalQuantize},
+      {.name = "DequantizeLinear",
+       .since = 10,
+       .operands = {kShared, Of(kScales), Optional(kShared)},
        .types = {kByteTypes | DType::kI32, 21, {DType::kI16, DType::kU16}},
-       .attributes = {axis, block_size}, .infer = InferDequantize, .draw = DrawDequantize,
+       .attributes = {axis, block_size},
+       .infer = InferDequantize,
+       .draw = DrawDequantize,
        .eval = EvalDequantize},
-      {.name = "DynamicQuantizeLinear", .since = 11, .operands = {kShared}, .types = DType::kF32,
-       .required_results = 3, .infer = InferDynamicQuantize,
-       .draw = [](Draft& d) {
-         d.Take({.nonempty = true});
-         d.SetResultCount(3);
-       },
+      {.name = "DynamicQuantizeLinear",
+       .since = 11,
+       .operands = {kShared},
+       .types = DType::kF32,
+       .required_results = 3,
+       .infer = InferDynamicQuantize,
+       .draw =
+           [](Draft& d) {
+             d.Take({.nonempty = true});
+             d.SetResultCount(3);
+           },
        .eval = EvalDynamicQuantize},
   };
 }

@@ -126,7 +126,8 @@ Inferred InferTopK(const NodeView& node) {
   RWFUZZ_ASSIGN_OR_RETURN(const Ints count, node.KnownList(1));
   Shape shape = node.shape(0);
   if (count[0] == 0) return Undetermined();
-  if (count[0] < 0 || count[0] > shape[axis]) return WrongSize("k is ", count[0], " of ", shape[axis]);
+  if (count[0] < 0 || count[0] > shape[axis])
+    return WrongSize("k is ", count[0], " of ", shape[axis]);
   shape[axis] = count[0];
   return ResultTypes{{node.dtype(0), shape}, {DType::kI64, shape}};
 }
@@ -147,7 +148,8 @@ void EvalTopK(Evaluation& e) {
   const bool any_order = !e.Flag("sorted", true) && results.size() > 1;
   for (int64_t row = 0; row < results.count(); ++row) {
     std::vector<Element> values = rows.Read(e.operand(0), row);
-    std::vector<Element> order = kernels::SortedPositions(e.math(), values, e.Flag("largest", true));
+    std::vector<Element> order =
+        kernels::SortedPositions(e.math(), values, e.Flag("largest", true));
     if (any_order && e.bounded()) std::ranges::fill(order, Element::Unknown());
     results.Write(order, row, e.result(1));
     for (Element& entry : order) entry = entry.exact() ? values[entry.integer()] : entry;
@@ -196,20 +198,28 @@ constexpr TypeSet kReducible = kFloatTypes | kWideIntegers;
 // The axes were an attribute before `kOperandSince`.
 template <Reduction kReduction, Steps kSteps, int kOperandSince = 18>
 Operator Reduce(absl::string_view name, VersionedTypes types = kReducible) {
-  return {.name = name, .since = 1, .operands = {kShared, Optional(kList, kOperandSince)},
+  return {.name = name,
+          .since = 1,
+          .operands = {kShared, Optional(kList, kOperandSince)},
           .types = types,
           .attributes = {IntAttribute("keepdims"), IntsAttribute("axes").Until(kOperandSince - 1),
                          IntAttribute("noop_with_empty_axes").Since(kOperandSince)},
-          .infer = InferReduction<kSteps>, .draw = DrawReduction<kSteps, kOperandSince>,
+          .infer = InferReduction<kSteps>,
+          .draw = DrawReduction<kSteps, kOperandSince>,
           .eval = EvalReduction<kReduction>};
 }
 
 template <bool kLargest>
 Operator ArgExtreme(absl::string_view name) {
-  return {.name = name, .since = 1, .operands = {kShared}, .types = kNumericTypes,
+  return {.name = name,
+          .since = 1,
+          .operands = {kShared},
+          .types = kNumericTypes,
           .attributes = {IntAttribute("axis"), IntAttribute("keepdims"),
                          IntAttribute("select_last_index")},
-          .infer = InferArgExtreme, .draw = DrawArgExtreme, .eval = EvalArgExtreme<kLargest>};
+          .infer = InferArgExtreme,
+          .draw = DrawArgExtreme,
+          .eval = EvalArgExtreme<kLargest>};
 }
 
 }  // namespace
@@ -229,14 +239,23 @@ Rows ReductionRows() {
       Reduce<kernels::LogSumExp, Steps::kReal>("ReduceLogSumExp"),
       ArgExtreme<true>("ArgMax"),
       ArgExtreme<false>("ArgMin"),
-      {.name = "TopK", .since = 10, .operands = {kShared, kList},
+      {.name = "TopK",
+       .since = 10,
+       .operands = {kShared, kList},
        .types = kNumericTypes - DType::kBF16,
        .attributes = {IntAttribute("axis"), IntAttribute("largest"), IntAttribute("sorted")},
-       .required_results = 2, .infer = InferTopK, .draw = DrawTopK, .eval = EvalTopK},
-      {.name = "CumSum", .since = 11, .operands = {kShared, kIndices},
+       .required_results = 2,
+       .infer = InferTopK,
+       .draw = DrawTopK,
+       .eval = EvalTopK},
+      {.name = "CumSum",
+       .since = 11,
+       .operands = {kShared, kIndices},
        .types = {kWideIntegers | DType::kF32 | DType::kF64, 14, kFloatTypes},
-       .attributes = {IntAttribute("exclusive"), IntAttribute("reverse")}, .infer = InferCumSum,
-       .draw = DrawCumSum, .eval = EvalCumSum},
+       .attributes = {IntAttribute("exclusive"), IntAttribute("reverse")},
+       .infer = InferCumSum,
+       .draw = DrawCumSum,
+       .eval = EvalCumSum},
   };
 }
 

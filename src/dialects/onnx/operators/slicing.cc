@@ -69,16 +69,20 @@ void DrawSlice(Draft& d) {
     steps.push_back(with_steps ? d.random().Pick({1, 1, 2, -1, -2}) : 1);
     starts.push_back(Spelled(d, steps.back() > 0 ? low : high, size));
     if (steps.back() > 0) {
-      ends.push_back(high + 1 < size ? Spelled(d, high + 1, size) : d.random().Pick({size, kFarEnd}));
+      ends.push_back(high + 1 < size ? Spelled(d, high + 1, size)
+                                     : d.random().Pick({size, kFarEnd}));
     } else {
-      ends.push_back(low > 0 ? Spelled(d, low - 1, size) : d.random().Pick({-size - 1, -kFarEnd - 1}));
+      ends.push_back(low > 0 ? Spelled(d, low - 1, size)
+                             : d.random().Pick({-size - 1, -kFarEnd - 1}));
     }
   }
   const DType index = d.Percent(80) ? DType::kI64 : DType::kI32;
   d.TakeConstant(Tensor::List(starts, index));
   d.TakeConstant(Tensor::List(ends, index));
-  if (with_axes) d.TakeConstant(Tensor::List(Spelled(d, axes, x.rank()), index));
-  else d.Skip();
+  if (with_axes)
+    d.TakeConstant(Tensor::List(Spelled(d, axes, x.rank()), index));
+  else
+    d.Skip();
   if (with_steps) d.TakeConstant(Tensor::List(steps, index));
 }
 
@@ -129,7 +133,8 @@ absl::StatusOr<Ints> PartSizes(const NodeView& node, int64_t size) {
     RWFUZZ_RETURN_IF_ERROR(CheckOperandShape(node, 1, {parts}));
     return node.KnownList(1);
   }
-  if (declared != nullptr && *declared != parts) return Invalid("num_outputs is not the result count");
+  if (declared != nullptr && *declared != parts)
+    return Invalid("num_outputs is not the result count");
   if (declared == nullptr && size % parts != 0) return WrongSize("the parts are uneven");
   Ints sizes(parts, (size + parts - 1) / parts);
   sizes.back() = size - (parts - 1) * sizes.front();
@@ -163,7 +168,8 @@ void DrawSplit(Draft& d) {
     d.TakeConstant(Tensor::List(sizes));
   } else {
     const auto fits = [&] {
-      return d.version() >= 18 ? (size + parts - 1) / parts * (parts - 1) < size : size % parts == 0;
+      return d.version() >= 18 ? (size + parts - 1) / parts * (parts - 1) < size
+                               : size % parts == 0;
     };
     while (!fits()) --parts;
     if (d.version() >= 18) d.Set("num_outputs", parts);
@@ -240,11 +246,14 @@ void DrawPad(Draft& d) {
                        : std::min(size - 1, d.random().Between(1, 2));
   }
   d.TakeConstant(Tensor::List(pads));
-  if (constant && d.Percent(50)) d.TakeWeights({x.dtype, {}});
-  else d.Skip();
+  if (constant && d.Percent(50))
+    d.TakeWeights({x.dtype, {}});
+  else
+    d.Skip();
   if (with_axes) d.TakeConstant(Tensor::List(Spelled(d, axes, x.rank())));
   if (constant) return d.MaybeSet("mode", "constant");
-  d.Set("mode", d.random().Pick<std::string>({"edge", "reflect", d.version() >= 19 ? "wrap" : "edge"}));
+  d.Set("mode",
+        d.random().Pick<std::string>({"edge", "reflect", d.version() >= 19 ? "wrap" : "edge"}));
 }
 
 void EvalPad(Evaluation& e) {
@@ -283,20 +292,44 @@ void EvalTrilu(Evaluation& e) {
 
 Rows SlicingRows() {
   return {
-      {.name = "Slice", .since = 10,
+      {.name = "Slice",
+       .since = 10,
        .operands = {kShared, kIndices, kIndices, Optional(kIndices), Optional(kIndices)},
-       .types = kAnyType, .infer = InferSlice, .draw = DrawSlice, .eval = EvalSlice},
-      {.name = "Concat", .since = 4, .operands = {OneOrMore(kShared)}, .types = kAnyType,
-       .attributes = {IntAttribute("axis").Required()}, .infer = InferConcat, .draw = DrawConcat,
+       .types = kAnyType,
+       .infer = InferSlice,
+       .draw = DrawSlice,
+       .eval = EvalSlice},
+      {.name = "Concat",
+       .since = 4,
+       .operands = {OneOrMore(kShared)},
+       .types = kAnyType,
+       .attributes = {IntAttribute("axis").Required()},
+       .infer = InferConcat,
+       .draw = DrawConcat,
        .eval = EvalConcat},
-      {.name = "Split", .since = 13, .operands = {kShared, Optional(kList)}, .types = kAnyType,
+      {.name = "Split",
+       .since = 13,
+       .operands = {kShared, Optional(kList)},
+       .types = kAnyType,
        .attributes = {IntAttribute("axis"), IntAttribute("num_outputs").Since(18)},
-       .infer = InferSplit, .draw = DrawSplit, .eval = EvalSplit},
-      {.name = "Pad", .since = 11,
-       .operands = {kShared, kList, Optional(kShared), Optional(kIndices, 18)}, .types = kAnyType,
-       .attributes = {TextAttribute("mode")}, .infer = InferPad, .draw = DrawPad, .eval = EvalPad},
-      {.name = "Trilu", .since = 14, .operands = {kShared, Optional(kList)}, .types = kAnyType,
-       .attributes = {IntAttribute("upper")}, .infer = InferTrilu, .draw = DrawTrilu,
+       .infer = InferSplit,
+       .draw = DrawSplit,
+       .eval = EvalSplit},
+      {.name = "Pad",
+       .since = 11,
+       .operands = {kShared, kList, Optional(kShared), Optional(kIndices, 18)},
+       .types = kAnyType,
+       .attributes = {TextAttribute("mode")},
+       .infer = InferPad,
+       .draw = DrawPad,
+       .eval = EvalPad},
+      {.name = "Trilu",
+       .since = 14,
+       .operands = {kShared, Optional(kList)},
+       .types = kAnyType,
+       .attributes = {IntAttribute("upper")},
+       .infer = InferTrilu,
+       .draw = DrawTrilu,
        .eval = EvalTrilu},
   };
 }

@@ -16,7 +16,8 @@ Literal SomeLiteral(Draft& d, Shape shape) {
 Tensor ConstantValue(const NodeView& node) {
   if (const auto* literal = node.Find<Literal>("value")) return *literal->tensor;
   if (const auto* list = node.Find<Ints>("value_ints")) return Tensor::List(*list);
-  if (const auto* real = node.Find<double>("value_float")) return Tensor::Scalar(DType::kF32, *real);
+  if (const auto* real = node.Find<double>("value_float"))
+    return Tensor::Scalar(DType::kF32, *real);
   if (const auto* reals = node.Find<std::vector<double>>("value_floats")) {
     Tensor tensor({DType::kF32, {std::ssize(*reals)}});
     std::ranges::transform(*reals, tensor.begin(), Element::Real);
@@ -33,7 +34,8 @@ Inferred InferConstant(const NodeView& node) {
 }
 
 void DrawConstantNode(Draft& d) {
-  if (d.Percent(80)) return d.Set("value", SomeLiteral(d, d.SomeShape(0, d.random().Pick({0, 1, 2}))));
+  if (d.Percent(80))
+    return d.Set("value", SomeLiteral(d, d.SomeShape(0, d.random().Pick({0, 1, 2}))));
   const int64_t number = d.random().Between(-1, 2);
   const double real = SomeFloat(d, {0, -0.0, 1, 0.5});
   switch (d.random().Index(4)) {
@@ -61,7 +63,8 @@ Inferred InferConstantOfShape(const NodeView& node) {
   const DType dtype = fill != nullptr ? fill->tensor->dtype() : DType::kF32;
   if (fill != nullptr && fill->tensor->size() != 1) return Invalid("value must have one element");
   if (fill != nullptr && fill->tensor->rank() != 1) return Undetermined();
-  if (!kFillTypes.At(node.version()).contains(dtype)) return Invalid("value cannot be ", Name(dtype));
+  if (!kFillTypes.At(node.version()).contains(dtype))
+    return Invalid("value cannot be ", Name(dtype));
   RWFUZZ_ASSIGN_OR_RETURN(Shape shape, node.KnownList(0));
   return One(dtype, std::move(shape));
 }
@@ -93,7 +96,8 @@ Inferred InferRange(const NodeView& node) {
   if (!(std::abs(steps) < 0x1p24) || (slack > 0 && slack < 1e-6 * (1 + std::abs(steps)))) {
     return Undetermined();
   }
-  if (!IsFloat(node.dtype(0)) && std::abs(limit - start) > static_cast<double>(HighestInteger(node.dtype(0)))) {
+  if (!IsFloat(node.dtype(0)) &&
+      std::abs(limit - start) > static_cast<double>(HighestInteger(node.dtype(0)))) {
     return Undetermined();
   }
   return One(node.dtype(0), {static_cast<int64_t>(std::max(std::ceil(steps), 0.0))});
@@ -112,7 +116,8 @@ void DrawRange(Draft& d) {
 void EvalRange(Evaluation& e) {
   const Arithmetic math = e.math();
   Element next = e.operand(0)[0];
-  for (Element& element : e.result()) element = std::exchange(next, math.Add(next, e.operand(2)[0]));
+  for (Element& element : e.result())
+    element = std::exchange(next, math.Add(next, e.operand(2)[0]));
 }
 
 Inferred InferDropout(const NodeView& node) {
@@ -180,18 +185,22 @@ void EvalRandom(Evaluation& e) {
   for (Element& element : e.result()) {
     const double uniform = random.Fraction();
     const double radius = std::sqrt(-2 * std::log(1 - random.Fraction()));
-    element = Element::Real(kNormal ? e.Get("mean", 0.0) + e.Get("scale", 1.0) * radius * std::cos(2 * M_PI * uniform)
+    element = Element::Real(kNormal ? e.Get("mean", 0.0) + e.Get("scale", 1.0) * radius *
+                                                               std::cos(2 * M_PI * uniform)
                                     : low + uniform * (e.Get("high", 1.0) - low));
   }
 }
 
 template <bool kLike, bool kNormal>
 Operator RandomRow(absl::string_view name) {
-  Operator row = {.name = name, .since = 1, .types = kAnyType - DType::kBF16,
+  Operator row = {.name = name,
+                  .since = 1,
+                  .types = kAnyType - DType::kBF16,
                   .attributes = {TypeAttribute("dtype"), RealAttribute("seed"),
                                  RealAttribute(kNormal ? "mean" : "low"),
                                  RealAttribute(kNormal ? "scale" : "high")},
-                  .infer = InferRandom, .draw = DrawRandom<kLike, kNormal>,
+                  .infer = InferRandom,
+                  .draw = DrawRandom<kLike, kNormal>,
                   .eval = EvalRandom<kNormal>,
                   .is_random = [](const NodeView& /*node*/) { return true; }};
   if (kLike) {
@@ -207,21 +216,43 @@ Operator RandomRow(absl::string_view name) {
 Rows SourceRows() {
   const AttributeRule value = {"value", AttributeKind::kLiteral};
   return {
-      {.name = "Constant", .since = 1, .types = kAnyType,
-       .attributes = {value, IntAttribute("value_int"), IntsAttribute("value_ints"),
-                      RealAttribute("value_float"), {"value_floats", AttributeKind::kReals},
+      {.name = "Constant",
+       .since = 1,
+       .types = kAnyType,
+       .attributes = {value,
+                      IntAttribute("value_int"),
+                      IntsAttribute("value_ints"),
+                      RealAttribute("value_float"),
+                      {"value_floats", AttributeKind::kReals},
                       TextAttribute("value_string")},
-       .role = Role::kConstant, .infer = InferConstant, .draw = DrawConstantNode, .eval = EvalConstant},
-      {.name = "ConstantOfShape", .since = 9, .operands = {kList}, .types = kFillTypes,
-       .attributes = {value}, .infer = InferConstantOfShape, .draw = DrawConstantOfShape,
+       .role = Role::kConstant,
+       .infer = InferConstant,
+       .draw = DrawConstantNode,
+       .eval = EvalConstant},
+      {.name = "ConstantOfShape",
+       .since = 9,
+       .operands = {kList},
+       .types = kFillTypes,
+       .attributes = {value},
+       .infer = InferConstantOfShape,
+       .draw = DrawConstantOfShape,
        .eval = EvalConstantOfShape},
-      {.name = "Range", .since = 11, .operands = {kShared, kShared, kShared},
-       .types = kIndexTypes | TypeSet{DType::kI16, DType::kF32, DType::kF64}, .infer = InferRange,
-       .draw = DrawRange, .eval = EvalRange},
-      {.name = "Dropout", .since = 12,
+      {.name = "Range",
+       .since = 11,
+       .operands = {kShared, kShared, kShared},
+       .types = kIndexTypes | TypeSet{DType::kI16, DType::kF32, DType::kF64},
+       .infer = InferRange,
+       .draw = DrawRange,
+       .eval = EvalRange},
+      {.name = "Dropout",
+       .since = 12,
        .operands = {kShared, Optional(Of(kIeeeFloats)), Optional(Of(DType::kBool))},
-       .types = kFloatTypes, .attributes = {IntAttribute("seed")}, .infer = InferDropout,
-       .draw = DrawDropout, .eval = EvalDropout, .is_random = DropsAtRandom},
+       .types = kFloatTypes,
+       .attributes = {IntAttribute("seed")},
+       .infer = InferDropout,
+       .draw = DrawDropout,
+       .eval = EvalDropout,
+       .is_random = DropsAtRandom},
       RandomRow<false, false>("RandomUniform"),
       RandomRow<false, true>("RandomNormal"),
       RandomRow<true, false>("RandomUniformLike"),

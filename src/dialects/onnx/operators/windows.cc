@@ -103,7 +103,8 @@ Ints DrawWindow(Draft& d, IntSpan space, bool may_dilate) {
     pads[axis] = d.random().Between(0, sizes[axis] - 1);
     pads[rank + axis] = d.Percent(60) ? pads[axis] : d.random().Between(0, sizes[axis] - 1);
   }
-  if (automatic) d.Set("auto_pad", d.random().Pick<std::string>({"SAME_UPPER", "SAME_LOWER", "VALID"}));
+  if (automatic)
+    d.Set("auto_pad", d.random().Pick<std::string>({"SAME_UPPER", "SAME_LOWER", "VALID"}));
   if (padded) d.Set("pads", pads);
   if (strided) d.Set("strides", strides);
   if (dilated) d.Set("dilations", dilations);
@@ -119,7 +120,8 @@ Inferred InferConv(const NodeView& node) {
   if (ElementCount(filter) == 0) return Undetermined();
   const int64_t groups = node.Int("group", 1);
   const int64_t channels = node.shape(0)[1];
-  if (groups < 1 || channels % groups != 0 || channels / groups != filter[1] || filter[0] % groups != 0) {
+  if (groups < 1 || channels % groups != 0 || channels / groups != filter[1] ||
+      filter[0] % groups != 0) {
     return WrongSize("filter ", ToString(filter), " does not fit ", channels, " channels in ",
                      groups, " groups");
   }
@@ -163,7 +165,8 @@ void DrawPool(Draft& d, bool may_dilate) {
   if (d.Percent(80)) return d.Set("kernel_shape", DrawWindow(d, SpaceOf(x.shape), may_dilate));
   // Windows that abut always start inside the input, however the count is rounded.
   Ints sizes;
-  for (const int64_t size : SpaceOf(x.shape)) sizes.push_back(std::min(size, d.random().Between(2, 3)));
+  for (const int64_t size : SpaceOf(x.shape))
+    sizes.push_back(std::min(size, d.random().Between(2, 3)));
   d.Set("kernel_shape", sizes);
   d.Set("strides", sizes);
   d.Flag("ceil_mode");
@@ -211,7 +214,8 @@ Element IndexOfLargest(const Evaluation& e, const Pooled& pooled) {
   if (order.empty() || !order[0].exact()) return Element::Unknown();
   // Nothing says which of equal elements wins.
   if (e.bounded() && order.size() > 1 &&
-      e.math().Equal(pooled.elements[order[0].integer()], pooled.elements[order[1].integer()]).bits != 0) {
+      e.math().Equal(pooled.elements[order[0].integer()], pooled.elements[order[1].integer()])
+              .bits != 0) {
     return Element::Unknown();
   }
   int64_t offset = pooled.view.taps[order[0].integer()].in_input;
@@ -250,34 +254,43 @@ void EvalAveragePool(Evaluation& e) {
   const Arithmetic math = e.math();
   const bool with_padding = e.Flag("count_include_pad");
   ForEachWindow(e, [&](const Pooled& pooled) {
-    const int64_t count = std::ssize(pooled.elements) + (with_padding ? pooled.view.padding_taps : 0);
+    const int64_t count =
+        std::ssize(pooled.elements) + (with_padding ? pooled.view.padding_taps : 0);
     // Nothing says whether the overhang that ceil_mode adds counts as padding.
     const bool open = count == 0 || (with_padding && count != PoolWork(e));
-    e.result()[pooled.result_offset] =
-        open ? Element::Unknown()
-             : math.Div(kernels::Sum(math, pooled.elements), math.Number(static_cast<double>(count)));
+    e.result()[pooled.result_offset] = open ? Element::Unknown()
+                                            : math.Div(kernels::Sum(math, pooled.elements),
+                                                       math.Number(static_cast<double>(count)));
   });
 }
 
 Inferred InferGlobalPool(const NodeView& node) {
   if (node.rank(0) == 2) return Undetermined();
   RWFUZZ_RETURN_IF_ERROR(CheckImage(node));
-  return One(node.dtype(0), ImageShape(node.shape(0)[0], node.shape(0)[1], Shape(node.rank(0) - 2, 1)));
+  return One(node.dtype(0),
+             ImageShape(node.shape(0)[0], node.shape(0)[1], Shape(node.rank(0) - 2, 1)));
 }
 
 template <Element (*kReduction)(const Arithmetic&, kernels::Elements)>
 Operator GlobalPool(absl::string_view name) {
-  return {.name = name, .since = 1, .operands = {kShared}, .types = kIeeeFloats,
-          .infer = InferGlobalPool, .draw = [](Draft& d) { TakeImage(d); },
-          .eval = [](Evaluation& e) {
-            const Ints axes = Iota(e.rank(0));
-            kernels::Reduce(e.operand(0), SpaceOf(axes), e.result(),
-                            [&](kernels::Elements plane) { return kReduction(e.math(), plane); });
-          }};
+  return {.name = name,
+          .since = 1,
+          .operands = {kShared},
+          .types = kIeeeFloats,
+          .infer = InferGlobalPool,
+          .draw = [](Draft& d) { TakeImage(d); },
+          .eval =
+              [](Evaluation& e) {
+                const Ints axes = Iota(e.rank(0));
+                kernels::Reduce(
+                    e.operand(0), SpaceOf(axes), e.result(),
+                    [&](kernels::Elements plane) { return kReduction(e.math(), plane); });
+              }};
 }
 
 std::vector<AttributeRule> WindowAttributes(std::vector<AttributeRule> own) {
-  own.insert(own.end(), {TextAttribute("auto_pad"), IntsAttribute("pads"), IntsAttribute("strides")});
+  own.insert(own.end(),
+             {TextAttribute("auto_pad"), IntsAttribute("pads"), IntsAttribute("strides")});
   return own;
 }
 
@@ -288,20 +301,35 @@ Rows WindowRows() {
   const AttributeRule dilations = IntsAttribute("dilations");
   const AttributeRule ceil_mode = IntAttribute("ceil_mode");
   return {
-      {.name = "Conv", .since = 1, .operands = {kShared, kShared, Optional(kShared)},
+      {.name = "Conv",
+       .since = 1,
+       .operands = {kShared, kShared, Optional(kShared)},
        .types = kIeeeFloats,
        .attributes = WindowAttributes({kernel_shape, dilations, IntAttribute("group")}),
-       .infer = InferConv, .draw = DrawConv, .eval = EvalConv,
-       .work_per_element = [](const NodeView& node) { return ElementCount(node.shape(1)) / node.shape(1)[0]; }},
-      {.name = "MaxPool", .since = 8, .operands = {kShared}, .types = kIeeeFloats | kByteTypes,
+       .infer = InferConv,
+       .draw = DrawConv,
+       .eval = EvalConv,
+       .work_per_element =
+           [](const NodeView& node) { return ElementCount(node.shape(1)) / node.shape(1)[0]; }},
+      {.name = "MaxPool",
+       .since = 8,
+       .operands = {kShared},
+       .types = kIeeeFloats | kByteTypes,
        .attributes = WindowAttributes(
            {kernel_shape.Required(), dilations, ceil_mode, IntAttribute("storage_order")}),
-       .infer = InferPool<true>, .draw = DrawMaxPool, .eval = EvalMaxPool,
+       .infer = InferPool<true>,
+       .draw = DrawMaxPool,
+       .eval = EvalMaxPool,
        .work_per_element = PoolWork},
-      {.name = "AveragePool", .since = 7, .operands = {kShared}, .types = kIeeeFloats,
+      {.name = "AveragePool",
+       .since = 7,
+       .operands = {kShared},
+       .types = kIeeeFloats,
        .attributes = WindowAttributes({kernel_shape.Required(), dilations.Since(19), ceil_mode,
                                        IntAttribute("count_include_pad")}),
-       .infer = InferPool<false>, .draw = DrawAveragePool, .eval = EvalAveragePool,
+       .infer = InferPool<false>,
+       .draw = DrawAveragePool,
+       .eval = EvalAveragePool,
        .work_per_element = PoolWork},
       GlobalPool<kernels::Mean>("GlobalAveragePool"),
       GlobalPool<LargestInWindow>("GlobalMaxPool"),

@@ -18,10 +18,12 @@ constexpr char kWarmUpModel[] =
 [[noreturn]] void ServeLibrary(const std::string& library) {
   Runtime runtime(library);
   const Reply warm_up = runtime.Answer({.model = {kWarmUpModel, sizeof kWarmUpModel - 1}});
-  if (!warm_up.load_error.empty()) FailToServe(library + " refuses a trivial model: " + warm_up.load_error);
+  if (!warm_up.load_error.empty())
+    FailToServe(library + " refuses a trivial model: " + warm_up.load_error);
   Message greeting = runtime.transformers();
   greeting.insert(greeting.begin(), runtime.version());
-  Serve(greeting, [&](Message request) { return Encode(runtime.Answer(DecodeRequest(std::move(request)))); });
+  Serve(greeting,
+        [&](Message request) { return Encode(runtime.Answer(DecodeRequest(std::move(request)))); });
 }
 
 }  // namespace

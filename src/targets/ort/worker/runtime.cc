@@ -20,7 +20,8 @@ namespace {
 constexpr uint32_t kApiVersion = 5;
 
 struct Failure : std::runtime_error {
-  Failure(const char* message, OrtErrorCode its_code) : std::runtime_error(*message != '\0' ? message : "failed"), code(its_code) {}
+  Failure(const char* message, OrtErrorCode its_code)
+      : std::runtime_error(*message != '\0' ? message : "failed"), code(its_code) {}
   OrtErrorCode code;
 };
 
@@ -93,12 +94,14 @@ std::string Drain(int file) {
 Runtime::Runtime(const std::string& library) : optimized_model_file_(memfd_create("optimized", 0)) {
   void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle == nullptr) throw std::runtime_error(dlerror());
-  const auto get_api_base = reinterpret_cast<decltype(&OrtGetApiBase)>(dlsym(handle, "OrtGetApiBase"));
+  const auto get_api_base =
+      reinterpret_cast<decltype(&OrtGetApiBase)>(dlsym(handle, "OrtGetApiBase"));
   if (get_api_base != nullptr) api_ = get_api_base()->GetApi(kApiVersion);
   if (api_ == nullptr) throw std::runtime_error(library + ": not an ONNX Runtime library");
   version_ = get_api_base()->GetVersionString();
-  const auto log = [](void* self, OrtLoggingLevel /*level*/, const char* /*category*/, const char* /*id*/,
-                      const char* /*place*/, const char* message) { static_cast<Runtime*>(self)->OnLog(message); };
+  const auto log = [](void* self, OrtLoggingLevel /*level*/, const char* /*category*/,
+                      const char* /*id*/, const char* /*place*/,
+                      const char* message) { static_cast<Runtime*>(self)->OnLog(message); };
   Check(api_, api_->CreateEnvWithCustomLogger(log, this, ORT_LOGGING_LEVEL_INFO, "rwfuzz", &env_));
   Check(api_, api_->DisableTelemetryEvents(env_));
   Check(api_, api_->CreateCpuMemoryInfo(OrtDeviceAllocator, OrtMemTypeDefault, &memory_));
@@ -123,8 +126,9 @@ std::vector<RawTensor> Runtime::Run(OrtSession* session, std::vector<RawTensor>&
     // Kernels expect the alignment of a heap block, which a short string's own buffer may lack.
     input.bytes.reserve(sizeof(std::string) * 2);
     Check(api_, api_->CreateTensorWithDataAsOrtValue(
-                    memory_, input.bytes.data(), input.bytes.size(), input.shape.data(), input.shape.size(),
-                    static_cast<ONNXTensorElementDataType>(input.type), &input_values.emplace_back()));
+                    memory_, input.bytes.data(), input.bytes.size(), input.shape.data(),
+                    input.shape.size(), static_cast<ONNXTensorElementDataType>(input.type),
+                    &input_values.emplace_back()));
     owners.emplace_back(input_values.back(), api_->ReleaseValue);
     input_names.push_back(input.name.c_str());
   }
@@ -151,19 +155,22 @@ void Runtime::LoadAndRun(Request& request, Reply& reply) {
   Check(api_, api_->SetInterOpNumThreads(options, 1));
   Check(api_, api_->DisableCpuMemArena(options));
   Check(api_, api_->DisableMemPattern(options));
-  Check(api_, api_->SetSessionGraphOptimizationLevel(options, request.optimize ? ORT_ENABLE_ALL : ORT_DISABLE_ALL));
+  Check(api_, api_->SetSessionGraphOptimizationLevel(
+                  options, request.optimize ? ORT_ENABLE_ALL : ORT_DISABLE_ALL));
   Check(api_, api_->SetSessionLogSeverityLevel(options, ORT_LOGGING_LEVEL_INFO));
   // Without this, x86 processors that lack VNNI saturate in quantized products, as documented.
   Check(api_, api_->AddSessionConfigEntry(options, "session.x64quantprecision", "1"));
   if (!request.disabled.empty()) {
-    Check(api_, api_->AddSessionConfigEntry(options, "optimization.disable_specified_optimizers", request.disabled.c_str()));
+    Check(api_, api_->AddSessionConfigEntry(options, "optimization.disable_specified_optimizers",
+                                            request.disabled.c_str()));
   }
   if (request.wants_optimized_model) {
     const std::string path = "/proc/self/fd/" + std::to_string(optimized_model_file_);
     Check(api_, api_->SetOptimizedModelFilePath(options, path.c_str()));
   }
   OrtSession* session = nullptr;
-  Check(api_, api_->CreateSessionFromArray(env_, request.model.data(), request.model.size(), options, &session));
+  Check(api_, api_->CreateSessionFromArray(env_, request.model.data(), request.model.size(),
+                                           options, &session));
   const Owned<OrtSession> session_owner(session, api_->ReleaseSession);
   for (std::vector<RawTensor>& inputs : request.input_sets) {
     RunResult& run = reply.runs.emplace_back();

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Fails if a file includes a later layer, or if the generic layers name a dialect.
+set -euo pipefail
+cd "$(dirname "$0")/../src"
+
+layers=(base tensor graph dialects generate oracle reduce rewriters targets campaign cli)
+status=0
+for i in "${!layers[@]}"; do
+  forbidden=("${layers[@]:i+1}")
+  case ${layers[i]} in
+    base | tensor | graph | generate | oracle | reduce | campaign) forbidden+=(dialects onnx) ;;
+  esac
+  for layer in "${forbidden[@]}"; do
+    if grep -rn "#include \"$layer/" "${layers[i]}"; then
+      echo "src/${layers[i]} must not include $layer/" >&2
+      status=1
+    fi
+  done
+done
+exit "$status"

@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# What the scripts in this folder share. Source it.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+compilers=${RWFUZZ_COMPILERS:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/rwfuzz}
+
+# Installs the Debian packages that are missing. Without apt, lists them and goes on.
+install_packages() {
+  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    echo "apt is not available. Install the equivalents of these Debian packages: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+      missing+=("$package")
+    fi
+  done
+  if ((${#missing[@]} == 0)); then return; fi
+  echo "Installing ${missing[*]}"
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      exit 2
+    fi
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# install_environment NAME PACKAGE...: a conda-forge environment below $compilers.
+install_environment() {
+  local prefix=$compilers/$1
+  shift
+  # The stamp is written last, so an interrupted installation is made again.
+  if [[ $(cat "$prefix/.rwfuzz-packages" 2>/dev/null) == "$*" ]]; then return; fi
+  if ! command -v micromamba >/dev/null; then
+    echo "micromamba is not on PATH. It is needed to install these from conda-forge: $*" >&2
+    exit 2
+  fi
+  echo "Installing $* in $prefix"
+  if [[ -d $prefix/conda-meta ]]; then rm -rf "$prefix"; fi
+  micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@"
+  echo "$*" >"$prefix/.rwfuzz-packages"
+}
+
+# configure FOLDER [OPTION...]
+configure() {
+  local folder=$root/$1 compiler
+  shift
+  if ! compiler=$(command -v clang++-19 || command -v clang++); then
+    echo "rwfuzz needs clang++ 19." >&2
+    exit 2
+  fi
+  cmake -S "$root" -B "$folder" -G Ninja --log-level=WARNING \
+    "-DCMAKE_CXX_COMPILER=$compiler" "-DRWFUZZ_COMPILERS=$compilers" "$@"
+}
+
+# The tests' own build, in which everything is sanitized.
+configure_tests() {
+  install_packages libgtest-dev libgmock-dev libonnx-testdata
+  configure build-sanitized -DRWFUZZ_SANITIZE_ALL=ON -DRWFUZZ_BUILD_TESTS=ON \
+    "-DRWFUZZ_PROGRAM_FOLDER=$root/build/bin"
+}

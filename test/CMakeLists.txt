@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+set(RWFUZZ_PROGRAM_FOLDER "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" CACHE PATH
+    "Where the rwfuzz program and the fuzzers that the tests run lie")
+
+rwfuzz_fuzzer(faulty_fuzzer UNDER_TEST faulty/*.cc LINKS rwfuzz_targets)
+
+# Only this file knows the machine's paths, so that the others can share a precompiled header.
+add_library(rwfuzz_test_paths OBJECT support/paths.cc)
+target_link_libraries(rwfuzz_test_paths PRIVATE rwfuzz_options)
+target_compile_definitions(
+  rwfuzz_test_paths PRIVATE "RWFUZZ_SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\""
+                            "RWFUZZ_PROGRAM_FOLDER=\"${RWFUZZ_PROGRAM_FOLDER}\"")
+
+file(GLOB tests CONFIGURE_DEPENDS *_test.cc ../src/rewriters/*/*.cc)
+add_executable(rwfuzz_tests ${tests} support/process.cc support/programs.cc)
+target_precompile_headers(rwfuzz_tests PRIVATE ../cmake/precompiled.h <gmock/gmock.h>)
+target_link_libraries(rwfuzz_tests PRIVATE rwfuzz_options rwfuzz_campaign rwfuzz_test_paths
+                                           GTest::gmock GTest::gtest_main)
+add_dependencies(rwfuzz_tests faulty_fuzzer)
+gtest_discover_tests(rwfuzz_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)

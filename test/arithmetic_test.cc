@@ -1,0 +1,80 @@
+#include "tensor/arithmetic.h"
+
+#include <gmock/gmock.h>
+
+#include "base/random.h"
+#include "tensor/real_functions.h"
+
+namespace rwfuzz {
+namespace {
+
+constexpr Precision kBounded = {.bounded = true};
+
+Element R(double number) { return Element::Real(number); }
+Element I(int64_t number) { return Element::Integer(number); }
+
+TEST(Rounding, GoesToTheNearestEvenValueOnce) {
+  EXPECT_EQ(RoundTo(DType::kF16, 2049), 2048);
+  EXPECT_EQ(RoundTo(DType::kF16, 2051), 2052);
+  EXPECT_EQ(RoundTo(DType::kF16, 2049 + 0x1p-30), 2050);
+  EXPECT_EQ(RoundTo(DType::kF16, 65520), INFINITY);
+  EXPECT_EQ(RoundTo(DType::kF16, 0x1p-25), 0);
+  EXPECT_EQ(RoundTo(DType::kBF16, 1 + 0x3p-8), 1 + 0x1p-6);
+}
+
+TEST(Storage, EveryHalfPrecisionPatternSurvives) {
+  for (const DType dtype : {DType::kF16, DType::kBF16}) {
+    for (uint64_t bits = 0; bits < 0x10000; ++bits)
+      ASSERT_EQ(ToStorage(dtype, FromStorage(dtype, bits)), bits);
+  }
+}
+
+TEST(Integers, WrapPlainlyAndAreUnknownToAnInexactRewriter) {
+  EXPECT_EQ(Arithmetic(DType::kI8, {}).Mul(I(13), I(13)).integer(), -87);
+  EXPECT_TRUE(Arithmetic(DType::kI8, kBounded).Mul(I(13), I(13)).unknown());
+  EXPECT_TRUE(Arithmetic(DType::kU64, kBounded).Mul(I(-1), I(-1)).unknown());
+  EXPECT_EQ(Arithmetic(DType::kI32, {}).Div(I(-7), I(2)).integer(), -3);
+  EXPECT_EQ(Arithmetic(DType::kI32, {}).Modulo(I(-7), I(2)).integer(), 1);
+}
+
+TEST(Integers, UndefinedResultsAreUnknown) {
+  const Arithmetic math(DType::kI32, {});
+  EXPECT_TRUE(math.Div(I(1), I(0)).unknown());
+  EXPECT_TRUE(math.Div(I(INT32_MIN), I(-1)).unknown());
+  EXPECT_TRUE(math.Convert(DType::kF32, R(0x1p31)).unknown());
+  EXPECT_TRUE(math.Convert(DType::kF32, R(NAN)).unknown());
+  EXPECT_EQ(math.Convert(DType::kF32, R(-2.9)).integer(), -2);
+}
+
+TEST(Bounds, PolesJumpsAndOverflowsAreUnknown) {
+  const Arithmetic math(DType::kF32, kBounded);
+  const Element nearly_zero = math.Sub(math.Mul(R(0.5), R(6)), R(3));
+  EXPECT_TRUE(math.Div(R(1), nearly_zero).unknown());
+  EXPECT_TRUE(math.Apply(kSqrt, nearly_zero).unknown());
+  EXPECT_TRUE(math.Step(std::floor, nearly_zero).unknown());
+  EXPECT_TRUE(math.Less(nearly_zero, R(0)).unknown());
+  EXPECT_TRUE(math.Apply(kExp, R(89)).unknown());
+  EXPECT_TRUE(math.Less(nearly_zero, R(1)).exact());
+}
+
+TEST(Bounds, CoverOtherArrangementsAndStayTight) {
+  const Arithmetic math(DType::kF32, kBounded);
+  Random random(1);
+  const auto draw = [&] {
+    return static_cast<float>((random.Fraction() - 0.5) * random.Pick({1, 1000}));
+  };
+  for (int i = 0; i < 10'000; ++i) {
+    const float a = draw();
+    const float b = draw();
+    const float c = draw();
+    const Element sum = math.Add(R(a), math.Add(R(b), R(c)));
+    ASSERT_NEAR(sum.real(), (a + b) + c, sum.error);
+    const Element difference = math.Sub(R(a), R(b));
+    const Element square = math.Mul(difference, difference);
+    ASSERT_NEAR(square.real(), a * a - 2 * a * b + b * b, square.error);
+    ASSERT_LT(sum.error, 1e-6 * (std::abs(a) + std::abs(b) + std::abs(c)));
+  }
+}
+
+}  // namespace
+}  // namespace rwfuzz

@@ -1,0 +1,138 @@
+#include "generate/generator.h"
+
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "generate/editing.h"
+#include "graph/fingerprint.h"
+#include "graph/opaque.h"
+#include "graph/structure.h"
+#include "support/process.h"
+#include "support/programs.h"
+
+namespace rwfuzz::test {
+namespace {
+
+class Generating : public ScratchTest {
+ protected:
+  // Each program is made from earlier ones, as in a campaign.
+  std::vector<Graph> Evolve(std::vector<Graph> programs, size_t count) {
+    while (programs.size() < count) {
+      if (programs.empty() || random_.Percent(30)) {
+        programs.push_back(generator_.Fresh());
+        continue;
+      }
+      const Graph parent = random_.PickFrom(programs);
+      programs.push_back(random_.Percent(20) ? generator_.Cross(parent, random_.PickFrom(programs))
+                                             : generator_.Mutate(parent));
+    }
+    return programs;
+  }
+
+  std::string CheckedByOnnx(const Path& folder) {
+    const Finished checker =
+        Execute({OnnxPython(), SourceFolder() / "test/check_onnx_models.py", folder});
+    return checker.out + checker.err;
+  }
+
+  Vocabulary vocabulary_{OnnxDialect().versions()};
+  Random random_{1};
+  Scope scope_ = {OnnxDialect(), vocabulary_, random_};
+  std::vector<Motif> motifs_ = Must(LoadMotifs(OnnxDialect()));
+  Generator generator_{scope_, motifs_};
+};
+
+TEST_F(Generating, TheDefaultSampleUsesEverythingAndSurvivesARoundTrip) {
+  ASSERT_EQ(Rwfuzz({"gen", "onnx", "--count", "2000", "--out", Scratch("out")}).status, 0);
+  std::set<const Operator*> operators;
+  std::set<DType> types;
+  std::set<int> versions;
+  std::vector<size_t> live_nodes;
+  for (const Path& file : Must(ListFiles(Scratch("out")))) {
+    const std::string bytes = Must(ReadFile(file));
+    Graph graph = Must(OnnxDialect().Read(bytes, {}));
+    ASSERT_TRUE(Bytes(graph) == bytes) << OnnxDialect().Print(graph);
+    ASSERT_TRUE(IsPortable(graph)) << OnnxDialect().Print(graph);
+    Prune(graph);
+    live_nodes.push_back(graph.nodes.size());
+    versions.insert(graph.version);
+    for (const Node& node : graph.nodes) operators.insert(node.op);
+    for (const Value& value : graph.values) types.insert(value.type.dtype);
+  }
+  std::ranges::sort(live_nodes);
+  EXPECT_GE(live_nodes[live_nodes.size() / 2], 10);
+  EXPECT_EQ(operators.size(), OnnxDialect().operators().size());
+  EXPECT_EQ(types.size(), std::size(kAllDTypes));
+  EXPECT_EQ(versions.size(), 9);
+}
+
+TEST_F(Generating, OnnxsCheckerAcceptsGeneratedModels) {
+  SKIP_UNLESS(IsFile(OnnxPython()), "Python's onnx");
+  ASSERT_EQ(
+      Rwfuzz({"gen", "onnx", "--count", "10000", "--seed", "2", "--out", Scratch("out")}).status,
+      0);
+  EXPECT_EQ(CheckedByOnnx(Scratch("out")), "10000 valid\n");
+}
+
+TEST_F(Generating, OnnxsCheckerAcceptsMutantsAndNearMisses) {
+  SKIP_UNLESS(IsFile(OnnxPython()), "Python's onnx");
+  int number = 0;
+  for (const Graph& graph : Evolve({}, 5000))
+    WriteScratch(absl::StrCat("out/", number++, ".onnx"), Bytes(graph));
+  EXPECT_EQ(CheckedByOnnx(Scratch("out")), "5000 valid\n");
+}
+
+TEST_F(Generating, MutantsOfExportedAndOpaqueModelsAreValid) {
+  std::vector<Graph> seeds = {Onnx(R"(g (bool c, float[2] x) => (float[2] y) {
+      n = Neg(x)
+      i = If<then_branch = a () => (float[2] p) { p = Abs(n) }, else_branch = b () => (float[2] q) { q = Neg(x) }>(c)
+      y = Selu(i) })")};
+  for (const Path& file : Must(ListFiles(SourceFolder() / "test/data/models")))
+    seeds.push_back(Must(OnnxDialect().Load(file)));
+  std::set<uint64_t> distinct;
+  for (const Graph& graph : Evolve(seeds, 400)) {
+    distinct.insert(Fingerprint(Must(OnnxDialect().Read(Bytes(graph), {}))));
+  }
+  EXPECT_GT(distinct.size(), 300);
+}
+
+TEST_F(Generating, EveryEditChangesSomeMotif) {
+  for (const Edit& edit : AllEdits()) {
+    int changed = 0;
+    for (const Motif& motif : motifs_) {
+      Graph graph = motif.graph;
+      if (TryEdit(graph, scope_, edit.apply) && Bytes(graph) != Bytes(motif.graph)) ++changed;
+    }
+    EXPECT_GT(changed, 0) << edit.name;
+  }
+}
+
+TEST_F(Generating, ARefusedPairIsNotMadeAgain) {
+  const Graph refused = Onnx("g (float x) => (float y) { y = Mul(x, x) }", 21);
+  vocabulary_.Refuse(refused, refused.nodes[0]);
+  int other_products = 0;
+  for (const Graph& graph : Evolve({}, 500)) {
+    for (const Node& node : graph.nodes) {
+      if (node.op_name() != "Mul") continue;
+      EXPECT_NE(graph[node.results[0]].type.dtype, DType::kF32);
+      ++other_products;
+    }
+  }
+  EXPECT_GT(other_products, 0);
+}
+
+TEST_F(Generating, ASeedFixesTheProgramsAndNodesTheirSize) {
+  const auto generated = [&](const char* seed, const char* folder) {
+    Rwfuzz({"gen", "onnx", "--count", "1", "--nodes", "300", "--seed", seed, "--out",
+            Scratch(folder)});
+    return Must(ReadFile(Scratch(folder) / "000000.onnx"));
+  };
+  const std::string first = generated("3", "a");
+  EXPECT_TRUE(first == generated("3", "b"));
+  EXPECT_FALSE(first == generated("4", "c"));
+  EXPECT_EQ(Must(OnnxDialect().Read(first, {})).nodes.size(), 300);
+}
+
+}  // namespace
+}  // namespace rwfuzz::test

@@ -1,0 +1,69 @@
+#include "rewriters/onnx_cse.h"
+
+#include <gmock/gmock.h>
+
+#include "dialects/onnx/tensor_encoding.h"
+#include "support/programs.h"
+#include "targets/in_process/exercise.h"
+
+namespace rwfuzz::test {
+namespace {
+
+std::string Rewritten(const Graph& graph) {
+  const Verdict verdict = TestInProcess(OnnxCse(), graph, "", 4).verdict;
+  EXPECT_EQ(verdict.ruling, Ruling::kPass) << verdict.detail;
+  RewriteContext context("");
+  return Body(Must(OnnxDialect().Read(Must(OnnxCse().rewrite(Bytes(graph), context)), {})));
+}
+
+std::string Rewritten(absl::string_view outputs, absl::string_view nodes) {
+  return Rewritten(Onnx(absl::StrCat("g (float[6] x, bool c) => (", outputs, ") {", nodes, "}")));
+}
+
+TEST(OnnxCse, MergesWholeChainsInOnePass) {
+  EXPECT_EQ(Rewritten("float[6] y", "a = Neg(x) b = Neg(x) p = Abs(a) q = Abs(b) y = Add(p, q)"),
+            "a = Neg(x); p = Abs(a); y = Add(p, p)");
+}
+
+TEST(OnnxCse, ComparesAttributesInAnyOrder) {
+  EXPECT_EQ(Rewritten("float[6] y",
+                      "a = HardSigmoid<alpha = 1.0, beta = 2.0>(x) b = HardSigmoid<beta = 2.0, "
+                      "alpha = 1.0>(x) y = Add(a, b)"),
+            "a = HardSigmoid<alpha = 1.0, beta = 2.0>(x); y = Add(a, a)");
+}
+
+TEST(OnnxCse, ComparesTensorsByValue) {
+  Graph graph = Onnx(
+      "g () => (int8 y) { a = Constant<value = int8 {-2}>() b = Constant<value = int8 {-2}>() y = "
+      "Add(a, b) }");
+  std::get<Literal>(graph.nodes[1].attributes[0].value).encoding = onnx_dialect::kRawData;
+  EXPECT_EQ(Rewritten(graph), "a = Constant<value = int8 {-2}>(); y = Add(a, a)");
+}
+
+TEST(OnnxCse, KeepsApartWhatOnlyLooksAlike) {
+  for (const char* nodes : {"a = Constant<value = float[1] {0}>(); b = Constant<value = float[1] "
+                            "{-0}>(); y = Mul(a, b)",
+                            "a = Elu<alpha = 0.0>(x); b = Elu<alpha = -0.0>(x); y = Mul(a, b)",
+                            "a = RandomUniformLike(x); b = RandomUniformLike(x); y = Sub(a, b)",
+                            "a, b = Split(x); p, q, r = Split(x); y = Concat<axis = 0>(a, p)"}) {
+    std::string text = nodes;
+    std::erase(text, ';');
+    EXPECT_EQ(Rewritten("float[?] y", text), nodes);
+  }
+}
+
+TEST(OnnxCse, KeepsTheNamesOfOutputs) {
+  EXPECT_EQ(Rewritten("float[6] y, float[6] z", "a = Neg(x) z = Abs(a) y = Neg(x)"),
+            "y = Neg(x); z = Abs(y)");
+  EXPECT_EQ(Rewritten("float[6] y, float[6] z, float[6] w", "y = Neg(x) z = Neg(x) w = Abs(z)"),
+            "y = Neg(x); z = Neg(x); w = Abs(y)");
+}
+
+TEST(OnnxCse, KeepsTheNamesThatASubgraphUses) {
+  EXPECT_THAT(Rewritten("float[6] y", R"(a = Neg(x) b = Neg(x) s = Abs(a)
+      y = If<then_branch = t () => (float[6] p) { p = Abs(b) }, else_branch = e () => (float[6] q) { q = Abs(s) }>(c))"),
+              testing::StartsWith("b = Neg(x); s = Abs(b); y = If"));
+}
+
+}  // namespace
+}  // namespace rwfuzz::test

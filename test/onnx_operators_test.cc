@@ -1,0 +1,121 @@
+// What the conformance data of opset 17 does not cover.
+#include <gmock/gmock.h>
+
+#include "generate/builder.h"
+#include "graph/input_values.h"
+#include "graph/interpreter.h"
+#include "support/programs.h"
+
+namespace rwfuzz::test {
+namespace {
+
+using testing::HasSubstr;
+
+struct Example {
+  int opset;
+  const char* result;
+  const char* constants;
+  const char* nodes;
+  const char* expected;
+};
+
+std::string Text(const Example& example) {
+  return OnnxText(absl::StrCat("g () => (", example.result, " y) <", example.constants, "> {",
+                               example.nodes, "}"),
+                  example.opset);
+}
+
+TEST(OnnxOperators, GiveTheValuesOfTheSpecification) {
+  const Example examples[] = {
+      {20, "float[2]", "float[2] x = {-1, 1}", "y = Gelu(x)", "-0.15865526, 0.8413448"},
+      {20, "float", "float x = {1}", R"(y = Gelu<approximate = "tanh">(x))", "0.841192"},
+      {18, "int8", "int8 a = {-4}, int8 b = {6}", "y = BitwiseAnd(a, b)", "4"},
+      {18, "int8", "int8 a = {-4}, int8 b = {6}", "y = BitwiseOr(a, b)", "-2"},
+      {18, "int8", "int8 a = {-4}, int8 b = {6}", "y = BitwiseXor(a, b)", "-6"},
+      {21, "float[1,2,1]", "float[1,2,1] x = {1, 3}, float[2] s = {2, 3}, float[2] b = {10, 20}",
+       "y = GroupNormalization<num_groups = 1, epsilon = 0.0>(x, s, b)", "8, 23"},
+      {18, "int32[1]", "int32[5] x = {1, 2, 3, 4, 5}", "a, b, y = Split<num_outputs = 3>(x)", "5"},
+      {19, "int32[1,5]", "int32[1,3] x = {1, 2, 3}, int64[2] p = {1, 1}, int64[1] a = {-1}",
+       R"(y = Pad<mode = "wrap">(x, p, , a))", "3, 1, 2, 3, 1"},
+      {13, "int32[3]", "int32[3] x = {1, 2, 3}, int64[2] p = {-1, 1}", "y = Pad(x, p)", "2, 3, 0"},
+      {18, "float[2]", "float[2,2] x = {1, 2, 3, 5}, int64[1] a = {1}",
+       "y = ReduceMean<keepdims = 0>(x, a)", "1.5, 4"},
+      {18, "float[2]", "float[2] x = {1, 2}", "y = ReduceMax<noop_with_empty_axes = 1>(x)", "1, 2"},
+      {18, "int32[2]", "int32[2] x = {5, 5}, int64[2] i = {0, 0}, int32[2] u = {7, 6}",
+       R"(y = ScatterElements<reduction = "max">(x, i, u))", "7, 5"},
+      {18, "int32[2]", "int32[2] x = {5, 5}, int64[2] i = {0, 0}, int32[2] u = {7, 6}",
+       "y = ScatterElements(x, i, u)", "?, 5"},
+      {19, "float[1,1,1]", "float[1,1,3] x = {1, 100, 3}",
+       "y = AveragePool<kernel_shape = [2], dilations = [2]>(x)", "2"},
+      {21, "int16[2]", "float[2] x = {2.5, 1e9}, float s = {1}",
+       "y = QuantizeLinear<output_dtype = 5>(x, s)", "2, 32767"},
+      {13, "uint8", "int32 x = {-1}", "y = Cast<to = 2>(x)", "255"},
+  };
+  for (const Example& example : examples) {
+    const Graph graph = Must(OnnxDialect().Read(Text(example), {}));
+    const SharedTensor result = Interpret(graph, {}).values[graph.outputs[0]].tensor;
+    ASSERT_NE(result, nullptr) << example.nodes;
+    EXPECT_EQ(ListElements(*result, 10), example.expected) << example.nodes;
+  }
+}
+
+TEST(OnnxOperators, RefuseWhatTheSpecificationForbids) {
+  const Example examples[] = {
+      {13, "int8", "int8 x = {1}", "y = Add(x, x)", "operand 0 cannot be i8"},
+      {13, "float", "float x = {1}, double z = {1}", "y = Add(x, z)", "operand 1 cannot be f64"},
+      {13, "float[2]", "float[2] x = {1, 2}, float[3] z = {1, 2, 3}", "y = Add(x, z)",
+       "do not broadcast"},
+      {13, "float", "float x = {1}", "y = Add(x)", "operand 1 is missing"},
+      {17, "float", "float x = {1}", "y = Gelu(x)", "version 17 lacks it"},
+      {18, "float[1]", "float[1] x = {1}", "y = ReduceMean<axes = [0]>(x)", "no attribute axes"},
+      {13, "float[1]", "float[1] x = {1}", "y = Softmax<axis = 1>(x)", "axis 1 is outside rank 1"},
+      {13, "float[1]", "float[1] x = {1}", "y = Concat(x)", "attribute axis is missing"},
+      {13, "float", "float[1] x = {1}, int64 i = {1}", "y = Gather(x, i)", "index is out of range"},
+      {13, "float[2]", "float[1] x = {1}", "y = Neg(x)", "'y' is declared f32[2] but is f32[1]"},
+      {13, "float", "float x = {1}", "y = Neg(z) z = Neg(x)",
+       "'z', which is not defined before it"},
+  };
+  for (const Example& example : examples) {
+    EXPECT_THAT(OnnxDialect().Read(Text(example), {}).status().ToString(),
+                HasSubstr(example.expected));
+  }
+}
+
+// A plain evaluation is one correct implementation, so it must lie within the bounds.
+void ExpectWithinOwnBounds(const Graph& graph, ValueId id, int set) {
+  const NamedTensors inputs = DrawInputs(graph, set);
+  const SharedTensor plain = Interpret(graph, inputs).values[id].tensor;
+  const SharedTensor bounded = Interpret(graph, inputs, {.bounded = true}).values[id].tensor;
+  ASSERT_TRUE(plain && bounded);
+  ASSERT_EQ(plain->type(), graph[id].type);
+  for (int64_t i = 0; i < plain->size(); ++i) {
+    if ((*bounded)[i].unknown() || plain->Number(i) == bounded->Number(i)) continue;
+    ASSERT_NEAR(plain->Number(i), bounded->Number(i), (*bounded)[i].error)
+        << OnnxDialect().Print(graph);
+  }
+}
+
+TEST(OnnxOperators, EveryRowDrawsValidNodesAndEvaluatesThem) {
+  ASSERT_GE(OnnxDialect().operators().size(), 75);
+  const Vocabulary vocabulary(OnnxDialect().versions());
+  Random random(1);
+  const Scope scope = {OnnxDialect(), vocabulary, random};
+  for (const Operator& op : OnnxDialect().operators()) {
+    SCOPED_TRACE(op.name);
+    int drawn = 0;
+    for (int i = 0; i < 150; ++i) {
+      Graph graph = {.version = static_cast<int>(random.Between(std::max(op.since, 13), 21)),
+                     .seed = random.Bits()};
+      Builder builder(graph, scope);
+      const ValueId result = builder.Add(op, 0);
+      ASSERT_EQ(builder.faulty_draft(), absl::OkStatus());
+      if (result == kAbsent) continue;
+      ++drawn;
+      ExpectWithinOwnBounds(graph, result, i);
+    }
+    EXPECT_GT(drawn, 120);
+  }
+}
+
+}  // namespace
+}  // namespace rwfuzz::test

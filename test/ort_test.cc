@@ -1,0 +1,201 @@
+// Against the ONNX Runtime of ci/install-compilers.sh.
+#include <gmock/gmock.h>
+
+#include "absl/strings/str_split.h"
+#include "campaign/minimize.h"
+#include "graph/structure.h"
+#include "graph/verifier.h"
+#include "support/process.h"
+#include "support/programs.h"
+#include "targets/ort/expectation.h"
+#include "targets/registry.h"
+
+namespace rwfuzz::test {
+namespace {
+
+using testing::Contains;
+using testing::HasSubstr;
+
+Path Data(const std::string& name) { return SourceFolder() / "test/data" / name; }
+
+class Ort : public ScratchTest {
+ protected:
+  void SetUp() override {
+    SKIP_UNLESS(HasOrt(), "ONNX Runtime");
+    target_ = Must(OpenTarget("ort", OrtOptions()));
+  }
+
+  Verdict Checked(const Graph& graph) { return Must(Examine(*target_, graph)); }
+
+  Graph Reduced(const Graph& graph) {
+    const Finished reduce =
+        Rwfuzz({"reduce", "ort", "--tool", OrtOptions().tool,
+                WriteScratch("big.onnx", Bytes(graph)), "--out", Scratch("small.onnx")});
+    EXPECT_EQ(reduce.status, 0) << reduce.err;
+    return Must(OnnxDialect().Load(Scratch("small.onnx")));
+  }
+
+  std::unique_ptr<Target> target_;
+};
+
+TEST_F(Ort, FlagsTheKnownFaultsAndNamesTheOptimizer) {
+  const std::tuple<const char*, const char*, const char*> faults[] = {
+      {"cse-split-count", "wrong-result", "CommonSubexpressionElimination"},
+      {"divmul-identity", "rejected", "DivMulFusion"},
+      {"divmul-int", "wrong-result", "DivMulFusion"},
+      {"gemm-idperm-square", "wrong-result", "GemmTransposeFusion"},
+      {"ln-eps-first", "wrong-result", "LayerNormFusionL1"},
+      {"ln-keepdims0", "wrong-result", "LayerNormFusionL1"},
+      {"ln-rank1", "rejected", "LayerNormFusionL1"},
+      {"matmul-tr-cast", "crash", "MatmulTransposeFusion"},
+      {"pad-maxpool", "wrong-result", "Pad_Fusion"},
+      {"reluclip-f64", "rejected", "FuseReluClip"},
+      {"rms-pow4", "wrong-result", "SimplifiedLayerNormFusion"},
+      {"skipln-mean-output", "wrong-result", "SkipLayerNormFusion"},
+  };
+  for (const auto& [name, kind, optimizer] : faults) {
+    const Verdict verdict =
+        Checked(Must(OnnxDialect().Load(Data(absl::StrCat("known-faults/onnx/", name, ".onnx")))));
+    ASSERT_TRUE(verdict.is_finding()) << name;
+    EXPECT_EQ(Name(verdict.kind), kind) << name;
+    EXPECT_THAT(verdict.culprit, Contains(optimizer)) << name;
+  }
+}
+
+// Scales the model's output by 1.01.
+Graph OnePercentOff(Graph graph) {
+  const ValueId output = graph.outputs[0];
+  const ValueId inner = graph.AddResult();
+  std::ranges::replace(graph.nodes[Producers(graph)[output]].results, output, inner);
+  const ValueId factor = graph.AddConstant(Tensor::Scalar(DType::kF32, 1.01));
+  graph.nodes.push_back({.op = OnnxDialect().FindOperator("Mul"),
+                         .operands = {{inner}, {factor}},
+                         .results = {output}});
+  EXPECT_EQ(Verify(graph), absl::OkStatus());
+  return graph;
+}
+
+constexpr char kOpaqueModel[] =
+    R"(g (float[N,4,4] x) => (float[N,4,4] y) <float[4] w = {1, 2, 3, 4}> {
+    a = Selu(x) b = Mul(a, w) c = Einsum<equation = "bij,bjk->bik">(b, x) y = Softmax(c) })";
+
+TEST_F(Ort, PassesExportedModelsButNotAOnePercentError) {
+  ort::Sessions sessions = Must(ort::Sessions::Open(OrtOptions()));
+  for (const Graph& graph :
+       {Must(OnnxDialect().Load(Data("models/encoder_opset14.onnx"))),
+        Must(OnnxDialect().Load(Data("models/resnet_opset17.onnx"))), Onnx(kOpaqueModel)}) {
+    EXPECT_EQ(Name(Checked(graph).ruling), "pass");
+    ort::Expectation expectation = Must(ort::Expect(graph, Effort::kConfirm, sessions));
+    expectation.workload.model = Bytes(OnePercentOff(graph));
+    EXPECT_EQ(ort::Judge(expectation, Must(sessions.Run(expectation.workload, {}))).symptom,
+              "value");
+  }
+}
+
+TEST_F(Ort, EveryMotifMakesItsOptimizerFire) {
+  ort::Sessions sessions = Must(ort::Sessions::Open(OrtOptions()));
+  const std::string listed = Must(ReadFile(SourceFolder() / "docs/findings.md"));
+  for (const EmbeddedFile& file : OnnxDialect().motifs()) {
+    SCOPED_TRACE(file.name);
+    const std::vector<std::string> parts = absl::StrSplit(file.contents, "# onnxruntime: ");
+    ASSERT_EQ(parts.size(), 2);
+    const std::string optimizer = parts[1].substr(0, parts[1].find('\n'));
+    const Graph graph = Must(OnnxDialect().Read(file.contents, {}));
+    const Verdict verdict = Checked(graph);
+    if (verdict.is_finding()) {
+      EXPECT_THAT(verdict.culprit, Contains(optimizer)) << verdict.detail;
+      EXPECT_TRUE(listed.find(absl::StrCat("`", file.name, "`")) != std::string::npos)
+          << verdict.detail;
+      continue;
+    }
+    EXPECT_EQ(Name(verdict.ruling), "pass") << verdict.detail;
+    // A rewrite rule logs nothing, so it shows by what disabling it changes.
+    const ort::Reply with =
+        Must(sessions.Run({Bytes(graph)}, {.wants_optimized_model = true})).reply;
+    const ort::Reply without =
+        Must(sessions.Run({Bytes(graph)}, {.disabled = {optimizer}, .wants_optimized_model = true}))
+            .reply;
+    const bool is_rule = std::ranges::count(sessions.transformers(), optimizer) == 0;
+    EXPECT_TRUE(is_rule
+                    ? with.fired != without.fired || with.optimized_model != without.optimized_model
+                    : std::ranges::count(with.fired, optimizer) > 0)
+        << optimizer << " is not among " << testing::PrintToString(with.fired);
+  }
+}
+
+TEST_F(Ort, LearnsWhichKernelsAreMissing) {
+  const Graph graph = Onnx(
+      "g (uint16[2] x) => (uint16[2] y, uint16[2] z) <int64[1] k = {2}> { a = Abs(x) y, i = "
+      "TopK(a, k) z = Abs(y) }");
+  EXPECT_EQ(Name(Must(target_->Test(graph, Effort::kSearch)).verdict.ruling), "unsupported");
+  EXPECT_TRUE(target_->vocabulary().Allows(graph, graph.nodes[0]));
+  EXPECT_FALSE(target_->vocabulary().Allows(graph, graph.nodes[1]));
+}
+
+TEST_F(Ort, UndefinedBehaviourIsNoFinding) {
+  EXPECT_EQ(Name(Checked(Onnx("g (int32 x) => (int32 y) { z = Sub(x, x) y = Div(x, z) }")).ruling),
+            "inconclusive");
+}
+
+TEST_F(Ort, ReducesAFaultInsideTheEncoder) {
+  Graph graph = Must(OnnxDialect().Load(Data("models/encoder_opset14.onnx")));
+  // Swapping the operands of one norm's addition of epsilon is the fault of ln-eps-first.
+  const auto root =
+      std::ranges::find(graph.nodes.begin() + 150, graph.nodes.end(), "Sqrt", &Node::op_name);
+  Node& add = graph.nodes[Producers(graph)[root->operands[0].value]];
+  ASSERT_EQ(add.op_name(), "Add");
+  add.operands = {{graph.AddConstant(Tensor::Scalar(DType::kF32, 0.5))}, add.operands[0]};
+  const Graph reduced = Reduced(graph);
+  EXPECT_LE(reduced.nodes.size(), 12);
+  EXPECT_EQ(Name(Checked(reduced).kind), "wrong-result");
+}
+
+TEST_F(Ort, ReducesAFaultBetweenOpaqueNodes) {
+  const Graph graph =
+      Onnx(R"(g (float[N,2,4,4] x) => (float[N,2,5,5] y) <int64[8] p = {0, 0, 1, 1, 0, 0, 1, 1}> {
+      s = Selu(x) q = Pad(s, p) m = MaxPool<kernel_shape = [2, 2]>(q) y = Sinh(m) })");
+  EXPECT_THAT(Checked(graph).culprit, testing::ElementsAre("Pad_Fusion"));
+  EXPECT_EQ(Reduced(graph).nodes.size(), 2);
+}
+
+TEST_F(Ort, ACampaignsFindingsShowInPlainOnnxRuntime) {
+  SKIP_UNLESS(IsFile(OnnxPython()), "Python's onnxruntime");
+  ASSERT_EQ(Rwfuzz({"run", "ort", "--tool", OrtOptions().tool, "--runs", "3000", "--time", "10m",
+                    "--jobs", "1", "--seed", "1", "--empty-corpus", "--out", Scratch("out")})
+                .status,
+            1);
+  const Json findings = ReadJson(Scratch("out/summary.json"))["findings"];
+  EXPECT_GE(findings.size(), 10);
+  for (const Json& finding : findings) {
+    const Path folder =
+        Scratch("out") / Path(finding["reproducer"].get<std::string>()).parent_path();
+    const Finished repro = Execute({OnnxPython(), folder / "repro.py"});
+    EXPECT_EQ(repro.status, 1) << finding << repro.out << repro.err;
+    if (finding["kind"] != "baseline")
+      EXPECT_THAT(repro.out, HasSubstr("ORT_DISABLE_ALL:\n  right\n")) << finding;
+    EXPECT_THAT(Must(ReadFile(folder / "report.md")), HasSubstr("ONNX Runtime 1.24.2"));
+  }
+}
+
+TEST_F(Ort, AReproScriptExitsZeroWithoutAFaultAndKeepsNamesAsText) {
+  SKIP_UNLESS(IsFile(OnnxPython()), "Python's onnxruntime");
+  Graph graph = Onnx(
+      "g (bfloat16[2] x, uint64[2] n) => (bfloat16[2] y, uint64[2] m) { y = Identity(x) m = Abs(n) "
+      "}");
+  graph[graph.inputs[0]].name = "\"\"\"\nraise SystemExit(9) # é\\";
+  const Path script = WriteScratch(
+      "repro.py", target_->Explain(graph, Fault(FaultKind::kWrongResult, "'''"))["repro.py"]);
+  const Finished repro = Execute({OnnxPython(), script});
+  EXPECT_EQ(repro.status, 0) << repro.out << repro.err;
+}
+
+TEST_F(Ort, AWrongToolIsNamed) {
+  for (const Path& tool : {Scratch("none.so"), WriteScratch("text.so", "no library")}) {
+    const Finished run = Rwfuzz({"run", "ort", "--tool", tool});
+    EXPECT_EQ(run.status, 2);
+    EXPECT_THAT(run.err, HasSubstr(tool.string()));
+  }
+}
+
+}  // namespace
+}  // namespace rwfuzz::test
