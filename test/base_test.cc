@@ -32,8 +32,8 @@ TEST(Text, AMarkdownBlockCannotBeClosedFromInside) {
 
 // Stored findings derive their inputs from these.
 TEST(Random, IsTheSameInEveryRelease) {
-  EXPECT_EQ(Random(1).Bits(), 0U);
-  EXPECT_EQ(StableHash(7, "input name"), 0U);
+  EXPECT_EQ(Random(1).Bits(), 13830413928045401970U);
+  EXPECT_EQ(StableHash(7, "input name"), 7363937751675743793U);
 }
 
 using Files = ScratchTest;

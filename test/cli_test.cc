@@ -127,7 +127,7 @@ TEST_F(Cli, ACorpusIsMutatedButOnlyRead) {
   EXPECT_THAT(run.err, testing::ContainsRegex("skipping .*broken.onnx"));
   EXPECT_EQ(Must(ListFiles(Scratch("seeds"))).size(), 3);
   EXPECT_TRUE(std::ranges::any_of(Must(ListFiles(Scratch("out/corpus"))), [](const Path& file) {
-    return Must(OnnxDialect().Load(file)).nodes.size() > 50;
+    return Must(ReadFile(file)).find("onnx::") != std::string::npos;  // A name that PyTorch gives.
   }));
 }
 

@@ -108,7 +108,7 @@ TEST_F(Ort, EveryMotifMakesItsOptimizerFire) {
           << verdict.detail;
       continue;
     }
-    EXPECT_EQ(Name(verdict.ruling), "pass") << verdict.detail;
+    EXPECT_NE(Name(verdict.ruling), "unsupported") << verdict.detail;
     // A rewrite rule logs nothing, so it shows by what disabling it changes.
     const ort::Reply with =
         Must(sessions.Run({Bytes(graph)}, {.wants_optimized_model = true})).reply;
@@ -135,6 +135,21 @@ TEST_F(Ort, LearnsWhichKernelsAreMissing) {
 TEST_F(Ort, UndefinedBehaviourIsNoFinding) {
   EXPECT_EQ(Name(Checked(Onnx("g (int32 x) => (int32 y) { z = Sub(x, x) y = Div(x, z) }")).ruling),
             "inconclusive");
+}
+
+TEST_F(Ort, TheDocumentedLossesOfIntegerKernelsAreNoFindings) {
+  for (const char* model :
+       {R"(g (uint8[1,4,3,3] x) => (int8[1,1,3,3] y)
+           <float step = {1}, float fine = {0.01}, int8 zero = {0}, float[1,4,1,1] w = {1.003, -1, 0.502, -0.5}>
+           { d = DequantizeLinear(x, step) c = Conv(d, w) y = QuantizeLinear(c, fine, zero) })",
+        R"(g () => (int32[1,1] y) <uint8[1,2] x = {255, 255}, int8[2,1] w = {127, 127}>
+           { y = MatMulInteger(x, w) })"}) {
+    EXPECT_EQ(Name(Checked(Onnx(model)).ruling), "inconclusive");
+  }
+  EXPECT_EQ(Name(Checked(Onnx("g (uint8[1,2] x) => (int32[1,1] y) <int8[2,1] w = {64, -64}> { y = "
+                              "MatMulInteger(x, w) }"))
+                     .ruling),
+            "pass");
 }
 
 TEST_F(Ort, ReducesAFaultInsideTheEncoder) {

@@ -37,10 +37,12 @@ SharedGraph Corpus::NextSeed() {
 SharedGraph Corpus::Pick(Random& random) const {
   const std::lock_guard lock(mutex_);
   if (programs_.empty()) return nullptr;
-  // The smaller of two runs faster. Now and then a large one gets its turn all the same.
+  // The seeds are what the user cares about, however many programs have joined them.
+  if (seed_count_ > 0 && random.Percent(15)) return programs_[random.Index(seed_count_)];
+  // The smaller of two runs faster.
   const SharedGraph& first = random.PickFrom(programs_);
   const SharedGraph& second = random.PickFrom(programs_);
-  return first->nodes.size() <= second->nodes.size() || random.Percent(10) ? first : second;
+  return first->nodes.size() <= second->nodes.size() ? first : second;
 }
 
 bool Corpus::NoteRun(uint64_t fingerprint) {

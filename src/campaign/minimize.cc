@@ -10,6 +10,8 @@
 namespace rwfuzz {
 namespace {
 
+constexpr double kConvincingExcess = 1000;
+
 // A run of the target shows the types that no rule can infer. Without them no cut could be made
 // behind an opaque node.
 void AdoptObservedTypes(Graph& graph, const NamedTensors& observed) {
@@ -49,6 +51,9 @@ absl::StatusOr<Failure> Minimize(Target& target, Failure failure, const Minimize
   const auto still_fails = [&](const Graph& candidate) -> absl::StatusOr<bool> {
     RWFUZZ_ASSIGN_OR_RETURN(Trial trial, target.Test(candidate, Effort::kReduce));
     if (!trial.verdict.Resembles(failure.verdict)) return false;
+    // A reproducer must not fade into what looks like rounding.
+    if (trial.verdict.excess < std::min(failure.verdict.excess / 4, kConvincingExcess))
+      return false;
     // Otherwise the reduction could slip from a new fault to a commoner one.
     RWFUZZ_ASSIGN_OR_RETURN(const bool same_culprit,
                             target.Cures(candidate, trial.verdict, failure.verdict.culprit));

@@ -61,12 +61,12 @@ absl::Span<const Edit> AllEdits() {
 
 bool TryEdit(Graph& graph, const Scope& scope, absl::FunctionRef<bool(Editor&)> edit) {
   Graph edited = graph;
-  ForgetDeclarations(edited);
   Editor editor(edited, scope);
   if (!edit(editor) || !VerifyWithRepairs(editor)) return false;
   ExposeUnusedNodes(edited);
   Prune(edited);
   ForgetInputs(edited);
+  ForgetDeclarations(edited);
   if (!IsAcceptable(graph, edited, scope)) return false;
   graph = std::move(edited);
   return true;

@@ -33,7 +33,9 @@ void CapErrors(const Tensor& plain, Precision precision, Tensor& bounded) {
   // A tensor that cancels to nothing shows no error at all, though another order would.
   if (observed == 0 && largest == 0) return;
   const int bits = std::min(FormatOf(bounded.dtype()).precision, precision.max_bits);
-  const double cap = kObservedErrorFactor * (observed + std::ldexp(largest, -bits));
+  // One evaluation may be lucky, so no element is held to more than half of its type's digits.
+  const double cap = std::max(kObservedErrorFactor * (observed + std::ldexp(largest, -bits)),
+                              std::ldexp(largest, -bits / 2));
   for (Element& element : bounded) {
     if (element.unknown() || std::isinf(element.real())) continue;
     element.error = std::min(element.error, cap);
@@ -43,8 +45,9 @@ void CapErrors(const Tensor& plain, Precision precision, Tensor& bounded) {
 
 class Interpreter {
  public:
-  Interpreter(const Graph& graph, Precision precision, const Execution* plain)
-      : graph_(graph), precision_(precision), plain_(plain) {}
+  Interpreter(const Graph& graph, Precision precision, const Execution* plain,
+              const Allowance& allowance)
+      : graph_(graph), precision_(precision), plain_(plain), allowance_(allowance) {}
 
   Execution Run(const NamedTensors& inputs) && {
     execution_.values.resize(graph_.values.size());
@@ -137,6 +140,7 @@ class Interpreter {
     if (CanEvaluate(node, view)) {
       Evaluation evaluation(graph_, node, lookup, precision_);
       evaluation.Run();
+      if (allowance_) allowance_(node, evaluation);
       Store(node, evaluation, random);
     } else {
       StoreTokens(node, random);
@@ -175,6 +179,7 @@ class Interpreter {
   const Graph& graph_;
   Precision precision_;
   const Execution* plain_;
+  const Allowance& allowance_;
   Execution execution_;
   double operations_ = 0;
   double stored_ = 0;
@@ -182,12 +187,14 @@ class Interpreter {
 
 }  // namespace
 
-Execution Interpret(const Graph& graph, const NamedTensors& inputs, Precision precision) {
-  if (!precision.bounded || std::ssize(graph.nodes) <= kDeepGraph || Depth(graph) <= kDeepGraph) {
-    return Interpreter(graph, precision, nullptr).Run(inputs);
+Execution Interpret(const Graph& graph, const NamedTensors& inputs, Precision precision,
+                    const Allowance& allowance) {
+  // A plain evaluation shows nothing of the errors that an allowance stands for.
+  if (!precision.bounded || allowance || Depth(graph) <= kDeepGraph) {
+    return Interpreter(graph, precision, nullptr, allowance).Run(inputs);
   }
-  const Execution plain = Interpreter(graph, {}, nullptr).Run(inputs);
-  return Interpreter(graph, precision, &plain).Run(inputs);
+  const Execution plain = Interpreter(graph, {}, nullptr, allowance).Run(inputs);
+  return Interpreter(graph, precision, &plain, allowance).Run(inputs);
 }
 
 }  // namespace rwfuzz

@@ -1,6 +1,7 @@
 // Evaluates a verified graph. It is the judge of every rewrite.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "graph/graph.h"
@@ -23,8 +24,14 @@ struct Execution {
   bool may_trap = false;
 };
 
+class Evaluation;
+
+// Widens the bounds of a node's results, for a rounding that a target is entitled to.
+using Allowance = std::function<void(const Node&, Evaluation&)>;
+
 // With a bounded precision every element carries its error. Worst-case bounds explode in a deep
 // graph, so there they are capped at a multiple of the error that a plain evaluation shows.
-Execution Interpret(const Graph& graph, const NamedTensors& inputs, Precision precision = {});
+Execution Interpret(const Graph& graph, const NamedTensors& inputs, Precision precision = {},
+                    const Allowance& allowance = {});
 
 }  // namespace rwfuzz

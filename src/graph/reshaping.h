@@ -23,7 +23,7 @@ void AddLeadingAxis(Graph& graph, int64_t rank, int64_t size);
 // By value: whether some node reads it as a shape, an axis, an index or another parameter.
 std::vector<bool> ParameterValues(const Graph& graph);
 
-// Drops the declared types that the verifier can infer. An edit would make them stale.
+// Drops the declared types that the verifier can infer. An edit makes them stale.
 void ForgetDeclarations(Graph& graph);
 
 }  // namespace rwfuzz

@@ -47,15 +47,19 @@ void Comparison::Compare(absl::string_view output, const Tensor& expected, const
   const DType dtype = expected.dtype();
   int64_t wrong = 0;
   int64_t worst = 0;
-  double widest_gap = -1;
+  double excess = -1;
   for (int64_t i = 0; i < expected.size(); ++i) {
     if (expected[i].unknown()) continue;
     ++compared_;
     if (Agree(dtype, expected[i], actual[i])) continue;
     ++wrong;
     const double gap = std::abs(expected.Number(i) - actual.Number(i));
-    if (!(gap <= widest_gap)) {
-      widest_gap = std::isnan(gap) ? INFINITY : gap;
+    // An exact element is measured against the rounding of its type, or against 1.
+    const double unit =
+        IsFloat(dtype) ? std::ldexp(std::abs(expected.Number(i)), -FormatOf(dtype).precision) : 1;
+    const double ratio = gap / std::max(expected[i].error, unit);
+    if (!(ratio <= excess)) {
+      excess = std::isnan(ratio) ? INFINITY : ratio;
       worst = i;
     }
   }
@@ -67,6 +71,7 @@ void Comparison::Compare(absl::string_view output, const Tensor& expected, const
                     ToString(dtype, bound),
                     bound.exact() ? "" : absl::StrFormat(" +/- %.2g", bound.error), " (", wrong,
                     " of ", Counted(expected.size(), "element"), " wrong)"));
+  mismatch_->excess = excess;
   absl::StrAppend(&mismatch_->evidence, "expected: ", ListElements(expected, kListedElements),
                   "\nactual:   ", ListElements(actual, kListedElements), "\n");
 }

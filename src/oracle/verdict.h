@@ -51,6 +51,8 @@ struct Verdict {
   std::string place;
   // The sanitizer's report, or expected against actual values.
   std::string evidence;
+  // For a wrong value: its distance from the right one, in multiples of its bound.
+  double excess = INFINITY;
   Culprit culprit;
   // The values that show it. Empty if any do.
   NamedTensors inputs;

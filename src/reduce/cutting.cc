@@ -154,6 +154,28 @@ void BypassNodes(Reduction& reduction) {
   }
 }
 
+void MergeEqualValues(Reduction& reduction) {
+  const Graph original = reduction.graph();
+  const Snapshot snapshot = TakeSnapshot(reduction);
+  std::map<uint64_t, std::string> firsts;
+  for (const ValueId id : ValuesBefore(original, original.nodes.size())) {
+    const Value& value = original[id];
+    const SharedTensor tensor =
+        value.source == Source::kResult ? ValueOf(snapshot, value) : value.data.tensor;
+    if (!tensor) continue;
+    const std::string& first = firsts.emplace(tensor->Digest(), value.name).first->second;
+    if (first == value.name) continue;
+    // Earlier merges renumber the values, and may have removed these.
+    reduction.Try([&](Graph& graph) {
+      const auto from = std::ranges::find(graph.values, value.name, &Value::name);
+      const auto to = std::ranges::find(graph.values, first, &Value::name);
+      if (from == graph.values.end() || to == graph.values.end()) return;
+      ReplaceUses(graph, static_cast<ValueId>(from - graph.values.begin()),
+                  static_cast<ValueId>(to - graph.values.begin()));
+    });
+  }
+}
+
 void ReplaceWithPlainNodes(Reduction& reduction) {
   const Snapshot snapshot = TakeSnapshot(reduction);
   for (size_t index = reduction.graph().nodes.size(); index-- > 0 && !reduction.stopped();) {

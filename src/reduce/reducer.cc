@@ -21,7 +21,7 @@ Graph Reduce(const Dialect& dialect, Graph graph, const ReduceOptions& options) 
   // Prunes what is dead already, so that no later change renumbers more than it means to.
   reduction.Try([](Graph& /*graph*/) {});
   do {
-    while (RunOnce(reduction, {DropOutputs, CutNodes, BypassNodes})) {
+    while (RunOnce(reduction, {DropOutputs, CutNodes, BypassNodes, MergeEqualValues})) {
     }
   } while (RunOnce(reduction,
                    {SimplifyDeclarations, ReplaceWithPlainNodes, DropOptionalParts, ShrinkShapes}));

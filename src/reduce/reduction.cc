@@ -19,11 +19,11 @@ bool Reduction::Try(absl::FunctionRef<void(Graph&)> change) {
   };
   if (tried_.empty()) tried_.insert(identity(graph_));
   Graph candidate = graph_;
-  ForgetDeclarations(candidate);
   change(candidate);
   Prune(candidate);
   StoreInputs(candidate, DrawInputs(candidate, 0));
   if (!Verify(candidate).ok() || !IsSafeEdit(graph_, candidate)) return false;
+  ForgetDeclarations(candidate);
   if (!tried_.insert(identity(candidate)).second || !options_.still_fails(candidate)) return false;
   graph_ = std::move(candidate);
   ++improvements_;

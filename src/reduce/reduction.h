@@ -47,6 +47,7 @@ class Reduction {
 void DropOutputs(Reduction& reduction);
 void CutNodes(Reduction& reduction);
 void BypassNodes(Reduction& reduction);
+void MergeEqualValues(Reduction& reduction);
 void ReplaceWithPlainNodes(Reduction& reduction);
 void DropOptionalParts(Reduction& reduction);
 void SimplifyDeclarations(Reduction& reduction);

@@ -110,18 +110,9 @@ bool DropOptionalOperand(Editor& editor) {
 }
 
 bool ChangeResultCount(Editor& editor) {
-  const auto index = editor.PickNode([](const Node& node) { return !node.op->attributes.empty(); });
-  if (!index) return false;
-  Node node = editor.graph.nodes[*index];
-  if (node.results.size() > 1 && editor.random.Percent(50)) {
-    node.results.pop_back();
-  } else {
-    if (editor.random.Percent(15)) node.results.push_back(kAbsent);
-    node.results.push_back(editor.graph.AddResult());
-    if (editor.random.Percent(70)) editor.graph.outputs.push_back(node.results.back());
-  }
-  editor.ReplaceNode(*index, std::move(node));
-  return true;
+  const auto index = editor.PickNode([&](const Node& node) { return editor.CanVaryResults(node); });
+  if (index) editor.VaryResults(*index);
+  return index.has_value();
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "generate/edits/edit.h"
 
 #include "absl/algorithm/container.h"
+#include "graph/node_view.h"
 #include "graph/structure.h"
 
 namespace rwfuzz {
@@ -35,6 +36,26 @@ void Editor::ReplaceNode(size_t index, Node node) {
     if (!absl::c_linear_search(node.results, result)) std::erase(graph.outputs, result);
   });
   graph.nodes[index] = std::move(node);
+}
+
+bool Editor::CanVaryResults(const Node& node) const {
+  if (node.results.size() > node.op->required_results) return true;
+  if (graph[node.results[0]].opaque) return false;
+  const auto stored = [this](ValueId id) { return graph[id].data.tensor.get(); };
+  const absl::StatusOr<ResultTypes> types = node.op->infer(NodeView(graph, node, stored));
+  return types.ok() && types->size() > node.results.size();
+}
+
+void Editor::VaryResults(size_t index) {
+  Node node = graph.nodes[index];
+  if (node.results.size() > 1 && random.Percent(50)) {
+    node.results.pop_back();
+  } else {
+    if (random.Percent(15)) node.results.push_back(kAbsent);
+    node.results.push_back(graph.AddResult());
+    if (random.Percent(70)) graph.outputs.push_back(node.results.back());
+  }
+  ReplaceNode(index, std::move(node));
 }
 
 }  // namespace rwfuzz

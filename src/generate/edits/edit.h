@@ -24,6 +24,11 @@ struct Editor {
   // Puts `node` in place of the one at `index`, and drops the outputs that it no longer defines.
   void ReplaceNode(size_t index, Node node);
 
+  // Whether the node has optional results, or any number of them.
+  bool CanVaryResults(const Node& node) const;
+  // Adds or drops the last result of a node.
+  void VaryResults(size_t index);
+
   Graph& graph;
   const Scope& scope;
   Random& random;

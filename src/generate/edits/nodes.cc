@@ -3,6 +3,7 @@
 
 #include "generate/edits/edit.h"
 #include "graph/structure.h"
+#include "graph/verifier.h"
 
 namespace rwfuzz {
 namespace {
@@ -18,7 +19,7 @@ ValueId PickData(Editor& editor) {
 void Divert(Editor& editor, ValueId from, ValueId to, size_t position) {
   Graph& graph = editor.graph;
   size_t first = position + 1;
-  if (UseCounts(graph)[from] > 2 && editor.random.Percent(30)) {
+  if (first < graph.nodes.size() && UseCounts(graph)[from] > 2 && editor.random.Percent(30)) {
     first = editor.random.Between(static_cast<int64_t>(first), std::ssize(graph.nodes) - 1);
   }
   ReplaceOperands(graph, from, to, first);
@@ -89,7 +90,11 @@ bool DeleteNode(Editor& editor) {
 
 // Copies a node and perhaps its successors, and may change one thing in the last copy.
 bool CloneNodes(Editor& editor) {
-  const auto first = editor.PickNode();
+  // Few operators have several results, and rewriters forget about them.
+  std::optional<size_t> first;
+  if (editor.random.Percent(40))
+    first = editor.PickNode([&](const Node& node) { return editor.CanVaryResults(node); });
+  if (!first) first = editor.PickNode();
   if (!first) return false;
   Graph& graph = editor.graph;
   const size_t end = std::min(graph.nodes.size(), *first + editor.random.Pick({1, 1, 1, 2, 3}));
@@ -105,7 +110,6 @@ bool CloneNodes(Editor& editor) {
     for (ValueId& result : copy.results) {
       if (result == kAbsent) continue;
       const ValueId twin = graph.AddResult();
-      graph[twin].type = graph[result].type;
       twins[std::exchange(result, twin)] = twin;
     }
   }
@@ -114,7 +118,9 @@ bool CloneNodes(Editor& editor) {
   const size_t last = end + copies.size() - 1;
   const ValueId original = graph.nodes[end - 1].results[0];
   const ValueId twin = twins[original];
-  if (editor.random.Percent(40)) {
+  if (editor.CanVaryResults(graph.nodes[end - 1]) && editor.random.Percent(50)) {
+    editor.VaryResults(last);
+  } else if (editor.random.Percent(40)) {
     Node varied = editor.builder.Redrawn(graph.nodes[last], last, *graph.nodes[last].op);
     // The same parameters with other attributes or results are the nearest miss.
     if (editor.random.Percent(50)) varied.operands = graph.nodes[last].operands;
@@ -123,8 +129,9 @@ bool CloneNodes(Editor& editor) {
     ReplaceOperands(graph, original, twin, last + 1);
   }
   // A rewriter may leave outputs alone, so give the copy a reader.
-  if (graph[twin].type.known() && editor.random.Percent(50))
+  if (editor.random.Percent(50) && Verify(graph).ok() && graph[twin].type.known()) {
     editor.builder.AddAny(graph.nodes.size(), twin);
+  }
   return true;
 }
 

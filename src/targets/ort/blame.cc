@@ -89,9 +89,9 @@ class Search {
   }
 
   // Whether `name` goes wrong by itself on the model that the other `singles` prepare.
-  bool FailsOnPreparedModel(const std::string& name, Culprit singles) {
-    absl::StatusOr<SessionResult> prepared =
-        sessions_.Run(expectation_.workload, {.disabled = {name}, .wants_optimized_model = true});
+  bool FailsOnPreparedModel(const std::string& name, const Culprit& held_back, Culprit singles) {
+    absl::StatusOr<SessionResult> prepared = sessions_.Run(
+        expectation_.workload, {.disabled = held_back, .wants_optimized_model = true});
     status_.Update(prepared.status());
     if (!prepared.ok() || prepared->reply.optimized_model.empty()) return false;
     Expectation staged = expectation_;
@@ -105,7 +105,12 @@ class Search {
   std::string Likeliest(const Culprit& singles) {
     if (singles.size() == 1) return singles.front();
     for (auto name = singles.rbegin(); name != singles.rend(); ++name) {
-      if (FailsOnPreparedModel(*name, singles)) return *name;
+      // Left to run, a later optimizer may take the pattern for itself.
+      Culprit later = AllOptimizers(sessions_);
+      later.erase(later.begin(), std::ranges::find(later, *name));
+      if (FailsOnPreparedModel(*name, {*name}, singles) ||
+          FailsOnPreparedModel(*name, later, singles))
+        return *name;
     }
     // None does, so one leaves damage in memory that another trips over. Fusions rewire the most.
     const auto fusion = std::ranges::find_if(

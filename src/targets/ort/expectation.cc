@@ -8,6 +8,7 @@
 #include "graph/input_values.h"
 #include "graph/interpreter.h"
 #include "oracle/comparison.h"
+#include "targets/ort/integer_kernels.h"
 
 namespace rwfuzz::ort {
 namespace {
@@ -119,12 +120,13 @@ absl::StatusOr<Expectation> Expect(const Graph& graph, Effort effort, Sessions& 
   Expectation expectation = {{OnnxDialect().Write(graph, StoredInputs::kOnlyFixed), {}, effort}};
   const int wanted = AffordableSets(graph, effort);
   const int spare = effort == Effort::kReduce ? 0 : kSpareInputSets;
+  const Allowance allowance = AllowIntegerKernels(graph);
   std::vector<std::string> open;
   for (int set = 0; set < wanted + (expectation.outputs.empty() ? spare : 0); ++set) {
     NamedTensors inputs = DrawInputs(graph, set);
     // Such a model can still be loaded.
     if (!HasAllInputs(graph, inputs)) return expectation;
-    const Execution execution = Interpret(graph, inputs, kPrecision);
+    const Execution execution = Interpret(graph, inputs, kPrecision, allowance);
     if (execution.may_trap) continue;
     expectation.workload.input_sets.push_back(std::move(inputs));
     NamedTensors& expected = expectation.outputs.emplace_back();
@@ -146,17 +148,17 @@ Verdict Judge(const Expectation& expectation, const SessionResult& result) {
     return verdict;
   };
   if (result.death) return on_set(*result.death, 0);
-  if (!result.loaded())
-    return on_set(Fault(FaultKind::kRejected, Tidy(result.reply.load_error)), 0);
+  if (!result.loaded()) return on_set(Rejection(result.reply.load_error), 0);
   if (expectation.outputs.empty()) {
     return Undecided(
         Ruling::kInconclusive,
         "it loads, but rwfuzz cannot draw its inputs: put them in test_data_set_0 beside it");
   }
-  Comparison comparison(Tolerance::kWithinBounds);
+  Verdict verdict = Undecided(Ruling::kInconclusive, "");
   for (size_t set = 0; set < result.reply.runs.size(); ++set) {
     const RunResult& run = result.reply.runs[set];
-    if (!run.error.empty()) return on_set(Fault(FaultKind::kRejected, Tidy(run.error)), set);
+    if (!run.error.empty()) return on_set(Rejection(run.error), set);
+    Comparison comparison(Tolerance::kWithinBounds);
     const NamedTensors outputs = OutputsOf(run);
     for (const auto& [name, expected] : expectation.outputs[set]) {
       const auto actual = outputs.find(name);
@@ -166,9 +168,14 @@ Verdict Judge(const Expectation& expectation, const SessionResult& result) {
         comparison.Compare(name, *expected, *actual->second);
       }
     }
-    if (comparison.failed()) return on_set(comparison.Conclude(), set);
+    // The set with the grossest error makes the best reproducer.
+    Verdict of_set = comparison.Conclude();
+    const bool tells_more = verdict.is_finding()
+                                ? of_set.is_finding() && of_set.excess > verdict.excess
+                                : of_set.is_finding() || verdict.ruling != Ruling::kPass;
+    if (tells_more) verdict = on_set(std::move(of_set), set);
   }
-  return comparison.Conclude();
+  return verdict;
 }
 
 }  // namespace rwfuzz::ort

@@ -65,7 +65,6 @@ def run(level: str) -> bool:
     options.graph_optimization_level = getattr(ort.GraphOptimizationLevel, level)
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
-    options.add_session_config_entry("session.x64quantprecision", "1")
     model = base64.b64decode("".join(CASE["model"]))
     session = ort.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     if not CASE["outputs"]:

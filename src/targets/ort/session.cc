@@ -2,7 +2,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "base/text.h"
 #include "dialects/onnx/tensor_proto.h"
 #include "graph/input_values.h"
@@ -14,13 +14,49 @@ namespace {
 // Far more than 20 times the usual: the first use of some kernels takes tens of milliseconds.
 constexpr double kWatchdogSeconds = 0.25;
 constexpr double kWatchdogSecondsPerByte = 2e-5;
+// A session frees thousands of small blocks that the next one asks for again.
+constexpr char kAllocatorTuning[] =
+    "GLIBC_TUNABLES=glibc.malloc.tcache_count=4096:glibc.malloc.trim_threshold=67108864";
+
+// The position after the bracket that closes the one at `open`.
+size_t AfterBrackets(absl::string_view text, size_t open, char closer) {
+  int depth = 0;
+  for (size_t at = open; at < text.size(); ++at) {
+    if (text[at] == text[open]) ++depth;
+    if (text[at] == closer && --depth == 0) return at + 1;
+  }
+  return text.size();
+}
+
+// An exception reads "/folder/file.cc:12 type function(parameters) const [with T = t] what failed".
+absl::string_view SkipSignature(absl::string_view text) {
+  const size_t open = text.find('(');
+  if (open >= text.find(". ") || !absl::StrContains(text.substr(0, open), "::")) return text;
+  text.remove_prefix(AfterBrackets(text, open, ')'));
+  absl::ConsumePrefix(&text, " const");
+  if (absl::StartsWith(text, " [with ")) text.remove_prefix(AfterBrackets(text, 1, ']'));
+  return absl::StripPrefix(text, " ");
+}
+
+std::string WithoutSignatures(absl::string_view rest) {
+  std::vector<absl::string_view> words;
+  while (!rest.empty()) {
+    const absl::string_view word = rest.substr(0, rest.find(' '));
+    rest.remove_prefix(std::min(word.size() + 1, rest.size()));
+    const bool is_place = absl::StrContains(word, ".cc:") || absl::StrContains(word, ".h:");
+    words.push_back(is_place ? word.substr(word.rfind('/') + 1) : word);
+    if (is_place) rest = SkipSignature(rest);
+  }
+  return absl::StrJoin(words, " ");
+}
 
 }  // namespace
 
 absl::StatusOr<Sessions> Sessions::Open(const TargetOptions& options) {
   RWFUZZ_ASSIGN_OR_RETURN(const Path program, FindWorker(options));
   RWFUZZ_ASSIGN_OR_RETURN(const Path library, FindLibrary(options));
-  RWFUZZ_ASSIGN_OR_RETURN(auto worker, Worker::Start({program.string(), library.string()}));
+  RWFUZZ_ASSIGN_OR_RETURN(auto worker,
+                          Worker::Start({program.string(), library.string()}, {kAllocatorTuning}));
   return Sessions(std::move(worker), options.timeout_seconds);
 }
 
@@ -61,30 +97,15 @@ NamedTensors OutputsOf(const RunResult& run) {
   return outputs;
 }
 
-std::string Tidy(absl::string_view message) {
-  std::vector<absl::string_view> words;
-  const std::string line = OneLine(message, 4000);
-  bool in_signature = false;
-  int open_parentheses = 0;
-  for (absl::string_view word : absl::StrSplit(line, ' ')) {
-    // An exception reads "/folder/file.cc:12 type function(parameters) what failed".
-    if (in_signature) {
-      open_parentheses +=
-          static_cast<int>(std::ranges::count(word, '(') - std::ranges::count(word, ')'));
-      in_signature = open_parentheses > 0 || !absl::StrContains(word, ')');
-      continue;
-    }
-    if (word == "const" && !words.empty() && absl::StrContains(words.back(), ':')) continue;
-    if (absl::StrContains(word, '/') &&
-        (absl::StrContains(word, ".cc:") || absl::StrContains(word, ".h:"))) {
-      word = word.substr(word.rfind('/') + 1);
-      const absl::string_view rest(word.end(), line.data() + line.size() - word.end());
-      in_signature = rest.find('(') < rest.find(". ") &&
-                     absl::StrContains(rest.substr(0, rest.find('(')), "::");
-    }
-    words.push_back(word);
+Verdict Rejection(absl::string_view message) {
+  const std::string tidy = WithoutSignatures(OneLine(message, 4000));
+  Verdict verdict = Fault(FaultKind::kRejected, tidy);
+  // A failed run names the node that met the damage, which may be any.
+  constexpr absl::string_view kCause = "Status Message: ";
+  if (const size_t at = tidy.find(kCause.data()); at != std::string::npos) {
+    verdict.symptom = NormalizeMessage(tidy.substr(at + kCause.size()));
   }
-  return absl::StrJoin(words, " ");
+  return verdict;
 }
 
 }  // namespace rwfuzz::ort

@@ -53,7 +53,7 @@ class Sessions {
 // The tensors of numbers among a run's outputs. The others are null.
 NamedTensors OutputsOf(const RunResult& run);
 
-// An error message without the folders of ONNX Runtime's build and its C++ signatures.
-std::string Tidy(absl::string_view message);
+// The verdict on an error, without the folders of ONNX Runtime's build and its C++ signatures.
+Verdict Rejection(absl::string_view message);
 
 }  // namespace rwfuzz::ort

@@ -50,6 +50,8 @@ Element Relu(const Arithmetic& math, const NodeView& /*node*/, const Element& x)
 }
 
 Element Leaky(const Arithmetic& math, const Element& x, const Element& slope) {
+  // Some kernels multiply first and select afterwards.
+  if (math.precision().bounded && math.Mul(x, slope).unknown()) return Element::Unknown();
   return math.Add(math.Max(x, {}), math.Mul(math.Min(x, {}), slope));
 }
 

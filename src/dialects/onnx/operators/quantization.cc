@@ -74,7 +74,9 @@ void EvalQuantize(Evaluation& e) {
   EvalScaled(e, [&](const Element& x, const Element& scale, const Element& zero) {
     const Element steps = math.Div(x, scale);
     if (steps.unknown() || std::isnan(steps.real())) return Element::Unknown();
-    const double level = std::nearbyint(steps.real()) + static_cast<double>(zero.integer());
+    // The quotient has the type of the scale, which decides ties.
+    const double quotient = e.bounded() ? steps.real() : RoundTo(math.type(), steps.real());
+    const double level = std::nearbyint(quotient) + static_cast<double>(zero.integer());
     Element result = ElementOf(e.result().dtype(), level);
     // Quantized kernels round elsewhere, so a tie and its neighbourhood may go either way.
     if (e.bounded()) result.error = 1 + std::floor(steps.error + 0.5);

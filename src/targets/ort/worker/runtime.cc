@@ -158,8 +158,6 @@ void Runtime::LoadAndRun(Request& request, Reply& reply) {
   Check(api_, api_->SetSessionGraphOptimizationLevel(
                   options, request.optimize ? ORT_ENABLE_ALL : ORT_DISABLE_ALL));
   Check(api_, api_->SetSessionLogSeverityLevel(options, ORT_LOGGING_LEVEL_INFO));
-  // Without this, x86 processors that lack VNNI saturate in quantized products, as documented.
-  Check(api_, api_->AddSessionConfigEntry(options, "session.x64quantprecision", "1"));
   if (!request.disabled.empty()) {
     Check(api_, api_->AddSessionConfigEntry(options, "optimization.disable_specified_optimizers",
                                             request.disabled.c_str()));
