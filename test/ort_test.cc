@@ -152,6 +152,16 @@ TEST_F(Ort, TheDocumentedLossesOfIntegerKernelsAreNoFindings) {
             "pass");
 }
 
+TEST_F(Ort, AnOverflowInTheDefiningFormulaIsNoFinding) {
+  EXPECT_FALSE(
+      Checked(
+          Onnx("g () => (float16 y) <float x = {96}> { h = Cast<to = 10>(x) y = Softplus(h) }", 18))
+          .is_finding());
+  EXPECT_FALSE(
+      Checked(Onnx("g (float[64] x) => (float[64] y) <float slope = {1}> { y = PRelu(x, slope) }"))
+          .is_finding());
+}
+
 TEST_F(Ort, ReducesAFaultInsideTheEncoder) {
   Graph graph = Must(OnnxDialect().Load(Data("models/encoder_opset14.onnx")));
   // Swapping the operands of one norm's addition of epsilon is the fault of ln-eps-first.

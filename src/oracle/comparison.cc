@@ -7,6 +7,7 @@ namespace rwfuzz {
 namespace {
 
 constexpr int64_t kListedElements = 64;
+constexpr double kNonFiniteExcess = 100;
 
 }  // namespace
 
@@ -57,7 +58,9 @@ void Comparison::Compare(absl::string_view output, const Tensor& expected, const
     // An exact element is measured against the rounding of its type, or against 1.
     const double unit =
         IsFloat(dtype) ? std::ldexp(std::abs(expected.Number(i)), -FormatOf(dtype).precision) : 1;
-    const double ratio = gap / std::max(expected[i].error, unit);
+    // A NaN or an infinity is wrong enough, but a finite number makes the better example.
+    const double ratio =
+        std::isfinite(gap) ? gap / std::max(expected[i].error, unit) : kNonFiniteExcess;
     if (!(ratio <= excess)) {
       excess = std::isnan(ratio) ? INFINITY : ratio;
       worst = i;

@@ -37,8 +37,8 @@ bool IsRuleGroup(const std::string& name) { return absl::EndsWith(name, "RuleBas
 
 class Search {
  public:
-  Search(const Expectation& expectation, Sessions& sessions)
-      : expectation_(expectation), sessions_(sessions) {}
+  Search(const Verdict& fault, const Expectation& expectation, Sessions& sessions)
+      : fault_(fault), expectation_(expectation), sessions_(sessions) {}
 
   absl::StatusOr<Culprit> Run() {
     Culprit suspects = AllOptimizers(sessions_);
@@ -56,11 +56,16 @@ class Search {
   }
 
  private:
+  Verdict Without(absl::Span<const std::string> names, const Expectation& expectation) {
+    const absl::StatusOr<Verdict> verdict =
+        JudgeWithout({names.begin(), names.end()}, expectation, sessions_);
+    status_.Update(verdict.status());
+    return verdict.value_or(fault_);
+  }
+
+  // A model may show another fault once this one is gone.
   bool Cures(absl::Span<const std::string> names) {
-    const absl::StatusOr<bool> cured =
-        IsCuredWithout({names.begin(), names.end()}, expectation_, sessions_);
-    status_.Update(cured.status());
-    return cured.value_or(false);
+    return !Without(names, expectation_).Resembles(fault_);
   }
 
   // `names` together are a cure.
@@ -96,9 +101,9 @@ class Search {
     if (!prepared.ok() || prepared->reply.optimized_model.empty()) return false;
     Expectation staged = expectation_;
     staged.workload.model = std::move(prepared->reply.optimized_model);
-    const bool sound = IsCuredWithout(singles, staged, sessions_).value_or(false);
+    if (Without(singles, staged).Resembles(fault_)) return false;
     std::erase(singles, name);
-    return sound && !IsCuredWithout(singles, staged, sessions_).value_or(true);
+    return Without(singles, staged).Resembles(fault_);
   }
 
   // Each of `singles` is a cure, but most only set the stage.
@@ -113,11 +118,13 @@ class Search {
         return *name;
     }
     // None does, so one leaves damage in memory that another trips over. Fusions rewire the most.
-    const auto fusion = std::ranges::find_if(
-        singles, [](const std::string& name) { return absl::StrContains(name, "Fusion"); });
-    return fusion != singles.end() ? *fusion : singles.back();
+    const auto fusion = std::find_if(singles.rbegin(), singles.rend(), [](const std::string& name) {
+      return absl::StrContains(name, "Fusion");
+    });
+    return fusion != singles.rend() ? *fusion : singles.back();
   }
 
+  const Verdict& fault_;
   const Expectation& expectation_;
   Sessions& sessions_;
   absl::Status status_;
@@ -131,15 +138,16 @@ Culprit AllOptimizers(const Sessions& sessions) {
   return names;
 }
 
-absl::StatusOr<bool> IsCuredWithout(const Culprit& optimizers, const Expectation& expectation,
-                                    Sessions& sessions) {
+absl::StatusOr<Verdict> JudgeWithout(const Culprit& optimizers, const Expectation& expectation,
+                                     Sessions& sessions) {
   RWFUZZ_ASSIGN_OR_RETURN(const SessionResult result,
                           sessions.Run(expectation.workload, {.disabled = optimizers}));
-  return !Judge(expectation, result).is_finding();
+  return Judge(expectation, result);
 }
 
-absl::StatusOr<Culprit> FindCulprit(const Expectation& expectation, Sessions& sessions) {
-  return Search(expectation, sessions).Run();
+absl::StatusOr<Culprit> FindCulprit(const Verdict& fault, const Expectation& expectation,
+                                    Sessions& sessions) {
+  return Search(fault, expectation, sessions).Run();
 }
 
 }  // namespace rwfuzz::ort

@@ -72,14 +72,15 @@ class OrtTarget final : public Target {
   absl::StatusOr<Culprit> Blame(const Graph& graph, const Verdict& fault) override {
     if (fault.kind == FaultKind::kBaseline) return Culprit();
     RWFUZZ_ASSIGN_OR_RETURN(const Expectation expectation, ExpectFault(graph, fault));
-    return FindCulprit(expectation, sessions_);
+    return FindCulprit(fault, expectation, sessions_);
   }
 
   absl::StatusOr<bool> Cures(const Graph& graph, const Verdict& fault,
                              const Culprit& passes) override {
     if (passes.empty()) return true;
     RWFUZZ_ASSIGN_OR_RETURN(const Expectation expectation, ExpectFault(graph, fault));
-    return IsCuredWithout(passes, expectation, sessions_);
+    RWFUZZ_ASSIGN_OR_RETURN(const Verdict verdict, JudgeWithout(passes, expectation, sessions_));
+    return !verdict.Resembles(fault);
   }
 
   NamedTensors Observe(const Graph& graph) override {

@@ -77,6 +77,11 @@ Element HardSwish(const Arithmetic& math, const NodeView& /*node*/, const Elemen
   return math.Mul(x, Ramp(math, x, 1.0 / 6, 0.5));
 }
 
+// It is defined as log(exp(x) + 1), so an implementation may overflow on the way.
+Element Softplus(const Arithmetic& math, const NodeView& /*node*/, const Element& x) {
+  return math.Apply(kExp, x).unknown() ? Element::Unknown() : math.Apply(kSoftplus, x);
+}
+
 Element Softsign(const Arithmetic& math, const NodeView& /*node*/, const Element& x) {
   return math.Div(x, math.Add(math.Number(1), math.Abs(x)));
 }
@@ -214,7 +219,7 @@ Rows ActivationRows() {
       Unary<Applied<kTanh>>("Tanh", 6, kFloatTypes),
       Unary<Applied<kErf>>("Erf", 13, kFloatTypes),
       Unary<Applied<kSigmoid>>("Sigmoid", 6, kFloatTypes),
-      Unary<Applied<kSoftplus>>("Softplus", 1, kIeeeFloats),
+      Unary<Softplus>("Softplus", 1, kIeeeFloats),
       Unary<Softsign>("Softsign", 1, kIeeeFloats),
       Unary<Relu>("Relu", 6, {kFloatTypes, 14, kSignedTypes}),
       Unary<LeakyRelu>("LeakyRelu", 6, {kIeeeFloats, 16, DType::kBF16}, {alpha}, DrawAlpha),

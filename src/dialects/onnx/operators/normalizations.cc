@@ -14,6 +14,12 @@ constexpr int64_t kSinglePrecisionStash = 1;
 
 double EpsilonOf(const NodeView& node) { return node.Get<double>("epsilon", 1e-5F); }
 
+// An epsilon is there to avoid a division by zero, so a negative one has no meaning.
+bool HasUsualSettings(const NodeView& node) {
+  return EpsilonOf(node) >= 0 &&
+         node.Int("stash_type", kSinglePrecisionStash) == kSinglePrecisionStash;
+}
+
 void DrawEpsilon(Draft& d) { d.MaybeSet("epsilon", SomeFloat(d, {1e-5, 1e-12, 1e-3, 0.1, 1})); }
 
 Ints AxesFrom(int64_t first, int64_t rank) {
@@ -54,10 +60,7 @@ void EvalSoftmax(Evaluation& e) {
 }
 
 Inferred InferLayerNorm(const NodeView& node) {
-  if (node.Int("stash_type", kSinglePrecisionStash) != kSinglePrecisionStash ||
-      node.Int("axis", -1) == node.rank(0)) {
-    return Undetermined();
-  }
+  if (!HasUsualSettings(node) || node.Int("axis", -1) == node.rank(0)) return Undetermined();
   RWFUZZ_ASSIGN_OR_RETURN(const int64_t axis, AxisOf(node, -1));
   for (size_t i = 1; node.has(i); ++i) {
     if (!BroadcastsTo(node.shape(i), node.shape(0)))
@@ -89,7 +92,7 @@ void EvalLayerNorm(Evaluation& e) {
 
 // Every operand after the first has one element for each channel.
 absl::Status CheckChannelOperands(const NodeView& node, int64_t min_rank) {
-  if (node.rank(0) < min_rank) return Undetermined();
+  if (!HasUsualSettings(node) || node.rank(0) < min_rank) return Undetermined();
   for (size_t i = 1; node.has(i); ++i) {
     RWFUZZ_RETURN_IF_ERROR(CheckOperandShape(node, i, {node.shape(0)[1]}));
   }
@@ -164,10 +167,7 @@ void EvalBatchNorm(Evaluation& e) {
 
 Inferred InferGroupNorm(const NodeView& node) {
   RWFUZZ_RETURN_IF_ERROR(CheckChannelOperands(node, 3));
-  if (node.Int("stash_type", kSinglePrecisionStash) != kSinglePrecisionStash ||
-      ElementCount(node.shape(0)) == 0) {
-    return Undetermined();
-  }
+  if (ElementCount(node.shape(0)) == 0) return Undetermined();
   const int64_t groups = node.Int("num_groups", 1);
   if (groups < 1 || node.shape(0)[1] % groups != 0) return WrongSize("the groups are uneven");
   return SameAsOperand(node);
