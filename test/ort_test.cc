@@ -62,6 +62,12 @@ TEST_F(Ort, FlagsTheKnownFaultsAndNamesTheOptimizer) {
   }
 }
 
+TEST_F(Ort, DoesNotBlameAnOptimizerThatOnlySetsTheStage) {
+  const Graph graph = Onnx(R"(g (int32[2] x) => (float[2] y) <float[2] scale = {1, 2}> {
+      d = DequantizeLinear<axis = -1>(x, scale) same = Dropout(d) y = Transpose<perm = [0]>(same) })", 20);
+  EXPECT_THAT(Checked(graph).culprit, testing::AllOf(Contains("TransposeOptimizer"), testing::Not(Contains("EliminateDropout"))));
+}
+
 // Scales the model's output by 1.01.
 Graph OnePercentOff(Graph graph) {
   const ValueId output = graph.outputs[0];
@@ -133,8 +139,9 @@ TEST_F(Ort, LearnsWhichKernelsAreMissing) {
 }
 
 TEST_F(Ort, UndefinedBehaviourIsNoFinding) {
-  EXPECT_EQ(Name(Checked(Onnx("g (int32 x) => (int32 y) { z = Sub(x, x) y = Div(x, z) }")).ruling),
-            "inconclusive");
+  EXPECT_EQ(Name(Checked(Onnx("g (int32 x) => (int32 y) { z = Sub(x, x) y = Div(x, z) }")).ruling), "inconclusive");
+  EXPECT_EQ(Name(Checked(Onnx(R"(g (uint8[1,1,2,2] x) => (uint8[1,1,1,1] y) <float one = {1}, float negative = {-1}> {
+      d = DequantizeLinear(x, one) p = AveragePool<kernel_shape = [2, 2]>(d) y = QuantizeLinear(p, negative) })")).ruling), "inconclusive");
 }
 
 TEST_F(Ort, TheDocumentedLossesOfIntegerKernelsAreNoFindings) {

@@ -23,6 +23,14 @@ void AdoptObservedTypes(Graph& graph, const NamedTensors& observed) {
   if (Verify(typed).ok()) graph = std::move(typed);
 }
 
+// Whether `later` may be no more than what comes of `earlier` further down the graph.
+bool MayCause(const Verdict& earlier, const Verdict& later, const Culprit& culprit) {
+  if (!earlier.is_finding() || (earlier.symptom != "shape" && earlier.symptom != "missing output")) return false;
+  if (later.kind == FaultKind::kBaseline) return earlier.kind == FaultKind::kBaseline;
+  return !culprit.empty() && earlier.kind == FaultKind::kWrongResult &&
+         (later.kind == FaultKind::kRejected || later.kind == FaultKind::kWrongResult);
+}
+
 bool IsEvaluated(const Graph& graph) {
   return std::ranges::all_of(Interpret(graph, DrawInputs(graph, 0)).values,
                              [](const Outcome& outcome) { return outcome.tensor != nullptr; });
@@ -45,35 +53,38 @@ absl::StatusOr<std::optional<Failure>> Reproduce(Target& target, Graph graph,
   return std::nullopt;
 }
 
-absl::StatusOr<Failure> Minimize(Target& target, Failure failure, const MinimizeHooks& hooks) {
+absl::StatusOr<Failure> Minimize(Target& target, Failure failure, const MinimizeOptions& options) {
   absl::Status status;
   Verdict latest = failure.verdict;
+size_t nodes = failure.graph.nodes.size();
   const auto still_fails = [&](const Graph& candidate) -> absl::StatusOr<bool> {
     RWFUZZ_ASSIGN_OR_RETURN(Trial trial, target.Test(candidate, Effort::kReduce));
-    if (!trial.verdict.Resembles(failure.verdict)) return false;
+    const bool traced = options.trace_to_first_symptom && candidate.nodes.size() < nodes && MayCause(trial.verdict, latest, failure.verdict.culprit);
+    if (!traced && !trial.verdict.Resembles(latest)) return false;
     // A reproducer must not fade into what looks like rounding.
-    if (trial.verdict.excess < std::min(failure.verdict.excess / 4, kConvincingExcess))
-      return false;
+    if (trial.verdict.excess < std::min(failure.verdict.excess / 4, kConvincingExcess)) return false;
     // Otherwise the reduction could slip from a new fault to a commoner one.
     RWFUZZ_ASSIGN_OR_RETURN(const bool same_culprit,
                             target.Cures(candidate, trial.verdict, failure.verdict.culprit));
-    if (same_culprit) latest = std::move(trial.verdict);
-    return same_culprit;
+    if (!same_culprit) return false;
+    latest = std::move(trial.verdict);
+    nodes = candidate.nodes.size();
+    return true;
   };
-  ReduceOptions options = {
+  ReduceOptions reducing = {
       .still_fails =
           [&](const Graph& candidate) {
             const absl::StatusOr<bool> fails = still_fails(candidate);
             status.Update(fails.status());
             return fails.value_or(false);
           },
-      .should_stop = [&] { return !status.ok() || (hooks.should_stop && hooks.should_stop()); },
-      .on_progress = hooks.on_progress};
+      .should_stop = [&] { return !status.ok() || (options.should_stop && options.should_stop()); },
+      .on_progress = options.on_progress};
   if (!IsEvaluated(failure.graph)) {
-    options.observed = target.Observe(failure.graph);
-    AdoptObservedTypes(failure.graph, options.observed);
+    reducing.observed = target.Observe(failure.graph);
+    AdoptObservedTypes(failure.graph, reducing.observed);
   }
-  Graph reduced = Reduce(target.dialect(), std::move(failure.graph), options);
+  Graph reduced = Reduce(target.dialect(), std::move(failure.graph), reducing);
   RWFUZZ_RETURN_IF_ERROR(status);
   RWFUZZ_ASSIGN_OR_RETURN(latest.culprit, target.Blame(reduced, latest));
   return Failure{std::move(reduced), std::move(latest)};

@@ -14,7 +14,10 @@ struct Failure {
   Verdict verdict;
 };
 
-struct MinimizeHooks {
+struct MinimizeOptions {
+  // A wrong shape makes some later node fail, each with a message of its own. With this, such a
+  // fault may be reduced to the earlier symptom, so that all of them come to one finding.
+  bool trace_to_first_symptom = false;
   std::function<bool()> should_stop;
   std::function<void(const Graph&)> on_progress;
 };
@@ -23,7 +26,7 @@ struct MinimizeHooks {
 absl::StatusOr<std::optional<Failure>> Reproduce(Target& target, Graph graph, const Verdict& fault);
 
 // `failure` has its culprit. The result is blamed anew, but not yet confirmed.
-absl::StatusOr<Failure> Minimize(Target& target, Failure failure, const MinimizeHooks& hooks);
+absl::StatusOr<Failure> Minimize(Target& target, Failure failure, const MinimizeOptions& options);
 
 // The full verdict on one program, with the culprit if it is a finding.
 absl::StatusOr<Verdict> Examine(Target& target, const Graph& graph);

@@ -40,7 +40,7 @@ class Search {
   Search(const Verdict& fault, const Expectation& expectation, Sessions& sessions)
       : fault_(fault), expectation_(expectation), sessions_(sessions) {}
 
-  absl::StatusOr<Culprit> Run() {
+  absl::StatusOr<Culprit> Run(int stages_left = 3) {
     Culprit suspects = AllOptimizers(sessions_);
     if (!Cures(suspects)) {
       // A rule that a later version added is only known by its group.
@@ -49,8 +49,17 @@ class Search {
     }
     Culprit singles;
     CollectSingleCures(suspects, singles);
-    const Culprit culprit =
-        singles.empty() ? Minimized(std::move(suspects)) : Culprit{Likeliest(singles)};
+    Culprit actors;
+    std::optional<Expectation> stage;
+    for (const std::string& name : singles) {
+      std::optional<Expectation> prepared = StageSetBy(name);
+      if (!prepared) actors.push_back(name);
+      if (prepared) stage = std::move(prepared);
+    }
+    // Only a cure by several optimizers is left, which shows once the stage is set.
+    if (actors.empty() && stage && stages_left > 0) return Search(fault_, *stage, sessions_).Run(stages_left - 1);
+    if (actors.empty()) actors = singles;
+    const Culprit culprit = actors.empty() ? Minimized(std::move(suspects)) : Culprit{Likeliest(actors)};
     RWFUZZ_RETURN_IF_ERROR(status_);
     return culprit;
   }
@@ -93,17 +102,33 @@ class Search {
     return names;
   }
 
+  // The same expectation, of the model that the optimizers other than `held_back` make.
+  std::optional<Expectation> Prepared(const Culprit& held_back) {
+    absl::StatusOr<SessionResult> result =
+        sessions_.Run(expectation_.workload, {.disabled = held_back, .wants_optimized_model = true});
+    status_.Update(result.status());
+    if (!result.ok() || result->reply.optimized_model.empty()) return std::nullopt;
+    Expectation prepared = expectation_;
+    prepared.workload.model = std::move(result->reply.optimized_model);
+    return prepared;
+  }
+
+  // The model after `name` alone, if that is still right and another optimizer then breaks it.
+  std::optional<Expectation> StageSetBy(const std::string& name) {
+    Culprit others = AllOptimizers(sessions_);
+    std::erase(others, name);
+    std::optional<Expectation> prepared = Prepared(others);
+    const bool sets_stage = prepared && !Without(AllOptimizers(sessions_), *prepared).Resembles(fault_) &&
+                            Without({name}, *prepared).Resembles(fault_);
+    return sets_stage ? prepared : std::nullopt;
+  }
+
   // Whether `name` goes wrong by itself on the model that the other `singles` prepare.
   bool FailsOnPreparedModel(const std::string& name, const Culprit& held_back, Culprit singles) {
-    absl::StatusOr<SessionResult> prepared = sessions_.Run(
-        expectation_.workload, {.disabled = held_back, .wants_optimized_model = true});
-    status_.Update(prepared.status());
-    if (!prepared.ok() || prepared->reply.optimized_model.empty()) return false;
-    Expectation staged = expectation_;
-    staged.workload.model = std::move(prepared->reply.optimized_model);
-    if (Without(singles, staged).Resembles(fault_)) return false;
+    const std::optional<Expectation> prepared = Prepared(held_back);
+    if (!prepared || Without(singles, *prepared).Resembles(fault_)) return false;
     std::erase(singles, name);
-    return Without(singles, staged).Resembles(fault_);
+    return Without(singles, *prepared).Resembles(fault_);
   }
 
   // Each of `singles` is a cure, but most only set the stage.

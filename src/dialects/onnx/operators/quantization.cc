@@ -46,7 +46,8 @@ void EvalScaled(Evaluation& e, Convert convert) {
                [&](const Element& x, const Element& scale, const Element& point) {
                  // A scale is a step width. The specification gives no meaning to any other.
                  const bool meaningful = scale.real() > scale.error && std::isfinite(scale.real());
-                 return meaningful && point.exact() ? convert(x, scale, point) : Element::Unknown();
+                 if (!meaningful) e.MayTrap();
+return meaningful && point.exact() ? convert(x, scale, point) : Element::Unknown();
                });
 }
 
