@@ -4,8 +4,6 @@ set -euo pipefail
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/common.sh"
 
-# llvm-19 has the symbolizer, which turns a sanitizer's addresses into a stack.
-install_packages clang-19 libclang-rt-19-dev llvm-19 cmake ninja-build libabsl-dev libcli11-dev \
-  libfp16-dev libonnx-dev libprotobuf-dev nlohmann-json3-dev
+install_packages "${build_packages[@]}"
 configure build
 cmake --build "$root/build" --parallel "$(nproc)"

@@ -4,6 +4,13 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 compilers=${RWFUZZ_COMPILERS:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/rwfuzz}
 
+# llvm-19 has the symbolizer, which turns a sanitizer's addresses into a stack.
+# shellcheck disable=SC2034
+build_packages=(clang-19 libclang-rt-19-dev llvm-19 cmake ninja-build libabsl-dev libcli11-dev
+  libfp16-dev libonnx-dev libprotobuf-dev nlohmann-json3-dev)
+# shellcheck disable=SC2034
+test_packages=(libgtest-dev libgmock-dev libonnx-testdata)
+
 # Installs the Debian packages that are missing. Without apt, lists them and goes on.
 install_packages() {
   if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
@@ -56,11 +63,4 @@ configure() {
   fi
   cmake -S "$root" -B "$folder" -G Ninja --log-level=WARNING \
     "-DCMAKE_CXX_COMPILER=$compiler" "-DRWFUZZ_COMPILERS=$compilers" "$@"
-}
-
-# The tests' own build, in which everything is sanitized.
-configure_tests() {
-  install_packages libgtest-dev libgmock-dev libonnx-testdata
-  configure build-sanitized -DRWFUZZ_SANITIZE_ALL=ON -DRWFUZZ_BUILD_TESTS=ON \
-    "-DRWFUZZ_PROGRAM_FOLDER=$root/build/bin"
 }

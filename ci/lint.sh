@@ -5,8 +5,8 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 cd "$root"
 
-"$root/ci/build.sh"
-install_packages clang-format-19 clang-tidy-19 shellcheck
+ci/install-compilers.sh
+install_packages "${build_packages[@]}" "${test_packages[@]}" clang-format-19 clang-tidy-19 shellcheck
 install_environment linters 'ruff=0.16' 'mypy=2.3'
 
 # sources PATTERN FOLDER...
@@ -19,8 +19,4 @@ shellcheck --external-sources ci/*.sh .ci/run
 "$compilers/linters/bin/ruff" format --check .
 sources '*.py' src | xargs -0 "$compilers/linters/bin/mypy"
 ci/check-layers.sh
-
-# clang-tidy reads the precompiled headers of the build that has the tests.
-configure_tests
-cmake --build build-sanitized --target rwfuzz_options_headers rwfuzz_under_test_options_headers
 ci/tidy.sh

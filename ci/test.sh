@@ -5,8 +5,10 @@ set -euo pipefail
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/common.sh"
 
+install_packages "${build_packages[@]}" "${test_packages[@]}"
 "$root/ci/build.sh"
-configure_tests
+configure build-sanitized -DRWFUZZ_SANITIZE_ALL=ON -DRWFUZZ_BUILD_TESTS=ON \
+  "-DRWFUZZ_PROGRAM_FOLDER=$root/build/bin"
 cmake --build "$root/build-sanitized" --parallel "$(nproc)" --target rwfuzz_tests
 ctest --test-dir "$root/build-sanitized" --parallel "$(nproc)" --output-on-failure \
   --no-tests=error "$@"

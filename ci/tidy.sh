@@ -1,8 +1,25 @@
 #!/usr/bin/env bash
-# Runs clang-tidy on the given files, or on all. ci/lint.sh prepares the build that it needs.
+# Runs clang-tidy on the C++ files of the given folders, or of all.
+# Its time goes into the libraries' headers, so it gets each folder as one translation unit. Names
+# in anonymous namespaces must therefore be unique within a folder.
 set -euo pipefail
-cd "$(dirname "$0")/.."
+# shellcheck source=ci/common.sh
+source "$(dirname "$0")/common.sh"
+cd "$root"
 
-if (($# > 0)); then printf '%s\0' "$@"; else find src fuzzers test -name '*.cc' -print0; fi |
-  xargs -0 -n 1 -P "$(nproc)" clang-tidy-19 -p build-sanitized --quiet 2>&1 |
+units=$(mktemp -d)
+trap 'rm -rf "$units"' EXIT
+if (($# == 0)); then set -- src fuzzers test; fi
+while IFS= read -r file; do
+  # Every fuzzer defines the same entry points.
+  if [[ $file == *_fuzzer.cc ]]; then unit=$file; else unit=$(dirname "$file").cc; fi
+  echo "#include \"$root/$file\"  // NOLINT" >>"$units/${unit//\//-}"
+done < <(find "$@" -name '*.cc' | sort)
+
+flags=(-std=c++20 -DNDEBUG -DONNX_ML=1 -DONNX_NAMESPACE=onnx -Isrc
+  '-DRWFUZZ_SOURCE_FOLDER=""' '-DRWFUZZ_PROGRAM_FOLDER=""'
+  -isystem "$compilers/onnxruntime/include/onnxruntime/core/session")
+find "$units" -name '*.cc' -print0 |
+  xargs -0 -I '{}' -P "$(nproc)" \
+    clang-tidy-19 --quiet --config-file=.clang-tidy '{}' -- "${flags[@]}" 2>&1 |
   sed '/^[0-9]* warnings\? generated\.$/d'

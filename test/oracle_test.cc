@@ -86,9 +86,9 @@ TEST(Oracle, AnOpaqueNodeIsAnUninterpretedFunction) {
 }
 
 TEST(Oracle, TwoRandomNodesNeverAgree) {
-  for (const std::string op : {"RandomUniformLike", "Bernoulli"}) {
-    EXPECT_EQ(Judged(kFloats, "p = " + op + "(a) q = " + op + "(a) y = Sub(p, q)",
-                     "p = " + op + "(a) y = Sub(p, p)", kExact),
+  for (const char* op : {"RandomUniformLike", "Bernoulli"}) {
+    EXPECT_EQ(Judged(kFloats, absl::StrCat("p = ", op, "(a) q = ", op, "(a) y = Sub(p, q)"),
+                     absl::StrCat("p = ", op, "(a) y = Sub(p, p)"), kExact),
               "wrong-result: value");
   }
 }
@@ -132,8 +132,8 @@ TEST(Oracle, SurvivesEveryWayThatATargetDies) {
       {"leak", "sanitizer: LeakSanitizer: memory leak"},
       {"segfault", "crash: AddressSanitizer: SEGV"},
       {"exit", "crash: exited with status _"},
-      {"spin", "hang: it did not finish in time"},
-      {"sleep", "hang: it did not finish in time"},
+      {"spin", "hang: it did not finish within --timeout"},
+      {"sleep", "hang: it did not finish within --timeout"},
   };
   for (const auto& [defect, expected] : deaths) {
     const auto target = Must(OpenFuzzer(ThisProgram().parent_path() / "faulty_fuzzer",

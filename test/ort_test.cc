@@ -64,8 +64,10 @@ TEST_F(Ort, FlagsTheKnownFaultsAndNamesTheOptimizer) {
 
 TEST_F(Ort, DoesNotBlameAnOptimizerThatOnlySetsTheStage) {
   const Graph graph = Onnx(R"(g (int32[2] x) => (float[2] y) <float[2] scale = {1, 2}> {
-      d = DequantizeLinear<axis = -1>(x, scale) same = Dropout(d) y = Transpose<perm = [0]>(same) })", 20);
-  EXPECT_THAT(Checked(graph).culprit, testing::AllOf(Contains("TransposeOptimizer"), testing::Not(Contains("EliminateDropout"))));
+      d = DequantizeLinear<axis = -1>(x, scale) same = Dropout(d) y = Transpose<perm = [0]>(same) })",
+                           20);
+  EXPECT_THAT(Checked(graph).culprit, testing::AllOf(Contains("TransposeOptimizer"),
+                                                     testing::Not(Contains("EliminateDropout"))));
 }
 
 // Scales the model's output by 1.01.
@@ -96,6 +98,26 @@ TEST_F(Ort, PassesExportedModelsButNotAOnePercentError) {
     EXPECT_EQ(ort::Judge(expectation, Must(sessions.Run(expectation.workload, {}))).symptom,
               "value");
   }
+}
+
+TEST_F(Ort, SeesAOnePercentErrorBehindAFewWideLayers) {
+  ort::Sessions sessions = Must(ort::Sessions::Open(OrtOptions()));
+  const Graph graph =
+      Onnx(R"(g (float[2,256] x, float[256,256] w, float[256] s) => (float[2,256] y) {
+      a = MatMul(x, w) b = MatMul(a, w) c = MatMul(b, w) y = LayerNormalization(c, s) })");
+  EXPECT_EQ(Name(Checked(graph).ruling), "pass");
+  ort::Expectation expectation = Must(ort::Expect(graph, Effort::kReduce, sessions));
+  expectation.workload.model = Bytes(OnePercentOff(graph));
+  EXPECT_EQ(ort::Judge(expectation, Must(sessions.Run(expectation.workload, {}))).symptom, "value");
+}
+
+TEST_F(Ort, APassSaysWhichOutputsItCouldNotCompare) {
+  EXPECT_EQ(
+      Checked(
+          Onnx(
+              "g (float[2] x) => (float[2] y, float[2] r) { y = Abs(x) r = RandomUniformLike(x) }"))
+          .detail.substr(2),
+      " values compared, but none of 'r'");
 }
 
 TEST_F(Ort, EveryMotifMakesItsOptimizerFire) {
@@ -139,9 +161,16 @@ TEST_F(Ort, LearnsWhichKernelsAreMissing) {
 }
 
 TEST_F(Ort, UndefinedBehaviourIsNoFinding) {
-  EXPECT_EQ(Name(Checked(Onnx("g (int32 x) => (int32 y) { z = Sub(x, x) y = Div(x, z) }")).ruling), "inconclusive");
-  EXPECT_EQ(Name(Checked(Onnx(R"(g (uint8[1,1,2,2] x) => (uint8[1,1,1,1] y) <float one = {1}, float negative = {-1}> {
-      d = DequantizeLinear(x, one) p = AveragePool<kernel_shape = [2, 2]>(d) y = QuantizeLinear(p, negative) })")).ruling), "inconclusive");
+  EXPECT_EQ(Name(Checked(Onnx("g (int32 x) => (int32 y) { z = Sub(x, x) y = Div(x, z) }")).ruling),
+            "inconclusive");
+  EXPECT_EQ(
+      Name(
+          Checked(
+              Onnx(
+                  R"(g (uint8[1,1,2,2] x) => (uint8[1,1,1,1] y) <float one = {1}, float negative = {-1}> {
+      d = DequantizeLinear(x, one) p = AveragePool<kernel_shape = [2, 2]>(d) y = QuantizeLinear(p, negative) })"))
+              .ruling),
+      "inconclusive");
 }
 
 TEST_F(Ort, TheDocumentedLossesOfIntegerKernelsAreNoFindings) {

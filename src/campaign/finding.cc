@@ -118,8 +118,9 @@ absl::StatusOr<Path> Promote(const Path& finding_folder, const Path& regressions
   std::error_code ignored;
   std::filesystem::remove_all(staging, ignored);
   RWFUZZ_RETURN_IF_ERROR(CopyFolder(finding_folder, staging));
-  // These are large, or name paths of the machine that found it.
-  for (const char* name : {kOriginalFolder, kEvidenceFile, kReplayFile, "variants", "report.md"}) {
+  // A replay needs none of these, and some name paths of the machine that found it.
+  for (const char* name :
+       {kOriginalFolder, kEvidenceFile, kReplayFile, "variants", "report.md", "repro.py"}) {
     std::filesystem::remove_all(staging / name, ignored);
   }
   RWFUZZ_RETURN_IF_ERROR(ReplaceFolder(staging, destination));

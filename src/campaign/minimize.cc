@@ -25,7 +25,8 @@ void AdoptObservedTypes(Graph& graph, const NamedTensors& observed) {
 
 // Whether `later` may be no more than what comes of `earlier` further down the graph.
 bool MayCause(const Verdict& earlier, const Verdict& later, const Culprit& culprit) {
-  if (!earlier.is_finding() || (earlier.symptom != "shape" && earlier.symptom != "missing output")) return false;
+  if (!earlier.is_finding() || (earlier.symptom != "shape" && earlier.symptom != "missing output"))
+    return false;
   if (later.kind == FaultKind::kBaseline) return earlier.kind == FaultKind::kBaseline;
   return !culprit.empty() && earlier.kind == FaultKind::kWrongResult &&
          (later.kind == FaultKind::kRejected || later.kind == FaultKind::kWrongResult);
@@ -38,7 +39,7 @@ bool IsEvaluated(const Graph& graph) {
 
 }  // namespace
 
-absl::StatusOr<std::optional<Failure>> Reproduce(Target& target, Graph graph,
+absl::StatusOr<std::optional<Failure>> Reproduce(Target& target, const Graph& graph,
                                                  const Verdict& fault) {
   // A crash does not say which of the input sets caused it.
   for (int set = -1; set < InputSets(Effort::kConfirm); ++set) {
@@ -56,13 +57,15 @@ absl::StatusOr<std::optional<Failure>> Reproduce(Target& target, Graph graph,
 absl::StatusOr<Failure> Minimize(Target& target, Failure failure, const MinimizeOptions& options) {
   absl::Status status;
   Verdict latest = failure.verdict;
-size_t nodes = failure.graph.nodes.size();
+  size_t nodes = failure.graph.nodes.size();
   const auto still_fails = [&](const Graph& candidate) -> absl::StatusOr<bool> {
     RWFUZZ_ASSIGN_OR_RETURN(Trial trial, target.Test(candidate, Effort::kReduce));
-    const bool traced = options.trace_to_first_symptom && candidate.nodes.size() < nodes && MayCause(trial.verdict, latest, failure.verdict.culprit);
+    const bool traced = options.trace_to_first_symptom && candidate.nodes.size() < nodes &&
+                        MayCause(trial.verdict, latest, failure.verdict.culprit);
     if (!traced && !trial.verdict.Resembles(latest)) return false;
     // A reproducer must not fade into what looks like rounding.
-    if (trial.verdict.excess < std::min(failure.verdict.excess / 4, kConvincingExcess)) return false;
+    if (trial.verdict.excess < std::min(failure.verdict.excess / 4, kConvincingExcess))
+      return false;
     // Otherwise the reduction could slip from a new fault to a commoner one.
     RWFUZZ_ASSIGN_OR_RETURN(const bool same_culprit,
                             target.Cures(candidate, trial.verdict, failure.verdict.culprit));

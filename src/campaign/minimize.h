@@ -23,7 +23,8 @@ struct MinimizeOptions {
 };
 
 // Runs the program again on the inputs that showed the fault. Empty if it does not fail again.
-absl::StatusOr<std::optional<Failure>> Reproduce(Target& target, Graph graph, const Verdict& fault);
+absl::StatusOr<std::optional<Failure>> Reproduce(Target& target, const Graph& graph,
+                                                 const Verdict& fault);
 
 // `failure` has its culprit. The result is blamed anew, but not yet confirmed.
 absl::StatusOr<Failure> Minimize(Target& target, Failure failure, const MinimizeOptions& options);

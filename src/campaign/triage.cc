@@ -109,8 +109,9 @@ absl::Status Triage::Investigate(Target& target, const std::string& key, Failure
   Dossier dossier = {.dialect = &target.dialect(),
                      .original = failure.graph,
                      .replay_arguments = ReplayArguments()};
-  RWFUZZ_ASSIGN_OR_RETURN(
-      dossier.reduced, Minimize(target, std::move(failure), {.trace_to_first_symptom = true, .should_stop = options_.should_stop}));
+  RWFUZZ_ASSIGN_OR_RETURN(dossier.reduced, Minimize(target, std::move(failure),
+                                                    {.trace_to_first_symptom = true,
+                                                     .should_stop = options_.should_stop}));
   Failure& reduced = dossier.reduced;
   dossier.finding = Describe(target, reduced, seconds);
   bool is_new = false;

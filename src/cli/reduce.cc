@@ -34,12 +34,20 @@ Result ReduceFile(const ReduceFileOptions& options) {
   }
   if (IsFolder(options.out))
     return Invalid(options.out.string(), ": --out must name a file, not a folder");
+  const Dialect& dialect = target->dialect();
+  if (const std::string extension = options.out.extension();
+      extension == dialect.text_extension() && extension != dialect.extension()) {
+    return Invalid(options.out.string(), ": the text form cannot hold input values, so name a ",
+                   dialect.extension(), " file");
+  }
+  if (options.out.has_parent_path()) RWFUZZ_RETURN_IF_ERROR(MakeFolder(options.out.parent_path()));
+  StatusLine status;
+  const Stopwatch stopwatch;
+  status.Show("looking for the fault and its culprit", 0);
   RWFUZZ_ASSIGN_OR_RETURN(Failure failure, LoadFailure(*target, options.file));
   CatchInterrupts();
   const size_t original_nodes = failure.graph.nodes.size();
   size_t nodes = original_nodes;
-  StatusLine status;
-  const Stopwatch stopwatch;
   const auto show_progress = [&] {
     status.Show(absl::StrFormat("reducing for %.0f s: %d of %s left", stopwatch.Seconds(), nodes,
                                 Counted(original_nodes, "node")),
@@ -52,7 +60,6 @@ Result ReduceFile(const ReduceFileOptions& options) {
                {.should_stop = show_progress,
                 .on_progress = [&](const Graph& graph) { nodes = graph.nodes.size(); }}));
   status.Clear();
-  const Dialect& dialect = target->dialect();
   RWFUZZ_RETURN_IF_ERROR(WriteFile(options.out, dialect.Write(reduced.graph, StoredInputs::kAll)));
   std::cout << dialect.Print(reduced.graph) << "\n"
             << DescribeFault(reduced.verdict.kind, reduced.verdict.culprit, reduced.verdict.detail)

@@ -15,6 +15,7 @@ constexpr double kMaxOperations = 1e8;
 constexpr double kMaxStoredElements = 1 << 24;
 
 constexpr int kDeepGraph = 24;
+constexpr double kMaxGain = 32;
 // The largest error among fewer elements says too little about another evaluation's.
 constexpr int64_t kSampleSize = 16;
 constexpr double kObservedErrorFactor = 64;
@@ -41,6 +42,25 @@ void CapErrors(const Tensor& plain, Precision precision, Tensor& bounded) {
     element.error = std::min(element.error, cap);
     element.magnitude = std::min(element.magnitude, 4 * largest);
   }
+}
+
+// A sum of n terms has a worst-case error about sqrt(n) times its usual one, and along a chain of
+// sums these factors multiply.
+bool HasExplodingBounds(const Graph& graph) {
+  std::vector<double> gains(graph.values.size(), 1);
+  const auto unknown = [](ValueId /*id*/) -> const Tensor* { return nullptr; };
+  for (const Node& node : graph.nodes) {
+    double gain = 1;
+    ForEachOperand(node, [&](ValueId id) { gain = std::max(gain, gains[id]); });
+    if (node.op != nullptr && node.op->work_per_element != nullptr &&
+        !graph[node.results[0]].opaque) {
+      gain *=
+          std::sqrt(static_cast<double>(node.op->work_per_element(NodeView(graph, node, unknown))));
+    }
+    if (gain > kMaxGain) return true;
+    ForEachResult(node, [&](ValueId id) { gains[id] = gain; });
+  }
+  return Depth(graph) > kDeepGraph;
 }
 
 class Interpreter {
@@ -190,7 +210,7 @@ class Interpreter {
 Execution Interpret(const Graph& graph, const NamedTensors& inputs, Precision precision,
                     const Allowance& allowance) {
   // A plain evaluation shows nothing of the errors that an allowance stands for.
-  if (!precision.bounded || allowance || Depth(graph) <= kDeepGraph) {
+  if (!precision.bounded || allowance || !HasExplodingBounds(graph)) {
     return Interpreter(graph, precision, nullptr, allowance).Run(inputs);
   }
   const Execution plain = Interpreter(graph, {}, nullptr, allowance).Run(inputs);

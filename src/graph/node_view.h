@@ -46,7 +46,7 @@ class NodeView {
     return found != nullptr ? std::get_if<T>(&found->value) : nullptr;
   }
   template <typename T>
-  T Get(absl::string_view attribute, T if_absent) const {
+  T Get(absl::string_view attribute, const T& if_absent) const {
     const T* value = Find<T>(attribute);
     return value != nullptr ? *value : if_absent;
   }

@@ -91,6 +91,7 @@ void ReplaceElementType(Graph& graph, DType from, DType to) {
 
 void ReplaceSize(Graph& graph, int64_t from, int64_t to, bool in_lists) {
   std::vector<std::vector<std::string>> symbols;
+  symbols.reserve(graph.inputs.size());
   for (const ValueId input : graph.inputs) symbols.push_back(graph[input].symbols);
   ChangeDataTypes(graph, [&](Type& type) { std::ranges::replace(type.shape, from, to); });
   // All equal sizes changed together, so the symbols still agree.

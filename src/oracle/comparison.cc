@@ -1,5 +1,7 @@
 #include "oracle/comparison.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_format.h"
 #include "base/text.h"
 
@@ -8,25 +10,33 @@ namespace {
 
 constexpr int64_t kListedElements = 64;
 constexpr double kNonFiniteExcess = 100;
+// A wrong shape or a missing output outranks any wrong value.
+constexpr double kLargestExcess = 1e30;
 
 }  // namespace
 
-void Comparison::Fail(absl::string_view symptom, absl::string_view output, absl::string_view what) {
-  if (failed()) return;
+Verdict* Comparison::Fail(absl::string_view symptom, absl::string_view output,
+                          absl::string_view what, double excess) {
+  if (mismatch_ && mismatch_->excess >= excess) return nullptr;
   mismatch_ = Fault(FaultKind::kWrongResult, absl::StrCat("output '", output, "' ", what));
   mismatch_->symptom = std::string(symptom);
+  mismatch_->excess = excess;
+  if (inputs_ != nullptr) mismatch_->inputs = *inputs_;
+  return &*mismatch_;
 }
 
-void Comparison::Missing(absl::string_view output) { Fail("missing output", output, "is missing"); }
+void Comparison::Missing(const std::string& output) {
+  Fail("missing output", output, "is missing");
+}
 
-void Comparison::CompareTypes(absl::string_view output, const Type& expected, const Type& actual) {
+void Comparison::CompareTypes(const std::string& output, const Type& expected, const Type& actual) {
   if (expected == actual) return;
   Fail(expected.dtype != actual.dtype ? "type" : "shape", output,
        absl::StrCat("is ", ToString(actual), ", expected ", ToString(expected)));
 }
 
-void Comparison::CompareTokens(absl::string_view output, uint64_t expected, uint64_t actual) {
-  ++compared_;
+void Comparison::CompareTokens(const std::string& output, uint64_t expected, uint64_t actual) {
+  ++compared_[output];
   if (expected != actual)
     Fail("value", output, "comes from other operators, operands or attributes");
 }
@@ -40,18 +50,19 @@ bool Comparison::Agree(DType dtype, const Element& expected, const Element& actu
   return std::abs(distance) <= expected.error;
 }
 
-void Comparison::Compare(absl::string_view output, const Tensor& expected, const Tensor& actual) {
+void Comparison::Compare(const std::string& output, const Tensor& expected, const Tensor& actual) {
   CompareTypes(output, expected.type(), actual.type());
-  if (failed()) return;
+  if (expected.type() != actual.type()) return;
+  int64_t& compared = compared_[output];
   // An empty tensor has nothing but its type to get wrong.
-  if (expected.size() == 0) ++compared_;
+  if (expected.size() == 0) ++compared;
   const DType dtype = expected.dtype();
   int64_t wrong = 0;
   int64_t worst = 0;
   double excess = -1;
   for (int64_t i = 0; i < expected.size(); ++i) {
     if (expected[i].unknown()) continue;
-    ++compared_;
+    ++compared;
     if (Agree(dtype, expected[i], actual[i])) continue;
     ++wrong;
     const double gap = std::abs(expected.Number(i) - actual.Number(i));
@@ -68,22 +79,33 @@ void Comparison::Compare(absl::string_view output, const Tensor& expected, const
   }
   if (wrong == 0) return;
   const Element& bound = expected[worst];
-  Fail("value", output,
-       absl::StrCat("is ", actual[worst].unknown() ? "undefined" : ToString(dtype, actual[worst]),
-                    " at ", ToString(CoordinatesOf(worst, expected.shape())), ", expected ",
-                    ToString(dtype, bound),
-                    bound.exact() ? "" : absl::StrFormat(" +/- %.2g", bound.error), " (", wrong,
-                    " of ", Counted(expected.size(), "element"), " wrong)"));
-  mismatch_->excess = excess;
-  absl::StrAppend(&mismatch_->evidence, "expected: ", ListElements(expected, kListedElements),
+  Verdict* verdict = Fail(
+      "value", output,
+      absl::StrCat("is ", actual[worst].unknown() ? "undefined" : ToString(dtype, actual[worst]),
+                   " at ", ToString(CoordinatesOf(worst, expected.shape())), ", expected ",
+                   ToString(dtype, bound),
+                   bound.exact() ? "" : absl::StrFormat(" +/- %.2g", bound.error), " (", wrong,
+                   " of ", Counted(expected.size(), "element"), " wrong)"),
+      std::min(excess, kLargestExcess));
+  if (verdict == nullptr) return;
+  absl::StrAppend(&verdict->evidence, "expected: ", ListElements(expected, kListedElements),
                   "\nactual:   ", ListElements(actual, kListedElements), "\n");
 }
 
 Verdict Comparison::Conclude() const {
   if (mismatch_) return *mismatch_;
-  if (compared_ > 0) return {};
+  int64_t total = 0;
+  std::string unseen;
+  for (const auto& [output, count] : compared_) {
+    total += count;
+    if (count == 0)
+      absl::StrAppend(&unseen, unseen.empty() ? ", but none of '" : " or '", output, "'");
+  }
+  if (total > 0)
+    return {.detail = OneLine(absl::StrCat(Counted(total, "value"), " compared", unseen))};
   return Undecided(Ruling::kInconclusive,
-                   "every output element is undefined, opaque or near a discontinuity");
+                   "no output element can be judged: each is opaque, undefined, or within rounding "
+                   "error of a pole, a jump or an overflow");
 }
 
 }  // namespace rwfuzz

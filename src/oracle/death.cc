@@ -69,11 +69,7 @@ std::string TopFrames(absl::string_view log) {
 std::optional<Verdict> FromSanitizer(absl::string_view log) {
   if (const absl::string_view message = Before(After(log, "runtime error: "), "\n");
       !message.empty()) {
-    // Addresses differ from run to run.
-    Verdict verdict =
-        Fault(FaultKind::kSanitizer, absl::StrCat("UndefinedBehaviorSanitizer: ", message));
-    verdict.detail = verdict.symptom;
-    return verdict;
+    return Fault(FaultKind::kSanitizer, absl::StrCat("UndefinedBehaviorSanitizer: ", message));
   }
   if (absl::StrContains(log, "ERROR: LeakSanitizer"))
     return Fault(FaultKind::kSanitizer, "LeakSanitizer: memory leak");
@@ -105,7 +101,7 @@ Verdict FromStatus(const Death& death) {
 
 Verdict JudgeDeath(const Death& death) {
   std::optional<Verdict> reported = FromSanitizer(death.log);
-  if (!reported && death.hung) return Fault(FaultKind::kHang, "it did not finish in time");
+  if (!reported && death.hung) return Fault(FaultKind::kHang, "it did not finish within --timeout");
   Verdict verdict = reported ? *std::move(reported) : FromStatus(death);
   verdict.place = TopFrames(death.log);
   if (!verdict.place.empty())

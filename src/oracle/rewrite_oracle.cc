@@ -51,7 +51,8 @@ Verdict CompareResults(const Graph& before, const Graph& after, bool exact, int 
   const bool tokens_decide = exact && KeepsRegions(before, after);
   Comparison comparison(exact ? Tolerance::kBitForBit : Tolerance::kWithinBounds);
   for (int set = 0; set < input_sets; ++set) {
-    NamedTensors inputs = DrawInputs(before, set);
+    const NamedTensors inputs = DrawInputs(before, set);
+    comparison.BeginRun(inputs);
     const Execution expected = Interpret(before, inputs, {.bounded = !exact});
     const Execution actual = Interpret(after, inputs);
     for (const ValueId id : before.outputs) {
@@ -70,12 +71,10 @@ Verdict CompareResults(const Graph& before, const Graph& after, bool exact, int 
         comparison.Compare(output.name, *wanted.tensor, *got.tensor);
       } else if (!wanted.tensor && !got.tensor && (tokens_decide || wanted.token == got.token)) {
         comparison.CompareTokens(output.name, wanted.token, got.token);
+      } else {
+        comparison.Skip(output.name);
       }
     }
-    if (!comparison.failed()) continue;
-    Verdict verdict = comparison.Conclude();
-    verdict.inputs = std::move(inputs);
-    return verdict;
   }
   return comparison.Conclude();
 }
@@ -112,8 +111,10 @@ Judgement JudgeRewrite(const Dialect& dialect, const Graph& before, const Rewrit
   const absl::StatusOr<Graph> after = dialect.Read(run.output, {.original = &before});
   const absl::Status validity = after.ok() ? CheckInputs(before, *after) : after.status();
   if (!validity.ok()) return {Fault(FaultKind::kInvalidOutput, validity.message()), true};
-  Judgement judgement = {CompareResults(before, *after, promises.exact, input_sets),
-                         Fingerprint(before) != Fingerprint(*after)};
+  const bool fired = Fingerprint(before) != Fingerprint(*after);
+  // If only names changed, one set shows whether they were mixed up.
+  Judgement judgement = {CompareResults(before, *after, promises.exact, fired ? input_sets : 1),
+                         fired};
   if (!judgement.verdict.is_finding()) {
     if (auto broken = CheckPromises(dialect, *after, run)) judgement.verdict = *std::move(broken);
   } else {

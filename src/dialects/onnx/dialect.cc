@@ -24,8 +24,8 @@ Path InputFile(const Path& folder, int position) {
 Rows AllRows() {
   Rows all;
   for (const auto rows :
-       {ActivationRows, ArithmeticRows, IndexingRows, LayoutRows, LinearRows, NormalizationRows,
-        QuantizationRows, ReductionRows, SlicingRows, SourceRows, WindowRows}) {
+       {ActivationRows, ArithmeticRows, CastRows, IndexingRows, LayoutRows, LinearRows,
+        NormalizationRows, QuantizationRows, ReductionRows, SlicingRows, SourceRows, WindowRows}) {
     for (Operator& row : rows()) all.push_back(std::move(row));
   }
   return all;

@@ -31,7 +31,7 @@ absl::StatusOr<Extent> ExtentOf(const onnx::TensorProto& tensor) {
 absl::StatusOr<Path> ResolveInside(const Path& folder, const std::string& location) {
   std::error_code error;
   const Path root = std::filesystem::canonical(folder, error);
-  const Path file = std::filesystem::weakly_canonical(root / location, error);
+  Path file = std::filesystem::weakly_canonical(root / location, error);
   if (error) return Invalid(location, ": ", error.message());
   if (std::ranges::mismatch(root, file).in1 != root.end()) {
     return Invalid(location, " lies outside the model's folder");

@@ -115,8 +115,7 @@ int CodeOf(DType dtype) {
 
 absl::StatusOr<Type> CheckTensor(const TensorProto& proto) {
   if (proto.data_type() <= 0) return Invalid("the tensor has no element type");
-  const Type type = {DTypeFromCode(proto.data_type()),
-                     Shape(proto.dims().begin(), proto.dims().end())};
+  Type type = {DTypeFromCode(proto.data_type()), Shape(proto.dims().begin(), proto.dims().end())};
   RWFUZZ_RETURN_IF_ERROR(CheckShape(type.shape));
   if (!type.known()) return Type();
   if (IsStoredElsewhere(proto)) return type;

@@ -57,9 +57,10 @@ class Search {
       if (prepared) stage = std::move(prepared);
     }
     // Only a cure by several optimizers is left, which shows once the stage is set.
-    if (actors.empty() && stage && stages_left > 0) return Search(fault_, *stage, sessions_).Run(stages_left - 1);
+    if (actors.empty() && stage && stages_left > 0)
+      return Search(fault_, *stage, sessions_).Run(stages_left - 1);
     if (actors.empty()) actors = singles;
-    const Culprit culprit = actors.empty() ? Minimized(std::move(suspects)) : Culprit{Likeliest(actors)};
+    Culprit culprit = actors.empty() ? Minimized(std::move(suspects)) : Culprit{Likeliest(actors)};
     RWFUZZ_RETURN_IF_ERROR(status_);
     return culprit;
   }
@@ -104,8 +105,8 @@ class Search {
 
   // The same expectation, of the model that the optimizers other than `held_back` make.
   std::optional<Expectation> Prepared(const Culprit& held_back) {
-    absl::StatusOr<SessionResult> result =
-        sessions_.Run(expectation_.workload, {.disabled = held_back, .wants_optimized_model = true});
+    absl::StatusOr<SessionResult> result = sessions_.Run(
+        expectation_.workload, {.disabled = held_back, .wants_optimized_model = true});
     status_.Update(result.status());
     if (!result.ok() || result->reply.optimized_model.empty()) return std::nullopt;
     Expectation prepared = expectation_;
@@ -118,7 +119,8 @@ class Search {
     Culprit others = AllOptimizers(sessions_);
     std::erase(others, name);
     std::optional<Expectation> prepared = Prepared(others);
-    const bool sets_stage = prepared && !Without(AllOptimizers(sessions_), *prepared).Resembles(fault_) &&
+    const bool sets_stage = prepared &&
+                            !Without(AllOptimizers(sessions_), *prepared).Resembles(fault_) &&
                             Without({name}, *prepared).Resembles(fault_);
     return sets_stage ? prepared : std::nullopt;
   }

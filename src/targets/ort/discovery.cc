@@ -51,7 +51,7 @@ absl::StatusOr<Path> FindLibrary(const TargetOptions& options) {
         "no ONNX Runtime found: name its library with --tool, or run ci/install-compilers.sh");
   }
   std::error_code error;
-  const Path tool = std::filesystem::absolute(options.tool, error);
+  Path tool = std::filesystem::absolute(options.tool, error);
   if (IsFile(tool)) return tool;
   std::vector<Path> folders = LibraryFolders(tool);
   folders.insert(folders.begin(), tool);
@@ -62,7 +62,7 @@ absl::StatusOr<Path> FindLibrary(const TargetOptions& options) {
 }
 
 absl::StatusOr<Path> FindWorker(const TargetOptions& options) {
-  const Path worker = options.program_folder / "rwfuzz_ort_worker";
+  Path worker = options.program_folder / "rwfuzz_ort_worker";
   if (IsFile(worker)) return worker;
   return absl::NotFoundError(
       "rwfuzz was built without onnxruntime_c_api.h: run ci/install-compilers.sh, then "

@@ -154,11 +154,11 @@ Verdict Judge(const Expectation& expectation, const SessionResult& result) {
         Ruling::kInconclusive,
         "it loads, but rwfuzz cannot draw its inputs: put them in test_data_set_0 beside it");
   }
-  Verdict verdict = Undecided(Ruling::kInconclusive, "");
+  Comparison comparison(Tolerance::kWithinBounds);
   for (size_t set = 0; set < result.reply.runs.size(); ++set) {
     const RunResult& run = result.reply.runs[set];
     if (!run.error.empty()) return on_set(Rejection(run.error), set);
-    Comparison comparison(Tolerance::kWithinBounds);
+    comparison.BeginRun(expectation.workload.input_sets[set]);
     const NamedTensors outputs = OutputsOf(run);
     for (const auto& [name, expected] : expectation.outputs[set]) {
       const auto actual = outputs.find(name);
@@ -166,16 +166,12 @@ Verdict Judge(const Expectation& expectation, const SessionResult& result) {
         comparison.Missing(name);
       } else if (expected) {
         comparison.Compare(name, *expected, *actual->second);
+      } else {
+        comparison.Skip(name);
       }
     }
-    // The set with the grossest error makes the best reproducer.
-    Verdict of_set = comparison.Conclude();
-    const bool tells_more = verdict.is_finding()
-                                ? of_set.is_finding() && of_set.excess > verdict.excess
-                                : of_set.is_finding() || verdict.ruling != Ruling::kPass;
-    if (tells_more) verdict = on_set(std::move(of_set), set);
   }
-  return verdict;
+  return comparison.Conclude();
 }
 
 }  // namespace rwfuzz::ort

@@ -134,7 +134,11 @@ class OrtTarget final : public Target {
     }
     // Behind an opaque node, drawn inputs may well be what makes it crash.
     if (baseline.kind == FaultKind::kRejected || (plain.death && !IsPortable(graph))) {
-      return Undecided(Ruling::kUnsupported, baseline.detail);
+      const absl::string_view hint =
+          plain.loaded() && !IsPortable(graph)
+              ? "it fails on the drawn inputs, so put valid ones in test_data_set_0 beside it: "
+              : "";
+      return Undecided(Ruling::kUnsupported, absl::StrCat(hint, baseline.detail));
     }
     baseline.kind = FaultKind::kBaseline;
     return baseline;

@@ -1,4 +1,4 @@
-// Functions of one element: activations, roundings and casts.
+// Functions of one element: activations and roundings.
 #include <numbers>
 
 #include "dialects/onnx/operators/rows.h"
@@ -165,34 +165,14 @@ void EvalClip(Evaluation& e) {
   });
 }
 
-Inferred InferCast(const NodeView& node) {
-  return One(node.has(1) ? node.dtype(1) : *node.Find<DType>("to"), node.shape(0));
-}
-
-void DrawCast(Draft& d) {
-  const DType from = d.Take({}).dtype;
-  d.Set("to", d.Percent(15) ? from : PickType(kAnyType, d.random()));
-}
-
-void DrawCastLike(Draft& d) {
-  d.Take({});
-  d.Take({});
-}
-
-void EvalCast(Evaluation& e) {
-  const Arithmetic math = e.MathIn(e.result().dtype());
-  kernels::Map(e.operand(0), e.result(),
-               [&](const Element& x) { return math.Convert(e.dtype(0), x); });
-}
-
 template <UnaryFunction kFunction>
 Operator Unary(absl::string_view name, int since, VersionedTypes types,
-               std::vector<AttributeRule> attributes = {}, void (*draw)(Draft&) = DrawOne) {
+               const std::vector<AttributeRule>& attributes = {}, void (*draw)(Draft&) = DrawOne) {
   return {.name = name,
           .since = since,
           .operands = {kShared},
           .types = types,
-          .attributes = std::move(attributes),
+          .attributes = attributes,
           .infer = SameAsOperand,
           .draw = draw,
           .eval = EvalUnary<kFunction>};
@@ -202,7 +182,6 @@ Operator Unary(absl::string_view name, int since, VersionedTypes types,
 
 Rows ActivationRows() {
   const AttributeRule alpha = RealAttribute("alpha");
-  const AttributeRule saturate = IntAttribute("saturate").Since(19);
   return {
       Unary<Method<&Arithmetic::Abs>>("Abs", 6, kNumericTypes),
       Unary<Method<&Arithmetic::Neg>>("Neg", 6, kFloatTypes | kSignedTypes),
@@ -265,22 +244,6 @@ Rows ActivationRows() {
        .infer = InferClip,
        .draw = DrawClip,
        .eval = EvalClip},
-      {.name = "Cast",
-       .since = 6,
-       .operands = {kShared},
-       .types = kAnyType,
-       .attributes = {TypeAttribute("to").Required(), saturate},
-       .infer = InferCast,
-       .draw = DrawCast,
-       .eval = EvalCast},
-      {.name = "CastLike",
-       .since = 15,
-       .operands = {kShared, Of(kAnyType)},
-       .types = kAnyType,
-       .attributes = {saturate},
-       .infer = InferCast,
-       .draw = DrawCastLike,
-       .eval = EvalCast},
   };
 }
 

@@ -16,7 +16,7 @@ absl::StatusOr<int64_t> ScaleAxis(const NodeView& node) {
   if (node.Int("block_size", 0) != 0 || node.rank(1) > 1) return Undetermined();
   if (node.has(2) && node.shape(2) != node.shape(1)) return Undetermined();
   if (node.rank(1) == 0) return 0;
-  const absl::StatusOr<int64_t> axis = AxisOf(node, 1);
+  absl::StatusOr<int64_t> axis = AxisOf(node, 1);
   // One scale in a vector is widely read as a scalar, though the specification does not say so.
   if (node.shape(1)[0] == 1 && (!axis.ok() || node.shape(0)[*axis] != 1)) return Undetermined();
   RWFUZZ_RETURN_IF_ERROR(axis.status());
@@ -47,7 +47,7 @@ void EvalScaled(Evaluation& e, Convert convert) {
                  // A scale is a step width. The specification gives no meaning to any other.
                  const bool meaningful = scale.real() > scale.error && std::isfinite(scale.real());
                  if (!meaningful) e.MayTrap();
-return meaningful && point.exact() ? convert(x, scale, point) : Element::Unknown();
+                 return meaningful && point.exact() ? convert(x, scale, point) : Element::Unknown();
                });
 }
 

@@ -13,6 +13,7 @@ using Inferred = absl::StatusOr<ResultTypes>;
 
 Rows ActivationRows();
 Rows ArithmeticRows();
+Rows CastRows();
 Rows IndexingRows();
 Rows LayoutRows();
 Rows LinearRows();
