@@ -68,6 +68,13 @@ TEST_F(Ort, DoesNotBlameAnOptimizerThatOnlySetsTheStage) {
                            20);
   EXPECT_THAT(Checked(graph).culprit, testing::AllOf(Contains("TransposeOptimizer"),
                                                      testing::Not(Contains("EliminateDropout"))));
+  // Without EliminateIdentity the same fault shows as an error.
+  EXPECT_THAT(
+      Checked(
+          Onnx(R"(g (float[1,1,1] x, float[1,1,1] z) => (float[1,1,1] y) <float[1] scale = {1}> {
+      a = Add(x, z) n, mean = LayerNormalization(a, scale) y = Identity(mean) })"))
+          .culprit,
+      testing::ElementsAre("SkipLayerNormFusion"));
 }
 
 // Scales the model's output by 1.01.

@@ -120,8 +120,8 @@ class Search {
     std::erase(others, name);
     std::optional<Expectation> prepared = Prepared(others);
     const bool sets_stage = prepared &&
-                            !Without(AllOptimizers(sessions_), *prepared).Resembles(fault_) &&
-                            Without({name}, *prepared).Resembles(fault_);
+                            !Without(AllOptimizers(sessions_), *prepared).is_finding() &&
+                            Without({name}, *prepared).is_finding();
     return sets_stage ? prepared : std::nullopt;
   }
 
