@@ -16,6 +16,9 @@ absl::Span<const EmbeddedFile> OrtReproTemplate();
 namespace ort {
 namespace {
 
+// Whether a stray read crashes depends on the heap, which each new session finds in another state.
+constexpr int kCrashAttempts = 100;
+
 std::string NumpyName(DType dtype) {
   if (dtype == DType::kBool) return "bool";
   if (dtype == DType::kBF16) return "bfloat16";
@@ -52,6 +55,7 @@ std::string ReproScript(const Expectation& expectation, const Verdict& fault,
   // With no true, false or null in it, JSON is a Python literal, and names stay text.
   Json data = {{"version", version},
                {"fault", fault.detail},
+               {"attempts", fault.kind == FaultKind::kCrash ? kCrashAttempts : 1},
                {"inputs", Json::object()},
                {"outputs", Json::object()},
                {"model", model}};

@@ -92,7 +92,7 @@ def works(level: str) -> bool:
 def main() -> int:
     if len(sys.argv) > 1:
         try:
-            return 0 if run(sys.argv[1]) else 1
+            return 0 if all(run(sys.argv[1]) for _ in range(CASE["attempts"])) else 1
         except Exception as error:  # noqa: BLE001 - ONNX Runtime's errors share no other base.
             print(f"  {error}")
             return 1
