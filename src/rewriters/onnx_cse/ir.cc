@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "dialects/onnx/subgraphs.h"
 
@@ -113,7 +112,8 @@ absl::Status ImportNode(onnx::NodeProto& proto, ValuesByName& values, Node& node
     for (const onnx::ValueInfoProto& output : inner.output()) Pin(values, output.name());
   });
   for (const std::string& name : proto.output()) {
-    node.results.push_back(name.empty() ? nullptr : std::make_unique<Value>(Value{name}));
+    node.results.push_back(name.empty() ? nullptr
+                                        : std::make_unique<Value>(Value{name, values.size() + 1}));
     if (!name.empty()) values[name] = node.results.back().get();
   }
   return absl::OkStatus();
@@ -144,7 +144,9 @@ absl::StatusOr<Function> Function::Import(onnx::GraphProto& proto) {
   Function function(proto);
   ValuesByName values;
   const auto add_leaf = [&](const std::string& name) {
-    values[name] = function.leaves_.emplace_back(std::make_unique<Value>(Value{name})).get();
+    values[name] =
+        function.leaves_.emplace_back(std::make_unique<Value>(Value{name, values.size() + 1}))
+            .get();
   };
   for (const auto& input : proto.input()) add_leaf(input.name());
   for (const auto& tensor : proto.initializer()) add_leaf(tensor.name());
@@ -157,9 +159,7 @@ absl::StatusOr<Function> Function::Import(onnx::GraphProto& proto) {
 }
 
 void Function::Export() {
-  std::unordered_set<const onnx::NodeProto*> surviving;
   for (const Node& node : nodes_) {
-    surviving.insert(node.proto);
     for (int i = 0; i < std::ssize(node.operands); ++i) {
       if (node.operands[i] != nullptr) node.proto->set_input(i, node.operands[i]->name);
     }
@@ -167,8 +167,12 @@ void Function::Export() {
       if (node.results[i]) node.proto->set_output(i, node.results[i]->name);
     }
   }
-  Filter(*proto_->mutable_node(),
-         [&](const onnx::NodeProto& node) { return surviving.contains(&node); });
+  auto survivor = nodes_.begin();
+  Filter(*proto_->mutable_node(), [&](const onnx::NodeProto& node) {
+    const bool survives = survivor != nodes_.end() && survivor->proto == &node;
+    if (survives) ++survivor;
+    return survives;
+  });
 }
 
 void Function::ReplaceAllUses(Value& from, Value& to) {

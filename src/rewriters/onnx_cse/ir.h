@@ -49,6 +49,8 @@ struct Node;
 
 struct Value {
   std::string name;
+  // Hashed in place of the address, which would make coverage differ from run to run.
+  size_t number = 0;
   // The name is a graph output, or a sub-graph refers to it.
   bool pinned = false;
   std::vector<Node*> users;

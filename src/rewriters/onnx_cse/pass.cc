@@ -95,7 +95,7 @@ class Eliminator {
   uint64_t Hash(const Node& node) const {
     Hasher hasher;
     hasher.Add(node.proto->op_type()).Add(node.domain);
-    for (const Value* operand : node.operands) hasher.Add(reinterpret_cast<uintptr_t>(operand));
+    for (const Value* operand : node.operands) hasher.Add(operand != nullptr ? operand->number : 0);
     for (const Attribute& attribute : node.attributes) {
       if (node.operands.empty() && !context_.Has(kIgnoreAttribute)) hasher.Add(attribute.bytes);
       for (size_t i = 0; attribute.tensor && i < attribute.tensor->count; ++i) {
