@@ -1,6 +1,8 @@
 set(src "${PROJECT_SOURCE_DIR}/src")
 
 rwfuzz_fuzzer(onnx_cse_fuzzer UNDER_TEST ${src}/rewriters/onnx_cse/*.cc LINKS rwfuzz_targets)
+rwfuzz_fuzzer(onnx_topk_folding_fuzzer LINKS rwfuzz_targets
+              UNDER_TEST ${src}/rewriters/onnx_topk_folding/*.cc)
 rwfuzz_fuzzer(onnx_tensor_fuzzer BYTES LINKS rwfuzz_targets
               UNDER_TEST ${src}/dialects/onnx/tensor_proto.cc ${src}/tensor/element.cc
                          ${src}/tensor/tensor.cc)
@@ -8,3 +10,21 @@ rwfuzz_fuzzer(onnx_reader_fuzzer BYTES LINKS rwfuzz_targets
               UNDER_TEST ${src}/dialects/onnx/*er.cc ${src}/dialects/onnx/*_proto.cc
                          ${src}/dialects/onnx/metadata.cc ${src}/dialects/onnx/operators/*.cc
                          ${src}/graph/binding.cc ${src}/graph/verifier.cc)
+
+rwfuzz_fuzzer(mir_operand_folding_fuzzer LINKS rwfuzz_targets
+              UNDER_TEST ${src}/rewriters/mir_operand_folding/*.cc)
+rwfuzz_fuzzer(mir_reader_fuzzer BYTES LINKS rwfuzz_targets
+              UNDER_TEST ${src}/dialects/mir/syntax.cc ${src}/dialects/mir/decoding.cc
+                         ${src}/dialects/mir/re*.cc ${src}/dialects/mir/writer.cc
+                         ${src}/dialects/text/notes.cc)
+
+rwfuzz_fuzzer(hlo_norm_fusion_fuzzer LINKS rwfuzz_targets
+              UNDER_TEST ${src}/rewriters/hlo_norm_fusion/*.cc)
+rwfuzz_fuzzer(hlo_reader_fuzzer BYTES LINKS rwfuzz_targets
+              UNDER_TEST ${src}/dialects/hlo/*.cc ${src}/dialects/hlo/operators/*.cc
+                         ${src}/dialects/text/*.cc)
+
+rwfuzz_fuzzer(tosa_index_hardening_fuzzer LINKS rwfuzz_targets
+              UNDER_TEST ${src}/rewriters/tosa_index_hardening/*.cc)
+rwfuzz_fuzzer(tosa_reader_fuzzer BYTES LINKS rwfuzz_targets
+              UNDER_TEST ${src}/dialects/tosa/*.cc ${src}/dialects/text/*.cc)

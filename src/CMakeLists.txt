@@ -7,7 +7,14 @@ rwfuzz_library(rwfuzz_graph SOURCES graph/*.cc LINKS rwfuzz_tensor)
 rwfuzz_library(rwfuzz_onnx SOURCES dialects/onnx/*.cc dialects/onnx/operators/*.cc
                LINKS rwfuzz_graph onnx)
 rwfuzz_embed(rwfuzz_onnx OnnxMotifFiles dialects/onnx/motifs/*.onnxtxt)
-rwfuzz_library(rwfuzz_dialects SOURCES dialects/*.cc LINKS rwfuzz_onnx)
+rwfuzz_library(rwfuzz_text SOURCES dialects/text/*.cc LINKS rwfuzz_graph)
+rwfuzz_library(rwfuzz_hlo SOURCES dialects/hlo/*.cc dialects/hlo/operators/*.cc LINKS rwfuzz_text)
+rwfuzz_embed(rwfuzz_hlo HloMotifFiles dialects/hlo/motifs/*.hlo)
+rwfuzz_library(rwfuzz_mir SOURCES dialects/mir/*.cc LINKS rwfuzz_text)
+rwfuzz_embed(rwfuzz_mir MirMotifFiles dialects/mir/motifs/*.mir)
+rwfuzz_library(rwfuzz_tosa SOURCES dialects/tosa/*.cc dialects/tosa/operators/*.cc LINKS rwfuzz_text)
+rwfuzz_embed(rwfuzz_tosa TosaMotifFiles dialects/tosa/motifs/*.mlir)
+rwfuzz_library(rwfuzz_dialects SOURCES dialects/*.cc LINKS rwfuzz_onnx rwfuzz_hlo rwfuzz_mir rwfuzz_tosa)
 rwfuzz_library(rwfuzz_generate SOURCES generate/*.cc generate/edits/*.cc LINKS rwfuzz_graph)
 rwfuzz_library(rwfuzz_oracle SOURCES oracle/*.cc LINKS rwfuzz_graph)
 rwfuzz_library(rwfuzz_reduce SOURCES reduce/*.cc LINKS rwfuzz_graph)
@@ -15,9 +22,11 @@ rwfuzz_library(rwfuzz_reduce SOURCES reduce/*.cc LINKS rwfuzz_graph)
 rwfuzz_library(rwfuzz_rewriters SOURCES rewriters/*.cc LINKS rwfuzz_dialects rwfuzz_oracle)
 rwfuzz_library(rwfuzz_targets
                SOURCES targets/*.cc targets/in_process/*.cc targets/self_checks/*.cc
-                       targets/worker/*.cc targets/ort/*.cc
+                       targets/worker/*.cc targets/ort/*.cc targets/tool/*.cc targets/llc/*.cc
+                       targets/xla/*.cc targets/mlir_opt/*.cc
                LINKS rwfuzz_generate rwfuzz_rewriters nlohmann_json::nlohmann_json)
 rwfuzz_embed(rwfuzz_targets OrtReproTemplate targets/ort/repro.py)
+rwfuzz_embed(rwfuzz_targets XlaScripts targets/xla/*.py)
 rwfuzz_library(rwfuzz_campaign SOURCES campaign/*.cc LINKS rwfuzz_targets rwfuzz_reduce)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cc)
@@ -31,3 +40,4 @@ file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/rwfuzz")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/corpus" "${PROJECT_BINARY_DIR}/share/rwfuzz/corpus" SYMBOLIC)
 
 add_subdirectory(targets/ort/worker)
+add_subdirectory(targets/tool/launcher)

@@ -27,6 +27,9 @@ struct DefectTimes {
   }
 };
 
+// Programs a second that the compiler's own program gets through, given one ready-made file of what
+// the search makes. Zero where there is no such program.
+absl::StatusOr<double> MeasureAlone(const std::string& target, const BenchmarkOptions& options);
 absl::StatusOr<DefectTimes> TimeDefect(const std::string& target, const std::string& defect,
                                        const BenchmarkOptions& options);
 absl::StatusOr<TargetStats> MeasureThroughput(const std::string& target,

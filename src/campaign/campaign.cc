@@ -46,7 +46,8 @@ class Campaign {
 
  private:
   absl::StatusOr<std::vector<SharedGraph>> LoadSeeds(const std::string& name,
-                                                     const Dialect& dialect) const {
+                                                     const Target& target) const {
+    const Dialect& dialect = target.dialect();
     Path given = options_.corpus;
     if (given.empty() && !options_.empty_corpus) {
       given = options_.target_options.program_folder / "../share/rwfuzz/corpus" /
@@ -55,8 +56,7 @@ class Campaign {
     std::vector<SharedGraph> seeds;
     for (const Path& folder : {given, store_->CorpusFolder(name)}) {
       if (!IsFolder(folder)) continue;
-      RWFUZZ_ASSIGN_OR_RETURN(const auto programs,
-                              LoadPrograms(dialect, folder, hooks_.on_warning));
+      RWFUZZ_ASSIGN_OR_RETURN(const auto programs, LoadPrograms(target, folder, hooks_.on_warning));
       if (programs.empty() && folder == options_.corpus && hooks_.on_warning) {
         hooks_.on_warning(absl::StrCat(folder.string(), " holds no ", dialect.name(), " program"));
       }
@@ -65,14 +65,16 @@ class Campaign {
     return seeds;
   }
 
-  absl::Status Share(const std::string& name, const Target& target) {
-    RWFUZZ_ASSIGN_OR_RETURN(std::vector<Motif> motifs, LoadMotifs(target.dialect()));
-    RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds, LoadSeeds(name, target.dialect()));
+  absl::Status Share(const std::string& name, Target& target) {
+    RWFUZZ_ASSIGN_OR_RETURN(std::vector<Motif> motifs, MotifsFor(target));
+    RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds, LoadSeeds(name, target));
     const TriageOptions triage = {
         .target = name,
         .target_options = options_.target_options,
         .should_stop =
             [this] { return interrupted_ || clock_.Seconds() > options_.seconds + kGraceSeconds; },
+        .should_skip =
+            [this] { return stopping_ || clock_.Seconds() > options_.seconds + kGraceSeconds / 2; },
         .on_finding = [this](const Finding& finding, bool is_new) { OnFinding(finding, is_new); }};
     shared_.emplace_back(
         new SharedSearch{name, std::move(motifs),
@@ -107,9 +109,11 @@ class Campaign {
     return store_->Save();
   }
 
-  bool TakeExecution() {
-    return !stopping_ && clock_.Seconds() < options_.seconds &&
-           (!options_.runs || started_++ < *options_.runs);
+  // As many of the `wanted` as the campaign has left.
+  int64_t TakeExecutions(int64_t wanted) {
+    if (stopping_ || clock_.Seconds() >= options_.seconds) return 0;
+    if (!options_.runs) return wanted;
+    return std::clamp<int64_t>(*options_.runs - started_.fetch_add(wanted), 0, wanted);
   }
 
   void RunJob(size_t job) {
@@ -117,9 +121,11 @@ class Campaign {
     std::vector<double> spent(searches.size());
     size_t turn = job % searches.size();
     absl::Status status;
-    while (status.ok() && TakeExecution()) {
+    while (status.ok()) {
+      const int64_t count = TakeExecutions(static_cast<int64_t>(searches[turn].batch_size()));
+      if (count == 0) break;
       const Stopwatch step;
-      status = searches[turn].Step(earlier_seconds_ + clock_.Seconds());
+      status = searches[turn].Step(count, earlier_seconds_ + clock_.Seconds());
       spent[turn] += step.Seconds();
       const auto neglected = std::ranges::min_element(spent);
       if (spent[turn] > *neglected + kTurnSeconds) turn = neglected - spent.begin();

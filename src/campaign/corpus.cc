@@ -6,8 +6,8 @@
 namespace rwfuzz {
 
 absl::StatusOr<std::vector<SharedGraph>> LoadPrograms(
-    const Dialect& dialect, const Path& folder,
-    const std::function<void(absl::string_view)>& warn) {
+    const Target& target, const Path& folder, const std::function<void(absl::string_view)>& warn) {
+  const Dialect& dialect = target.dialect();
   RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Path> files, ListFiles(folder));
   std::vector<SharedGraph> programs;
   for (const Path& file : files) {
@@ -19,11 +19,11 @@ absl::StatusOr<std::vector<SharedGraph>> LoadPrograms(
     if (is_text_twin || (!extension.empty() && extension != dialect.extension() &&
                          extension != dialect.text_extension()))
       continue;
-    absl::StatusOr<Graph> graph = dialect.Load(file);
-    if (graph.ok()) {
-      programs.push_back(std::make_shared<Graph>(*std::move(graph)));
+    absl::StatusOr<std::vector<Graph>> graphs = dialect.Load(file, target.chosen_version());
+    if (graphs.ok()) {
+      for (Graph& graph : *graphs) programs.push_back(std::make_shared<Graph>(std::move(graph)));
     } else if (warn) {
-      warn(absl::StrCat("skipping ", graph.status().message()));
+      warn(absl::StrCat("skipping ", graphs.status().message()));
     }
   }
   return programs;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
-#include "graph/dialect.h"
+#include "targets/target.h"
 
 namespace rwfuzz {
 
@@ -15,7 +15,7 @@ using SharedGraph = std::shared_ptr<const Graph>;
 
 // The programs below `folder`. A file that should be one and is not gets a warning.
 absl::StatusOr<std::vector<SharedGraph>> LoadPrograms(
-    const Dialect& dialect, const Path& folder, const std::function<void(absl::string_view)>& warn);
+    const Target& target, const Path& folder, const std::function<void(absl::string_view)>& warn);
 
 class Corpus {
  public:

@@ -28,6 +28,8 @@ Json ToJson(const Finding& finding, const Graph& graph) {
           {"target", finding.target},
           {"defect", finding.defect},
           {"tool_version", finding.tool_version},
+          {"cpu", finding.cpu},
+          {"passes", finding.passes},
           {"kind", std::string(Name(finding.kind))},
           {"signature", finding.signature},
           {"culprit", finding.culprit},
@@ -45,6 +47,8 @@ absl::StatusOr<Finding> FromJson(const Json& json) {
   Finding finding = {.target = json.at("target"),
                      .defect = json.at("defect"),
                      .tool_version = json.at("tool_version"),
+                     .cpu = json.value("cpu", ""),
+                     .passes = json.value("passes", std::vector<std::string>()),
                      .kind = *kind,
                      .signature = json.at("signature"),
                      .culprit = json.at("culprit"),
@@ -92,7 +96,7 @@ absl::Status WriteDossier(const Dossier& dossier, const Path& folder) {
   std::map<std::string, std::string> files = dossier.extra_files;
   files[Path(program).replace_extension(std::string(dialect.text_extension()))] =
       dialect.Print(graph);
-  files[program] = dialect.Write(graph, StoredInputs::kAll);
+  files[program] = dossier.reproducer;
   files[Path(kOriginalFolder) / program] = dialect.Write(dossier.original, StoredInputs::kAll);
   files[kEvidenceFile] = dossier.reduced.verdict.evidence;
   files[kFindingFile] = Dump(ToJson(dossier.finding, graph), 2);

@@ -16,6 +16,9 @@ struct Finding {
   std::string target;
   std::string defect;
   std::string tool_version;
+  // Empty for a target that has no such choice.
+  std::string cpu;
+  std::vector<std::string> passes;
   FaultKind kind = FaultKind::kWrongResult;
   std::string signature;
   Culprit culprit;
@@ -39,6 +42,8 @@ struct Dossier {
   const Dialect* dialect = nullptr;
   Failure reduced;
   Graph original;
+  // The reduced program as a file.
+  std::string reproducer;
   // rwfuzz's arguments that replay it, less the program's file.
   std::vector<std::string> replay_arguments;
   std::map<std::string, std::string> extra_files;

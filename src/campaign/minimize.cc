@@ -25,7 +25,8 @@ void AdoptObservedTypes(Graph& graph, const NamedTensors& observed) {
 
 // Whether `later` may be no more than what comes of `earlier` further down the graph.
 bool MayCause(const Verdict& earlier, const Verdict& later, const Culprit& culprit) {
-  if (!earlier.is_finding() || (earlier.symptom != "shape" && earlier.symptom != "missing output"))
+  if (!earlier.is_finding() ||
+      (earlier.symptom != kWrongShape && earlier.symptom != kMissingOutput))
     return false;
   if (later.kind == FaultKind::kBaseline) return earlier.kind == FaultKind::kBaseline;
   return !culprit.empty() && earlier.kind == FaultKind::kWrongResult &&
@@ -60,7 +61,7 @@ absl::StatusOr<Failure> Minimize(Target& target, Failure failure, const Minimize
   size_t nodes = failure.graph.nodes.size();
   const auto still_fails = [&](const Graph& candidate) -> absl::StatusOr<bool> {
     RWFUZZ_ASSIGN_OR_RETURN(Trial trial, target.Test(candidate, Effort::kReduce));
-    const bool traced = options.trace_to_first_symptom && candidate.nodes.size() < nodes &&
+    const bool traced = options.unify && candidate.nodes.size() < nodes &&
                         MayCause(trial.verdict, latest, failure.verdict.culprit);
     if (!traced && !trial.verdict.Resembles(latest)) return false;
     // A reproducer must not fade into what looks like rounding.
@@ -82,7 +83,19 @@ absl::StatusOr<Failure> Minimize(Target& target, Failure failure, const Minimize
             return fails.value_or(false);
           },
       .should_stop = [&] { return !status.ok() || (options.should_stop && options.should_stop()); },
-      .on_progress = options.on_progress};
+      .on_progress = options.on_progress,
+      .canonical_operators = options.unify && IsToldByOperators(failure.verdict.kind)};
+  // Any other kind of fault would end the process that a batch runs in.
+  if (target.batch_size() > 1 && failure.verdict.kind == FaultKind::kWrongResult) {
+    reducing.screen = [&](absl::Span<const Graph> candidates) {
+      const absl::StatusOr<std::vector<Trial>> trials = target.TestBatch(candidates);
+      status.Update(trials.status());
+      std::vector<bool> promising;
+      for (size_t i = 0; trials.ok() && i < trials->size(); ++i)
+        promising.push_back((*trials)[i].verdict.Resembles(latest));
+      return promising;
+    };
+  }
   if (!IsEvaluated(failure.graph)) {
     reducing.observed = target.Observe(failure.graph);
     AdoptObservedTypes(failure.graph, reducing.observed);
@@ -101,6 +114,22 @@ absl::StatusOr<Verdict> Examine(Target& target, const Graph& graph) {
   if (!Verify(stored).ok()) return trial.verdict;
   RWFUZZ_ASSIGN_OR_RETURN(trial.verdict.culprit, target.Blame(stored, trial.verdict));
   return trial.verdict;
+}
+
+absl::StatusOr<Verdict> Examine(Target& target, absl::Span<const Graph> functions) {
+  if (functions.size() == 1) return Examine(target, functions[0]);
+  std::map<Ruling, std::vector<Verdict>> verdicts;
+  for (size_t i = 0; i < functions.size(); ++i) {
+    RWFUZZ_ASSIGN_OR_RETURN(Verdict verdict, Examine(target, functions[i]));
+    verdict.detail =
+        absl::StrCat("function ", i + 1, " of ", functions.size(), ": ", verdict.detail);
+    if (verdict.is_finding()) return verdict;
+    verdicts[verdict.ruling].push_back(std::move(verdict));
+  }
+  const auto& [best, alike] = *verdicts.begin();
+  if (best != Ruling::kPass) return alike.front();
+  return Verdict{.detail = absl::StrCat("values compared in ", alike.size(), " of ",
+                                        functions.size(), " functions")};
 }
 
 }  // namespace rwfuzz

@@ -15,9 +15,10 @@ struct Failure {
 };
 
 struct MinimizeOptions {
-  // A wrong shape makes some later node fail, each with a message of its own. With this, such a
-  // fault may be reduced to the earlier symptom, so that all of them come to one finding.
-  bool trace_to_first_symptom = false;
+  // Steers the programs that show one fault towards one signature. A wrong shape makes some later
+  // node fail, each with a message of its own, so such a fault may be reduced to the earlier
+  // symptom. And an operator gives way to the first of its kind that shows the fault too.
+  bool unify = false;
   std::function<bool()> should_stop;
   std::function<void(const Graph&)> on_progress;
 };
@@ -31,5 +32,7 @@ absl::StatusOr<Failure> Minimize(Target& target, Failure failure, const Minimize
 
 // The full verdict on one program, with the culprit if it is a finding.
 absl::StatusOr<Verdict> Examine(Target& target, const Graph& graph);
+// One verdict for the functions of a file: the first finding, or else the best of the others.
+absl::StatusOr<Verdict> Examine(Target& target, absl::Span<const Graph> functions);
 
 }  // namespace rwfuzz

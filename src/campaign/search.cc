@@ -14,12 +14,11 @@ constexpr int kRepeatPercent = 5;
 
 void Count(const Trial& trial, bool distinct, TargetStats& stats) {
   const Ruling ruling = trial.verdict.ruling;
-  ++stats.executions;
-  stats.valid += ruling != Ruling::kInvalid ? 1 : 0;
+  ++stats.valid;
   stats.fired += trial.fired ? 1 : 0;
   stats.inconclusive += ruling == Ruling::kInconclusive ? 1 : 0;
   stats.unsupported += ruling == Ruling::kUnsupported ? 1 : 0;
-  if (distinct && ruling != Ruling::kInvalid) {
+  if (distinct) {
     ++stats.distinct;
     stats.target_seconds += trial.target_seconds;
   }
@@ -27,6 +26,30 @@ void Count(const Trial& trial, bool distinct, TargetStats& stats) {
 }
 
 }  // namespace
+
+absl::StatusOr<std::vector<Motif>> MotifsFor(Target& target) {
+  RWFUZZ_ASSIGN_OR_RETURN(std::vector<Motif> motifs, LoadMotifs(target.dialect()));
+  std::vector<Graph> graphs;
+  std::vector<size_t> origins;
+  const VersionRange versions = target.vocabulary().versions();
+  for (size_t i = 0; i < motifs.size(); ++i) {
+    Graph graph = motifs[i].graph;
+    target.dialect().Convert(graph, std::clamp(graph.version, versions.oldest, versions.newest));
+    if (!Verify(graph).ok() || !target.dialect().Check(graph).ok()) continue;
+    graphs.push_back(std::move(graph));
+    origins.push_back(i);
+  }
+  RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Trial> trials, target.TestBatch(graphs));
+  std::vector<size_t> rewritten;
+  for (size_t i = 0; i < trials.size(); ++i) {
+    if (trials[i].fired) rewritten.push_back(origins[i]);
+  }
+  const size_t others = motifs.size() - rewritten.size();
+  for (size_t count = rewritten.size(); count > 0 && count < others; ++count) {
+    motifs.push_back(motifs[rewritten[count % rewritten.size()]]);
+  }
+  return motifs;
+}
 
 Graph Search::NextProgram() {
   const SharedGraph parent = shared_.corpus.Pick(random_);
@@ -36,36 +59,49 @@ Graph Search::NextProgram() {
   return generator_.Mutate(*parent);
 }
 
-absl::Status Search::Step(double seconds) {
-  const Stopwatch searching;
+Graph Search::NextUnseenProgram(Origin& origin) {
   const SharedGraph seed = shared_.corpus.NextSeed();
-  Graph graph;
-  bool distinct = false;
-  do {
-    graph = seed ? *seed : NextProgram();
-    distinct = shared_.corpus.NoteRun(Fingerprint(graph));
-  } while (!seed && !distinct && !random_.Percent(kRepeatPercent));
+  origin.seed = seed != nullptr;
+  while (true) {
+    Graph graph = seed ? *seed : NextProgram();
+    origin.distinct = shared_.corpus.NoteRun(Fingerprint(graph));
+    if (seed || origin.distinct || random_.Percent(kRepeatPercent)) return graph;
+  }
+}
 
-  Trial trial = {Undecided(Ruling::kInvalid, "")};
-  if (Verify(graph).ok()) {
-    RWFUZZ_ASSIGN_OR_RETURN(trial, target_->Test(graph, Effort::kSearch));
+absl::Status Search::Step(size_t count, double seconds) {
+  const Stopwatch searching;
+  std::vector<Graph> graphs;
+  std::vector<Origin> origins;
+  for (size_t made = 0; made < count; ++made) {
+    Origin origin;
+    Graph graph = NextUnseenProgram(origin);
+    if (!Verify(graph).ok() || !target_->dialect().Check(graph).ok()) continue;
+    graphs.push_back(std::move(graph));
+    origins.push_back(origin);
   }
-  // The children of a failing program would mostly fail in the same way.
-  const bool failed = trial.verdict.is_finding();
-  if (!failed && shared_.corpus.NoteFeatures(trial.features) && !seed) {
-    RWFUZZ_RETURN_IF_ERROR(shared_.corpus.Add(graph));
+  RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Trial> trials, target_->TestBatch(graphs));
+  for (size_t i = 0; i < trials.size(); ++i) {
+    // The children of a failing or an undecided program would mostly be the same.
+    if (trials[i].verdict.ruling == Ruling::kPass &&
+        shared_.corpus.NoteFeatures(trials[i].features) && !origins[i].seed) {
+      RWFUZZ_RETURN_IF_ERROR(shared_.corpus.Add(graphs[i]));
+    }
   }
+  const double search_seconds = searching.Seconds();
   shared_.store.UpdateStats(shared_.target, [&](TargetStats& stats) {
-    Count(trial, distinct, stats);
-    stats.search_seconds += searching.Seconds();
+    stats.executions += static_cast<int64_t>(count);
+    for (size_t i = 0; i < trials.size(); ++i) Count(trials[i], origins[i].distinct, stats);
+    stats.search_seconds += search_seconds;
   });
-  if (!failed) return absl::OkStatus();
-
-  const Stopwatch triaging;
-  RWFUZZ_RETURN_IF_ERROR(
-      shared_.triage.Handle(*target_, graph, trial, seconds + searching.Seconds()));
-  shared_.store.UpdateStats(
-      shared_.target, [&](TargetStats& stats) { stats.triage_seconds += triaging.Seconds(); });
+  for (size_t i = 0; i < trials.size(); ++i) {
+    if (!trials[i].verdict.is_finding()) continue;
+    const Stopwatch triaging;
+    RWFUZZ_RETURN_IF_ERROR(
+        shared_.triage.Handle(*target_, graphs[i], trials[i], seconds + search_seconds));
+    shared_.store.UpdateStats(
+        shared_.target, [&](TargetStats& stats) { stats.triage_seconds += triaging.Seconds(); });
+  }
   return absl::OkStatus();
 }
 

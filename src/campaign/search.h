@@ -16,6 +16,9 @@ struct SharedSearch {
   Store& store;
 };
 
+// The dialect's motifs. Those that the target rewrites are repeated until they make up half.
+absl::StatusOr<std::vector<Motif>> MotifsFor(Target& target);
+
 class Search {
  public:
   Search(SharedSearch& shared, std::unique_ptr<Target> target, uint64_t seed)
@@ -27,11 +30,19 @@ class Search {
   Search& operator=(const Search&) = delete;
   ~Search() = default;
 
-  // One execution, with its triage. `seconds` is the campaign's age.
-  absl::Status Step(double seconds);
+  size_t batch_size() const { return target_->batch_size(); }
+  // `count` executions, with their triage. `seconds` is the campaign's age.
+  absl::Status Step(size_t count, double seconds);
 
  private:
+  // Where a program came from.
+  struct Origin {
+    bool seed = false;
+    bool distinct = false;
+  };
+
   Graph NextProgram();
+  Graph NextUnseenProgram(Origin& origin);
 
   SharedSearch& shared_;
   std::unique_ptr<Target> target_;

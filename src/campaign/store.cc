@@ -40,6 +40,8 @@ void Store::UpdateStats(const std::string& target, absl::FunctionRef<void(Target
 bool Store::WantsLocked(const Finding& finding) const {
   const auto record = records_.find(finding.Id());
   if (record == records_.end()) return true;
+  // Each variant of a hang would cost the whole timeout to confirm.
+  if (finding.kind == FaultKind::kHang) return false;
   const std::vector<std::string>& outlines = record->second.outlines;
   return outlines.size() < kMaxReproducers && std::ranges::count(outlines, finding.outline) == 0;
 }

@@ -26,9 +26,8 @@ std::string SymptomKey(const Verdict& verdict) {
 
 Triage::Operators Triage::OperatorsOf(const Graph& graph) {
   Operators operators;
-  for (const Node& node : graph.nodes) {
-    if (node.op == nullptr || node.op->role != Role::kIdentity) operators.emplace(node.op_name());
-  }
+  for (const Node& node : graph.nodes) operators.emplace(node.family());
+  operators.erase("");
   return operators;
 }
 
@@ -84,6 +83,8 @@ Finding Triage::Describe(const Target& target, const Failure& failure, double se
   return {.target = options_.target,
           .defect = options_.target_options.defect,
           .tool_version = target.version(),
+          .cpu = std::string(target.dialect().CpuOf(failure.graph)),
+          .passes = target.passes(),
           .kind = failure.verdict.kind,
           .signature = Signature(failure.verdict, failure.graph),
           .culprit = failure.verdict.culprit,
@@ -101,6 +102,9 @@ std::vector<std::string> Triage::ReplayArguments() const {
   if (!options.defect.empty()) arguments.insert(arguments.end(), {"--defect", options.defect});
   if (!options.tool.empty())
     arguments.insert(arguments.end(), {"--tool", std::filesystem::absolute(options.tool, ignored)});
+  if (!options.cpu.empty()) arguments.insert(arguments.end(), {"--cpu", options.cpu});
+  if (!options.passes.empty())
+    arguments.insert(arguments.end(), {"--passes", absl::StrJoin(options.passes, ",")});
   return arguments;
 }
 
@@ -109,9 +113,9 @@ absl::Status Triage::Investigate(Target& target, const std::string& key, Failure
   Dossier dossier = {.dialect = &target.dialect(),
                      .original = failure.graph,
                      .replay_arguments = ReplayArguments()};
-  RWFUZZ_ASSIGN_OR_RETURN(dossier.reduced, Minimize(target, std::move(failure),
-                                                    {.trace_to_first_symptom = true,
-                                                     .should_stop = options_.should_stop}));
+  RWFUZZ_ASSIGN_OR_RETURN(
+      dossier.reduced,
+      Minimize(target, std::move(failure), {.unify = true, .should_stop = options_.should_stop}));
   Failure& reduced = dossier.reduced;
   dossier.finding = Describe(target, reduced, seconds);
   bool is_new = false;
@@ -126,6 +130,7 @@ absl::Status Triage::Investigate(Target& target, const std::string& key, Failure
     reduced.verdict = std::move(confirmation.verdict);
     StoreInputs(reduced.graph, reduced.verdict.inputs);
     dossier.finding = Describe(target, reduced, seconds);
+    dossier.reproducer = target.Reproducer(reduced.graph);
     dossier.extra_files = target.Explain(reduced.graph, reduced.verdict);
     RWFUZZ_ASSIGN_OR_RETURN(is_new, store_.Add(dossier));
   }
@@ -140,6 +145,7 @@ absl::Status Triage::Investigate(Target& target, const std::string& key, Failure
 
 absl::Status Triage::Handle(Target& target, const Graph& graph, const Trial& trial,
                             double seconds) {
+  if (options_.should_skip()) return absl::OkStatus();
   Failure failure = {graph, trial.verdict};
   StoreInputs(failure.graph, trial.verdict.inputs);
   if (!Verify(failure.graph).ok()) failure.graph = graph;

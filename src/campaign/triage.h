@@ -13,7 +13,9 @@ namespace rwfuzz {
 struct TriageOptions {
   std::string target;
   TargetOptions target_options;
+  // The first ends a reduction early. The second lets no new one start.
   std::function<bool()> should_stop;
+  std::function<bool()> should_skip;
   // Hears of each confirmed finding, and whether its signature is new.
   std::function<void(const Finding&, bool)> on_finding;
 };

@@ -19,6 +19,16 @@ Json Report(const DefectTimes& times, std::ostream& text) {
           {"max_nodes", times.most_nodes}};
 }
 
+// The run's rate counts all of its time, that for failures too.
+void ReportAgainstAlone(const TargetStats& stats, double alone, Json& json, std::ostream& text) {
+  const double rate =
+      static_cast<double>(stats.distinct) / (stats.search_seconds + stats.triage_seconds);
+  text << absl::StrFormat("  %s alone: %.0f graphs/s; the run, with triage, reaches %.0f/s or %s\n",
+                          stats.name, alone, rate, Percentage(rate, alone));
+  json["alone_graphs_per_second"] = alone;
+  json["share_of_alone"] = rate / alone;
+}
+
 Json Report(const TargetStats& stats, std::ostream& text) {
   const double executions = static_cast<double>(stats.executions) / stats.search_seconds;
   const double distinct = static_cast<double>(stats.distinct) / stats.search_seconds;
@@ -58,6 +68,8 @@ Result Bench(std::vector<std::string> targets, BenchmarkOptions options, bool js
   for (const std::string& name : targets) {
     RWFUZZ_ASSIGN_OR_RETURN(const TargetStats stats, MeasureThroughput(name, options));
     results["throughput"].push_back(Report(stats, text));
+    RWFUZZ_ASSIGN_OR_RETURN(const double alone, MeasureAlone(name, options));
+    if (alone > 0) ReportAgainstAlone(stats, alone, results["throughput"].back(), text);
     RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Defect> defects,
                             DefectsOf(**FindTarget(name), options.target_options));
     for (const Defect& defect : defects) {

@@ -36,16 +36,17 @@ Result Check(const CheckOptions& options) {
                           OpenTarget(options.target, options.target_options));
   Exit exit = Exit::kClean;
   for (const std::string& file : options.files) {
-    const absl::StatusOr<Graph> graph = target->dialect().Load(file);
+    const absl::StatusOr<std::vector<Graph>> functions =
+        target->dialect().Load(file, target->chosen_version());
     Verdict verdict;
-    if (graph.ok()) {
-      RWFUZZ_ASSIGN_OR_RETURN(verdict, Examine(*target, *graph));
+    if (functions.ok()) {
+      RWFUZZ_ASSIGN_OR_RETURN(verdict, Examine(*target, *functions));
       exit = std::max(exit, verdict.is_finding() ? Exit::kFinding : Exit::kClean);
       if (!options.json) PrintText(file, verdict, options.verbose);
     } else {
-      verdict = Undecided(Ruling::kInvalid, graph.status().message());
+      verdict = Undecided(Ruling::kInvalid, functions.status().message());
       exit = Exit::kError;
-      Complain(graph.status().message());
+      Complain(functions.status().message());
     }
     if (options.json) PrintJson(file, verdict);
     std::cout << std::flush;

@@ -14,6 +14,8 @@ struct GenOptions {
   int count = 0;
   std::optional<int> nodes;
   uint64_t seed = 0;
+  std::string cpu;
+  std::string mlir_version;
   Path out;
 };
 

@@ -11,7 +11,14 @@ namespace rwfuzz::cli {
 Result Gen(const GenOptions& options) {
   RWFUZZ_ASSIGN_OR_RETURN(const Dialect* dialect, FindDialect(options.dialect));
   RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Motif> motifs, LoadMotifs(*dialect));
-  const Vocabulary vocabulary(dialect->versions());
+  RWFUZZ_ASSIGN_OR_RETURN(std::optional<int> version,
+                          ChosenVersion(*dialect, {.cpu = options.cpu}));
+  if (!options.mlir_version.empty()) {
+    if (dialect->name() != "tosa")
+      return Invalid("--mlir-version does not apply to ", dialect->name());
+    RWFUZZ_ASSIGN_OR_RETURN(version, dialect->VersionNamed(options.mlir_version));
+  }
+  const Vocabulary vocabulary(version ? VersionRange{*version, *version} : dialect->versions());
   Random random(options.seed);
   Generator generator({*dialect, vocabulary, random}, motifs);
   for (int i = 0; i < options.count; ++i) {

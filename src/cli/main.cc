@@ -39,14 +39,33 @@ CLI::Validator Within(int64_t least, int64_t most) {
 }
 
 void AddTool(CLI::App& command, TargetOptions& options) {
-  command.add_option("--tool", options.tool, "The compiler to test: ONNX Runtime's library")
+  command
+      .add_option("--tool", options.tool,
+                  "The compiler to test: ONNX Runtime's library, llc, mlir-opt, or the Python that "
+                  "has jaxlib")
       ->type_name("PATH");
+}
+
+void AddCpu(CLI::App& command, std::string& cpu) {
+  command.add_option("--cpu", cpu, "For MIR: the processor (default: a file's own, or gfx900)")
+      ->type_name("NAME");
+}
+
+void AddPassesAndCpu(CLI::App& command, TargetOptions& options) {
+  command
+      .add_option("--passes", options.passes,
+                  "For llc (default: si-fold-operands) and mlir-opt (default: canonicalize,cse)")
+      ->type_name("A,B")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  AddCpu(command, options.cpu);
 }
 
 void AddTargetOptions(CLI::App& command, TargetOptions& options) {
   command.add_option("--defect", options.defect, "Turn on a defect of a reference rewriter")
       ->type_name("NAME");
   AddTool(command, options);
+  AddPassesAndCpu(command, options);
   AddDuration(command, "--timeout", options.timeout_seconds,
               "How long one program may take before it counts as a hang");
 }
@@ -107,6 +126,9 @@ class CommandLine {
         ->check(Within(1, 100'000));
     command.add_option("--seed", gen_.seed, "The same seed gives the same programs")
         ->capture_default_str();
+    AddCpu(command, gen_.cpu);
+    command.add_option("--mlir-version", gen_.mlir_version, "For TOSA: 19 or 22 (default: 22)")
+        ->type_name("N");
     command.add_option("--out", gen_.out, "The folder to write to")->required()->type_name("DIR");
   }
 
@@ -176,6 +198,7 @@ class CommandLine {
                 "How long to measure each target's speed");
     command.add_flag("--json", json_, "Print JSON");
     AddTool(command, bench_.target_options);
+    AddPassesAndCpu(command, bench_.target_options);
   }
 
   CLI::App app_{"Finds bugs in graph rewriters.", "rwfuzz"};

@@ -11,8 +11,14 @@ namespace rwfuzz::cli {
 namespace {
 
 absl::StatusOr<Failure> LoadFailure(Target& target, const Path& file) {
-  RWFUZZ_ASSIGN_OR_RETURN(const Graph graph, target.dialect().Load(file));
-  RWFUZZ_ASSIGN_OR_RETURN(const Trial trial, target.Test(graph, Effort::kConfirm));
+  RWFUZZ_ASSIGN_OR_RETURN(std::vector<Graph> functions,
+                          target.dialect().Load(file, target.chosen_version()));
+  Graph graph;
+  Trial trial;
+  for (size_t i = 0; i < functions.size() && !trial.verdict.is_finding(); ++i) {
+    graph = std::move(functions[i]);
+    RWFUZZ_ASSIGN_OR_RETURN(trial, target.Test(graph, Effort::kConfirm));
+  }
   if (!trial.verdict.is_finding()) {
     return Invalid(file.string(), ": nothing to reduce, the verdict is ",
                    Name(trial.verdict.ruling));
@@ -60,7 +66,7 @@ Result ReduceFile(const ReduceFileOptions& options) {
                {.should_stop = show_progress,
                 .on_progress = [&](const Graph& graph) { nodes = graph.nodes.size(); }}));
   status.Clear();
-  RWFUZZ_RETURN_IF_ERROR(WriteFile(options.out, dialect.Write(reduced.graph, StoredInputs::kAll)));
+  RWFUZZ_RETURN_IF_ERROR(WriteFile(options.out, target->Reproducer(reduced.graph)));
   std::cout << dialect.Print(reduced.graph) << "\n"
             << DescribeFault(reduced.verdict.kind, reduced.verdict.culprit, reduced.verdict.detail)
             << "\n"

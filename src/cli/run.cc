@@ -6,16 +6,19 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "dialects/registry.h"
 #include "targets/registry.h"
 
 namespace rwfuzz::cli {
 namespace {
 
-// The reference rewriters, or those of them that have the defect.
+// The reference rewriters, or those of them that have the defect and take the CPU.
 absl::StatusOr<std::vector<std::string>> DefaultTargets(const TargetOptions& options) {
   std::vector<std::string> names;
   for (const TargetEntry& entry : AllTargets()) {
     if (!entry.is_reference()) continue;
+    RWFUZZ_ASSIGN_OR_RETURN(const Dialect* dialect, FindDialect(entry.dialect));
+    if (!options.cpu.empty() && dialect->CpuOf({}).empty()) continue;
     RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Defect> defects, DefectsOf(entry, options));
     if (options.defect.empty() || std::ranges::count(defects, options.defect, &Defect::name) > 0)
       names.emplace_back(entry.name);

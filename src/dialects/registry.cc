@@ -1,12 +1,16 @@
 #include "dialects/registry.h"
 
 #include "absl/strings/str_join.h"
+#include "dialects/hlo/dialect.h"
+#include "dialects/mir/dialect.h"
 #include "dialects/onnx/dialect.h"
+#include "dialects/tosa/dialect.h"
 
 namespace rwfuzz {
 
 absl::Span<const Dialect* const> AllDialects() {
-  static const Dialect* const kDialects[] = {&OnnxDialect()};
+  static const Dialect* const kDialects[] = {&OnnxDialect(), &HloDialect(), &MirDialect(),
+                                             &TosaDialect()};
   return kDialects;
 }
 

@@ -52,7 +52,8 @@ ValueId Builder::AddNoOp(size_t position, ValueId subject) {
 const Operator& Builder::SomeOperator() {
   // Each graph favours a few operators and lacks many, so that rare ones meet each other.
   while (weights_.size() < scope_.dialect.operators().size()) {
-    weights_.push_back(scope_.random.Pick({0.05, 0.05, 0.05, 0.05, 1.0, 1.0, 1.0, 8.0}));
+    const double favour = scope_.random.Pick({0.05, 0.05, 0.05, 0.05, 1.0, 1.0, 1.0, 8.0});
+    weights_.push_back(favour * scope_.dialect.operators()[weights_.size()].weight);
   }
   return scope_.dialect.operators()[scope_.random.WeightedIndex(weights_)];
 }

@@ -36,7 +36,8 @@ bool VerifyWithRepairs(Editor& editor) {
     if (Verify(editor.graph, &failed).ok()) return true;
     if (repairs == 0 || failed >= editor.graph.nodes.size()) return false;
     const Node& node = editor.graph.nodes[failed];
-    if (node.op == nullptr || node.op->since > editor.graph.version) return false;
+    if (node.op == nullptr || node.op->draw == nullptr || node.op->since > editor.graph.version)
+      return false;
     const Node repaired = editor.builder.Redrawn(node, failed, *node.op);
     // A repair that drops the first operand would cut the pattern in two.
     if (!repaired.operands.empty() && !node.operands.empty() &&
@@ -64,6 +65,7 @@ bool TryEdit(Graph& graph, const Scope& scope, absl::FunctionRef<bool(Editor&)> 
   Editor editor(edited, scope);
   if (!edit(editor) || !VerifyWithRepairs(editor)) return false;
   ExposeUnusedNodes(edited);
+  if (!scope.dialect.Legalize(edited, scope.random).ok()) return false;
   Prune(edited);
   ForgetInputs(edited);
   ForgetDeclarations(edited);
@@ -74,7 +76,10 @@ bool TryEdit(Graph& graph, const Scope& scope, absl::FunctionRef<bool(Editor&)> 
 
 bool ApplySomeEdit(Graph& graph, const Scope& scope) {
   absl::InlinedVector<double, 32> weights;
-  for (const Edit& edit : AllEdits()) weights.push_back(edit.weight);
+  for (const Edit& edit : AllEdits()) {
+    const bool possible = edit.needs == nullptr || scope.dialect.traits().*edit.needs;
+    weights.push_back(possible ? edit.weight : 0);
+  }
   for (int attempt = 0; attempt < kEditAttempts; ++attempt) {
     if (TryEdit(graph, scope, AllEdits()[scope.random.WeightedIndex(weights)].apply)) return true;
   }

@@ -49,6 +49,8 @@ void Generator::Grow(Graph& graph, size_t nodes) {
     builder.AddAny(graph.nodes.size());
   }
   ExposeUnusedNodes(graph);
+  // The builder makes nothing that cannot be made legal, and the tests hold it to that.
+  scope_.dialect.Legalize(graph, scope_.random).IgnoreError();
 }
 
 std::optional<Graph> Generator::EditedMotif() {
@@ -71,7 +73,7 @@ std::optional<Graph> Generator::EditedMotif() {
 }
 
 Graph Generator::Generate(size_t nodes) {
-  Graph graph = {.version = SomeVersion()};
+  Graph graph = {.version = SomeVersion(), .words = scope_.dialect.traits().words};
   while (graph.nodes.empty()) Grow(graph, (nodes + 1) / 2);
   if (const auto motif = scope_.random.Percent(40) ? EditedMotif() : std::nullopt;
       motif && graph.nodes.size() + motif->nodes.size() <= nodes) {

@@ -16,6 +16,11 @@ int64_t DrawDimension(const Graph& graph, Random& random) {
   return random.Pick({1, 1, 2, 2, 2, 3, 3, 4, 4, 6});
 }
 
+Tensor DrawConstantFor(const Graph& graph, const Type& type, Random& random) {
+  return graph.words ? DrawTensor(type, ValueStyle::kImmediate, random)
+                     : DrawConstant(type, random);
+}
+
 NodeDraft::NodeDraft(Graph& graph, const Scope& scope, size_t position, ValueId subject)
     : graph_(graph), scope_(scope), available_(ValuesBefore(graph, position)), subject_(subject) {}
 
@@ -32,7 +37,7 @@ Node NodeDraft::Finish() && {
 }
 
 TypeSet NodeDraft::types() const {
-  return node_.op != nullptr ? node_.op->types.At(graph_.version) : kAnyType;
+  return node_.op != nullptr ? node_.op->types.At(graph_.version) : scope_.dialect.traits().types;
 }
 
 ValueId NodeDraft::Existing(Fits fits, int reuse_percent) {
@@ -59,12 +64,13 @@ ValueId NodeDraft::Existing(Fits fits, int reuse_percent) {
 
 ValueId NodeDraft::Constant(Tensor tensor) {
   const ValueId id = graph_.AddConstant(std::move(tensor));
-  graph_[id].data.encoding = random().Index(scope_.dialect.literal_encodings());
+  graph_[id].data.encoding = random().Index(scope_.dialect.traits().literal_encodings);
   return id;
 }
 
 ValueId NodeDraft::Fresh(const Type& type, int constant_percent) {
-  return Percent(constant_percent) ? Constant(DrawConstant(type, random())) : graph_.AddInput(type);
+  return Percent(constant_percent) ? Constant(DrawConstantFor(graph_, type, random()))
+                                   : graph_.AddInput(type);
 }
 
 Type NodeDraft::Append(ValueId value) {

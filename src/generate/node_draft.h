@@ -10,6 +10,9 @@ namespace rwfuzz {
 // type-check.
 int64_t DrawDimension(const Graph& graph, Random& random);
 
+// Values for a new constant of `graph`.
+Tensor DrawConstantFor(const Graph& graph, const Type& type, Random& random);
+
 class NodeDraft final : public Draft {
  public:
   // The node will stand at `position`. It takes `subject` as the first operand that it fits.
@@ -27,6 +30,7 @@ class NodeDraft final : public Draft {
 
   Random& random() override { return scope_.random; }
   int version() const override { return graph_.version; }
+  const Operator& op() const override { return *node_.op; }
   TypeSet types() const override;
   int64_t Dimension() override { return DrawDimension(graph_, scope_.random); }
   Type Take(Want want) override;
@@ -35,6 +39,7 @@ class NodeDraft final : public Draft {
   void TakeWeights(const Type& type) override { TakeOfType(type, 25, 80); }
   void TakeConstant(Tensor tensor) override;
   void Skip() override { node_.operands.push_back({}); }
+  void SetPart(uint8_t part) override { node_.operands.back().part = part; }
   void Set(absl::string_view attribute, AttributeValue value) override;
   void SetResultCount(size_t count) override { result_count_ = count; }
 

@@ -1,6 +1,7 @@
 // A program format. Everything that the core needs to know of one goes through this interface.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,54 +25,94 @@ struct ReadOptions {
   const Graph* original = nullptr;
   // The folder that external data lies in. Without it, such data stays opaque.
   Path folder;
+  // For a dialect whose files only hint at their version: the one to read them in.
+  std::optional<int> version;
 };
 
 enum class StoredInputs : uint8_t { kAll, kOnlyFixed };
 
+// What a dialect's programs may have.
+struct Traits {
+  TypeSet types = kAnyType;
+  // How many spellings a Literal has.
+  uint8_t literal_encodings = 1;
+  bool tensors = true;
+  bool symbolic_sizes = false;
+  // An input may have a constant as its default.
+  bool overridable_constants = false;
+  // Results that nobody observes stay in the program.
+  bool dead_code = false;
+  // As in Graph.
+  bool words = false;
+};
+
 class Dialect {
  public:
-  explicit Dialect(std::vector<Operator> operators);
+  Dialect(std::vector<Operator> operators, Traits traits);
   virtual ~Dialect() = default;
 
   virtual absl::string_view name() const = 0;
   // With the dot.
   virtual absl::string_view extension() const = 0;
-  virtual absl::string_view text_extension() const = 0;
+  virtual absl::string_view text_extension() const { return extension(); }
+  // Those that are generated unless the user or the target asks for another.
   virtual VersionRange versions() const = 0;
+  // The version that a user calls `text`.
+  virtual absl::StatusOr<int> VersionNamed(absl::string_view /*text*/) const {
+    return absl::InvalidArgumentError(absl::StrCat(name(), " has no such choice"));
+  }
+  // Empty unless the versions are processors.
+  virtual absl::string_view CpuOf(const Graph& /*graph*/) const { return ""; }
   // Textbook forms of what rewriters look for, as native text.
   virtual absl::Span<const EmbeddedFile> motifs() const = 0;
-  // How many spellings a Literal has.
-  virtual uint8_t literal_encodings() const = 0;
+  const Traits& traits() const { return traits_; }
 
+  // One program for each function of a file.
+  virtual std::vector<std::string> Split(absl::string_view file) const {
+    return {std::string(file)};
+  }
   // Gives a verified graph, or says why the program is invalid.
   virtual absl::StatusOr<Graph> Read(absl::string_view program,
                                      const ReadOptions& options) const = 0;
   // The graph must be verified.
   virtual std::string Write(const Graph& graph, StoredInputs stored) const = 0;
   // For people to read.
-  virtual std::string Print(const Graph& graph) const = 0;
+  virtual std::string Print(const Graph& graph) const {
+    return Write(graph, StoredInputs::kOnlyFixed);
+  }
 
-  // Input values in the dialect's own layout, in the folder of a program.
-  virtual absl::StatusOr<NamedTensors> ReadInputs(const Path& folder) const = 0;
-  virtual absl::Status WriteInputs(const Graph& graph, const Path& folder) const = 0;
+  // Input values in the dialect's own layout, if it has one, in the folder of a program.
+  virtual absl::StatusOr<NamedTensors> ReadInputs(const Path& /*folder*/) const {
+    return NamedTensors();
+  }
+  virtual absl::Status WriteInputs(const Graph& /*graph*/, const Path& /*folder*/) const {
+    return absl::OkStatus();
+  }
 
+  // The rules that no single row can state, for a verified graph.
+  virtual absl::Status Check(const Graph& /*graph*/) const { return absl::OkStatus(); }
+  // Adds what a verified graph lacks to keep those rules, and checks it.
+  virtual absl::Status Legalize(Graph& graph, Random& /*random*/) const { return Check(graph); }
   // Respells the nodes for another version. The caller verifies the result.
-  virtual void Convert(Graph& graph, int version) const = 0;
+  virtual void Convert(Graph& graph, int version) const { graph.version = version; }
   // Drafts a node that changes nothing, on the first value that `draft` hands out.
   virtual const Operator& DraftNoOp(Draft& draft) const = 0;
-  // A node, still without its result, that stands for a literal.
-  virtual Node ConstantNode(Literal literal) const = 0;
+  // A node, still without its result, that stands for a literal, if the dialect has such nodes.
+  virtual std::optional<Node> ConstantNode(const Literal& /*literal*/) const {
+    return std::nullopt;
+  }
 
   // Sorted by name.
   absl::Span<const Operator> operators() const { return operators_; }
   // Null where there is no such row.
   const Operator* FindOperator(absl::string_view op_name) const;
 
-  // Reads a file with the input values that lie beside it. Errors name the file.
-  absl::StatusOr<Graph> Load(const Path& file) const;
+  // Reads each function of a file, with the input values that lie beside it. Errors name the file.
+  absl::StatusOr<std::vector<Graph>> Load(const Path& file, std::optional<int> version = {}) const;
 
  private:
   std::vector<Operator> operators_;
+  Traits traits_;
 };
 
 }  // namespace rwfuzz

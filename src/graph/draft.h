@@ -20,6 +20,8 @@ class Draft {
 
   virtual Random& random() = 0;
   virtual int version() const = 0;
+  // The row being drawn. Not for a no-op.
+  virtual const Operator& op() const = 0;
   // The element types that the row allows in this version.
   virtual TypeSet types() const = 0;
   // A small positive size, often one that the graph has already.
@@ -36,6 +38,8 @@ class Draft {
   virtual void TakeConstant(Tensor tensor) = 0;
   virtual void Skip() = 0;
 
+  // For the last operand taken.
+  virtual void SetPart(uint8_t part) = 0;
   virtual void Set(absl::string_view attribute, AttributeValue value) = 0;
   virtual void SetResultCount(size_t count) = 0;
 

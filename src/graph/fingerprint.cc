@@ -39,7 +39,9 @@ uint64_t HashWiring(const Graph& graph, OfLeaf of_leaf, OfNode of_node) {
     ForEachOperand(node, add);
     ForEachResult(node, add);
   }
-  std::ranges::for_each(graph.outputs, add);
+  for (const ValueId output : graph.outputs) {
+    if (!graph[output].hidden) add(output);
+  }
   return hasher.value();
 }
 
@@ -60,6 +62,9 @@ uint64_t Meaning(const Node& node) {
   Hasher hasher;
   hasher.Add(node.op_name()).Add(attributes);
   for (const ValueId result : node.results) hasher.Add(result == kAbsent ? 0 : 1);
+  for (size_t i = 0; i < node.operands.size(); ++i) {
+    if (node.operands[i].part != 0) hasher.Add(i).Add(node.operands[i].part);
+  }
   return hasher.value();
 }
 

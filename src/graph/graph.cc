@@ -19,6 +19,14 @@ ValueId AddValue(Graph& graph, absl::string_view prefix, Source source, Type typ
 
 absl::string_view Node::op_name() const { return op != nullptr ? op->name : opaque->name; }
 
+absl::string_view Node::family() const {
+  if (op == nullptr) return opaque->name;
+  const bool plumbing =
+      op->role == Role::kConstant || op->role == Role::kIdentity || op->role == Role::kMove;
+  if (plumbing) return "";
+  return op->family.empty() ? op->name : op->family;
+}
+
 const Attribute* Node::Find(absl::string_view attribute) const {
   for (const Attribute& candidate : attributes) {
     if (candidate.name == attribute) return &candidate;

@@ -57,6 +57,8 @@ struct Value {
   // Set by the verifier on a result that no type rule describes. Its type, if it has one, is the
   // one that the file declared.
   bool opaque = false;
+  // Set on an output that nobody observes. It only keeps dead code or a side effect in the program.
+  bool hidden = false;
   // For an input: the symbol of each dimension, or "" for a static one. May be empty.
   std::vector<std::string> symbols;
   // The type as the file declared it. Edits drop it.
@@ -67,6 +69,10 @@ struct Operand {
   ValueId value = kAbsent;
   // Not written as an operand, and so never rewired: a value that a sub-graph captures by name.
   bool implicit = false;
+  // Which part is read, of a value that is wider than the operand: a sub-register.
+  uint8_t part = 0;
+  // Asks the writer to mark this as the value's last use, if it is.
+  bool killed = false;
 
   bool present() const { return value != kAbsent; }
 };
@@ -90,6 +96,8 @@ struct Node {
   Native native;
 
   absl::string_view op_name() const;
+  // What a signature calls it. Empty for a node that only holds or hands on a value.
+  absl::string_view family() const;
   const Attribute* Find(absl::string_view attribute) const;
   void Set(absl::string_view attribute, AttributeValue value);
   void Erase(absl::string_view attribute);
@@ -100,6 +108,8 @@ struct Graph {
   int version = 0;
   // With an input's name, this decides the values drawn for it.
   uint64_t seed = 0;
+  // Its integers are machine words: values are drawn as bit patterns, not as small numbers.
+  bool words = false;
   std::vector<Value> values;
   std::vector<Node> nodes;  // Every definition comes before its uses.
   // May also list constants, where the dialect lets a caller override them.

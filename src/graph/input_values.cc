@@ -5,10 +5,11 @@
 namespace rwfuzz {
 namespace {
 
-ValueStyle StyleOf(uint64_t seed, int set) {
+ValueStyle StyleOf(const Graph& graph, int set) {
+  if (graph.words) return set % 2 == 0 ? ValueStyle::kBits : ValueStyle::kImmediate;
   // Every other set is ordinary or positive, since those leave the fewest results undefined.
   if (set % 2 == 0) return set % 4 == 0 ? ValueStyle::kOrdinary : ValueStyle::kPositive;
-  return static_cast<ValueStyle>(1 + (seed + set / 2) % (kValueStyleCount - 1));
+  return static_cast<ValueStyle>(1 + (graph.seed + set / 2) % (kValueStyleCount - 1));
 }
 
 }  // namespace
@@ -22,10 +23,16 @@ NamedTensors DrawInputs(const Graph& graph, int set) {
       values[input.name] = input.data.tensor;
     } else if (ElementCount(input.type.shape) <= kMaxInputElements) {
       Random random(StableHash(graph.seed, set, input.name));
-      values[input.name] = Share(DrawTensor(input.type, StyleOf(graph.seed, set), random));
+      values[input.name] = Share(DrawTensor(input.type, StyleOf(graph, set), random));
     }
   }
   return values;
+}
+
+bool HasAllInputs(const Graph& graph, const NamedTensors& inputs) {
+  return std::ranges::all_of(graph.inputs, [&](ValueId id) {
+    return graph[id].source != Source::kInput || inputs.contains(graph[id].name);
+  });
 }
 
 void StoreInputs(Graph& graph, const NamedTensors& values) {

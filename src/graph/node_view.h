@@ -17,6 +17,7 @@ class NodeView {
   NodeView(const Graph& graph, const Node& node, ValueLookup lookup)
       : graph_(graph), node_(node), lookup_(lookup) {}
 
+  const Operator& op() const { return *node_.op; }
   int version() const { return graph_.version; }
   size_t operand_count() const { return node_.operands.size(); }
   size_t result_count() const { return node_.results.size(); }
@@ -31,6 +32,8 @@ class NodeView {
   DType dtype(size_t operand) const { return type(operand).dtype; }
   const Shape& shape(size_t operand) const { return type(operand).shape; }
   int64_t rank(size_t operand) const { return type(operand).rank(); }
+
+  int part(size_t operand) const { return node_.operands[operand].part; }
 
   // Null where the operand is absent, or only known when the program runs.
   const Tensor* Known(size_t operand) const {

@@ -64,6 +64,8 @@ enum class Role : uint8_t {
   kCompute,
   kConstant,  // Stands for a literal.
   kIdentity,  // Gives its operand back, whatever that is.
+  kMove,      // Puts its operand into another kind of register.
+  kNote,      // Has no result of its own: the one in the graph is hidden.
   kTranspose,
   kShapeOnly,  // Reads its operand's shape, not its elements.
 };
@@ -90,6 +92,13 @@ struct Operator {
   bool (*is_random)(const NodeView&) = nullptr;
   // Optional: the operations needed for each element of the result, where that is not about one.
   int64_t (*work_per_element)(const NodeView&) = nullptr;
+
+  // Optional: the name that it shares with other encodings of the same operation.
+  absl::string_view family;
+  // How often the generator draws it, compared with other rows.
+  double weight = 1;
+  // For rows that share their functions: the place in the dialect's own table.
+  size_t index = 0;
 
   const AttributeRule* FindAttribute(absl::string_view attribute, int version) const {
     for (const AttributeRule& rule : attributes) {

@@ -59,8 +59,8 @@ void SetLeafType(Value& value, const Type& type) {
 }
 
 std::vector<bool> ParameterValues(const Graph& graph) {
-  constexpr TypeSet kIndexTypes = {DType::kI32, DType::kI64};
   std::vector<bool> parameters(graph.values.size());
+  if (graph.words) return parameters;
   for (size_t index = graph.nodes.size(); index-- > 0;) {
     const Node& node = graph.nodes[index];
     if (node.op == nullptr) continue;
@@ -96,6 +96,13 @@ void ReplaceSize(Graph& graph, int64_t from, int64_t to, bool in_lists) {
   ChangeDataTypes(graph, [&](Type& type) { std::ranges::replace(type.shape, from, to); });
   // All equal sizes changed together, so the symbols still agree.
   for (size_t i = 0; i < symbols.size(); ++i) graph[graph.inputs[i]].symbols = symbols[i];
+  for (Node& node : graph.nodes) {
+    for (Attribute& attribute : node.attributes) {
+      auto* sizes = std::get_if<Ints>(&attribute.value);
+      if (sizes != nullptr && attribute.name == kShapeAttribute)
+        std::ranges::replace(*sizes, from, to);
+    }
+  }
   if (!in_lists) return;
   const std::vector<bool> parameters = ParameterValues(graph);
   for (ValueId id = 0; id < graph.value_count(); ++id) {

@@ -5,6 +5,9 @@
 
 namespace rwfuzz {
 
+// An attribute of this name holds sizes, and changes along with the shapes.
+inline constexpr char kShapeAttribute[] = "shape";
+
 // Changes the type of an input or a constant, and keeps as much of its value as it can.
 void SetLeafType(Value& value, const Type& type);
 

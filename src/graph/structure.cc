@@ -66,6 +66,12 @@ bool IsOutput(const Graph& graph, ValueId value) {
   return absl::c_linear_search(graph.outputs, value);
 }
 
+std::vector<ValueId> ObservedOutputs(const Graph& graph) {
+  std::vector<ValueId> observed = graph.outputs;
+  std::erase_if(observed, [&](ValueId id) { return graph[id].hidden; });
+  return observed;
+}
+
 int Depth(const Graph& graph) {
   std::vector<int> depths(graph.values.size());
   int deepest = 0;
@@ -90,6 +96,7 @@ void ReplaceUses(Graph& graph, ValueId from, ValueId to) {
   ReplaceOperands(graph, from, to);
   if (graph[to].source == Source::kResult && !IsOutput(graph, to)) {
     std::ranges::replace(graph.outputs, from, to);
+    if (IsOutput(graph, to)) graph[to].hidden = graph[from].hidden;
   } else {
     std::erase(graph.outputs, from);
   }
@@ -120,8 +127,9 @@ void ExposeUnusedNodes(Graph& graph) {
   }
 }
 
-void Prune(Graph& graph) {
-  const std::vector<bool> needed = RemoveDeadNodes(graph);
+void Prune(Graph& graph, bool keep_inputs) {
+  std::vector<bool> needed = RemoveDeadNodes(graph);
+  for (const ValueId input : graph.inputs) needed[input] = needed[input] || keep_inputs;
   std::vector<ValueId> renumbered(graph.values.size(), kAbsent);
   ValueId kept = 0;
   for (ValueId id = 0; id < graph.value_count(); ++id) {
@@ -156,8 +164,27 @@ void RenameValues(Graph& graph) {
   for (Node& node : graph.nodes) node.name.clear();
 }
 
+void NameByPosition(const Graph& original, Graph& graph) {
+  std::map<std::string, ValueId> owners;
+  const auto rename = [&](const std::vector<ValueId>& models, const std::vector<ValueId>& ids) {
+    for (size_t i = 0; i < std::min(models.size(), ids.size()); ++i) {
+      graph[ids[i]].name = original[models[i]].name;
+      owners[graph[ids[i]].name] = ids[i];
+    }
+  };
+  rename(original.inputs, graph.inputs);
+  rename(ObservedOutputs(original), ObservedOutputs(graph));
+  graph.next_number = std::max(graph.next_number, original.next_number);
+  for (ValueId id = 0; id < graph.value_count(); ++id) {
+    const auto owner = owners.find(graph[id].name);
+    if (owner != owners.end() && owner->second != id)
+      graph[id].name = absl::StrCat("v", graph.next_number++);
+  }
+}
+
 Graph Isolate(const Graph& graph, const Node& node) {
-  Graph single = {.version = graph.version, .values = graph.values, .nodes = {node}};
+  Graph single = {
+      .version = graph.version, .words = graph.words, .values = graph.values, .nodes = {node}};
   single.next_number = graph.next_number;
   ForEachOperand(node, [&](ValueId id) {
     if (graph[id].source != Source::kConstant) MakeInput(single, id, graph[id].data.tensor);

@@ -16,6 +16,8 @@ std::vector<int> UseCounts(const Graph& graph);
 // The values that a node at `position` may read.
 std::vector<ValueId> ValuesBefore(const Graph& graph, size_t position);
 bool IsOutput(const Graph& graph, ValueId value);
+// The outputs that are not hidden.
+std::vector<ValueId> ObservedOutputs(const Graph& graph);
 // The length of the longest chain of nodes.
 int Depth(const Graph& graph);
 
@@ -32,10 +34,13 @@ void MakeConstant(Graph& graph, ValueId value, SharedTensor data);
 void ExposeUnusedNodes(Graph& graph);
 
 // Removes the nodes and values that no output needs, and renumbers the values.
-void Prune(Graph& graph);
+void Prune(Graph& graph, bool keep_inputs = false);
 // Gives the values short names in order of definition, unless sub-graphs depend on names.
 void RenameValues(Graph& graph);
 
+// Gives the inputs and outputs the names of those at the same places in `original`, for a dialect
+// that tells them by position.
+void NameByPosition(const Graph& original, Graph& graph);
 // A graph of one node of `graph`, whose operands become inputs and constants.
 Graph Isolate(const Graph& graph, const Node& node);
 

@@ -87,6 +87,7 @@ absl::Status CheckNode(Graph& graph, const Node& node, KnownValues& known) {
     // A type that was inferred before an edit no longer holds; a declared one does.
     if (!status.ok() && !graph[id].opaque) graph[id].type = {};
     graph[id].opaque = !status.ok();
+    if (node.op != nullptr && node.op->role == Role::kNote) graph[id].hidden = true;
   });
   return absl::OkStatus();
 }

@@ -25,20 +25,18 @@ Verdict* Comparison::Fail(absl::string_view symptom, absl::string_view output,
   return &*mismatch_;
 }
 
-void Comparison::Missing(const std::string& output) {
-  Fail("missing output", output, "is missing");
-}
+void Comparison::Missing(const std::string& output) { Fail(kMissingOutput, output, "is missing"); }
 
 void Comparison::CompareTypes(const std::string& output, const Type& expected, const Type& actual) {
   if (expected == actual) return;
-  Fail(expected.dtype != actual.dtype ? "type" : "shape", output,
+  Fail(expected.dtype != actual.dtype ? kWrongType : kWrongShape, output,
        absl::StrCat("is ", ToString(actual), ", expected ", ToString(expected)));
 }
 
 void Comparison::CompareTokens(const std::string& output, uint64_t expected, uint64_t actual) {
   ++compared_[output];
   if (expected != actual)
-    Fail("value", output, "comes from other operators, operands or attributes");
+    Fail(kWrongValue, output, "comes from other operators, operands or attributes");
 }
 
 bool Comparison::Agree(DType dtype, const Element& expected, const Element& actual) const {
@@ -80,12 +78,15 @@ void Comparison::Compare(const std::string& output, const Tensor& expected, cons
   if (wrong == 0) return;
   const Element& bound = expected[worst];
   Verdict* verdict = Fail(
-      "value", output,
-      absl::StrCat("is ", actual[worst].unknown() ? "undefined" : ToString(dtype, actual[worst]),
-                   " at ", ToString(CoordinatesOf(worst, expected.shape())), ", expected ",
-                   ToString(dtype, bound),
-                   bound.exact() ? "" : absl::StrFormat(" +/- %.2g", bound.error), " (", wrong,
-                   " of ", Counted(expected.size(), "element"), " wrong)"),
+      kWrongValue, output,
+      absl::StrCat(
+          "is ", actual[worst].unknown() ? "undefined" : ToString(dtype, actual[worst]),
+          expected.rank() == 0 ? "" : " at " + ToString(CoordinatesOf(worst, expected.shape())),
+          ", expected ", ToString(dtype, bound),
+          bound.exact() ? "" : absl::StrFormat(" +/- %.2g", bound.error),
+          expected.size() == 1
+              ? ""
+              : absl::StrCat(" (", wrong, " of ", Counted(expected.size(), "element"), " wrong)")),
       std::min(excess, kLargestExcess));
   if (verdict == nullptr) return;
   absl::StrAppend(&verdict->evidence, "expected: ", ListElements(expected, kListedElements),

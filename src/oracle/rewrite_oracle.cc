@@ -7,6 +7,8 @@
 #include "graph/fingerprint.h"
 #include "graph/input_values.h"
 #include "graph/interpreter.h"
+#include "graph/opaque.h"
+#include "graph/structure.h"
 #include "oracle/comparison.h"
 
 namespace rwfuzz {
@@ -47,15 +49,21 @@ bool KeepsRegions(const Graph& before, const Graph& after) {
 }
 
 Verdict CompareResults(const Graph& before, const Graph& after, bool exact, int input_sets) {
-  const IdsByName outputs = ByName(after, after.outputs);
+  const IdsByName outputs = ByName(after, ObservedOutputs(after));
+  const std::vector<ValueId> observed = ObservedOutputs(before);
   const bool tokens_decide = exact && KeepsRegions(before, after);
   Comparison comparison(exact ? Tolerance::kBitForBit : Tolerance::kWithinBounds);
-  for (int set = 0; set < input_sets; ++set) {
+  // Indices in range, say, take values of one style.
+  const int most_sets =
+      input_sets > 1 && !observed.empty() && IsPortable(before) ? kSetsOfEveryStyle : 0;
+  for (int set = 0; set < input_sets ||
+                    (set < most_sets && comparison.Conclude().ruling == Ruling::kInconclusive);
+       ++set) {
     const NamedTensors inputs = DrawInputs(before, set);
     comparison.BeginRun(inputs);
     const Execution expected = Interpret(before, inputs, {.bounded = !exact});
     const Execution actual = Interpret(after, inputs);
-    for (const ValueId id : before.outputs) {
+    for (const ValueId id : observed) {
       const Value& output = before[id];
       const auto found = outputs.find(output.name);
       if (found == outputs.end()) {
@@ -107,19 +115,27 @@ std::optional<Verdict> CheckPromises(const Dialect& dialect, const Graph& after,
 
 Judgement JudgeRewrite(const Dialect& dialect, const Graph& before, const RewriteRun& run,
                        Promises promises, int input_sets) {
+  if (run.refused_rightly) return {{.detail = "it refuses the program, as it must"}};
   if (!run.refusal.empty()) return {Fault(FaultKind::kRejected, run.refusal)};
-  const absl::StatusOr<Graph> after = dialect.Read(run.output, {.original = &before});
+  absl::StatusOr<Graph> after = dialect.Read(run.output, {.original = &before});
   const absl::Status validity = after.ok() ? CheckInputs(before, *after) : after.status();
-  if (!validity.ok()) return {Fault(FaultKind::kInvalidOutput, validity.message()), true};
+  if (!validity.ok()) {
+    Verdict verdict = Fault(FaultKind::kInvalidOutput, validity.message());
+    if (dialect.extension() == dialect.text_extension())
+      absl::StrAppend(&verdict.evidence, "\nrewritten:\n", run.output);
+    return {std::move(verdict), true};
+  }
   const bool fired = Fingerprint(before) != Fingerprint(*after);
-  // If only names changed, one set shows whether they were mixed up.
-  Judgement judgement = {CompareResults(before, *after, promises.exact, fired ? input_sets : 1),
-                         fired};
+  // If an exact rewriter changed only names, one set shows whether they were mixed up.
+  Judgement judgement = {
+      CompareResults(before, *after, promises.exact, fired || !promises.exact ? input_sets : 1),
+      fired};
   if (!judgement.verdict.is_finding()) {
     if (auto broken = CheckPromises(dialect, *after, run)) judgement.verdict = *std::move(broken);
   } else {
     absl::StrAppend(&judgement.verdict.evidence, "\nrewritten:\n", dialect.Print(*after));
   }
+  judgement.output = *std::move(after);
   return judgement;
 }
 

@@ -26,12 +26,16 @@ struct RewriteRun {
   std::string reapplied;
   // Empty if the target's own postcondition holds.
   std::string violation;
+  // It refused a program that it says it must.
+  bool refused_rightly = false;
 };
 
 struct Judgement {
   Verdict verdict;
   // Whether the rewriter changed more than names.
   bool fired = false;
+  // The rewritten program, if it is valid.
+  std::optional<Graph> output;
 };
 
 Judgement JudgeRewrite(const Dialect& dialect, const Graph& before, const RewriteRun& run,

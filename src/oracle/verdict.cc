@@ -19,10 +19,8 @@ constexpr absl::string_view kKindNames[] = {
 
 std::string OperatorsOf(const Graph& graph) {
   std::set<absl::string_view> names;
-  for (const Node& node : graph.nodes) {
-    const Role role = node.op != nullptr ? node.op->role : Role::kCompute;
-    if (role != Role::kConstant && role != Role::kIdentity) names.insert(node.op_name());
-  }
+  for (const Node& node : graph.nodes) names.insert(node.family());
+  names.erase("");
   return absl::StrJoin(names, " ");
 }
 
@@ -50,13 +48,15 @@ Verdict Fault(FaultKind kind, absl::string_view message) {
           .evidence = absl::StrCat(message, "\n")};
 }
 
+bool IsToldByOperators(FaultKind kind) {
+  return kind == FaultKind::kWrongResult || kind == FaultKind::kBaseline ||
+         kind == FaultKind::kHang;
+}
+
 std::string Signature(const Verdict& verdict, const Graph& reduced) {
-  // These kinds have neither a stack nor a message that tells two faults apart.
-  const bool anonymous = verdict.kind == FaultKind::kWrongResult ||
-                         verdict.kind == FaultKind::kBaseline || verdict.kind == FaultKind::kHang;
-  std::vector<std::string> parts = {std::string(Name(verdict.kind)),
-                                    absl::StrJoin(verdict.culprit, "+"), verdict.symptom,
-                                    anonymous ? OperatorsOf(reduced) : verdict.place};
+  std::vector<std::string> parts = {
+      std::string(Name(verdict.kind)), absl::StrJoin(verdict.culprit, "+"), verdict.symptom,
+      IsToldByOperators(verdict.kind) ? OperatorsOf(reduced) : verdict.place};
   std::erase(parts, "");
   return absl::StrJoin(parts, " | ");
 }

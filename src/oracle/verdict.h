@@ -35,6 +35,12 @@ absl::string_view Name(Ruling ruling);
 absl::string_view Name(FaultKind kind);
 std::optional<FaultKind> FaultKindNamed(absl::string_view name);
 
+// The symptoms of a wrong result.
+inline constexpr char kWrongValue[] = "value";
+inline constexpr char kWrongType[] = "type";
+inline constexpr char kWrongShape[] = "shape";
+inline constexpr char kMissingOutput[] = "missing output";
+
 // The passes at fault.
 using Culprit = std::vector<std::string>;
 
@@ -68,6 +74,8 @@ Verdict Undecided(Ruling ruling, absl::string_view detail);
 // A finding whose symptom is its normalised message.
 Verdict Fault(FaultKind kind, absl::string_view message);
 
+// Whether the kind has neither a stack nor a message that tells two faults apart.
+bool IsToldByOperators(FaultKind kind);
 // Equal for reduced programs that show the same fault.
 std::string Signature(const Verdict& verdict, const Graph& reduced);
 

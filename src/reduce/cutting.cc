@@ -79,6 +79,14 @@ void RemoveChunks(Reduction& reduction, absl::FunctionRef<size_t()> count,
   }
 }
 
+void ReadPartOf(Graph& graph, ValueId value, uint8_t part) {
+  for (Node& node : graph.nodes) {
+    for (Operand& operand : node.operands) {
+      if (operand.value == value) operand.part = part;
+    }
+  }
+}
+
 // A node that a fault needs for no more than being there, as a second user or a producer.
 std::vector<const Operator*> PlainOperators(const Dialect& dialect, const Graph& graph,
                                             DType dtype) {
@@ -147,6 +155,7 @@ void BypassNodes(Reduction& reduction) {
     const Node node = reduction.graph().nodes[index];
     for (const Operand& operand : node.operands) {
       const auto bypass = [&](Graph& graph) {
+        if (operand.part != 0) ReadPartOf(graph, node.results[0], operand.part);
         ForEachResult(node, [&](ValueId result) { ReplaceUses(graph, result, operand.value); });
       };
       if (operand.present() && reduction.Try(bypass)) break;

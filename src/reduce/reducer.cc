@@ -10,7 +10,12 @@ using Pass = void (*)(Reduction&);
 // Returns whether any pass got anywhere.
 bool RunOnce(Reduction& reduction, std::initializer_list<Pass> passes) {
   const int before = reduction.improvements();
-  for (const Pass pass : passes) pass(reduction);
+  const auto run = [&] {
+    for (const Pass pass : passes) pass(reduction);
+  };
+  while (reduction.TryAtOnce(run)) {
+  }
+  run();
   return reduction.improvements() > before;
 }
 
@@ -25,8 +30,13 @@ Graph Reduce(const Dialect& dialect, Graph graph, const ReduceOptions& options) 
     }
   } while (RunOnce(reduction,
                    {SimplifyDeclarations, ReplaceWithPlainNodes, DropOptionalParts, ShrinkShapes}));
+  if (options.canonical_operators) RunOnce(reduction, {CanonicalizeOperators});
   SimplifyValues(reduction);
   reduction.Try(RenameValues);
+  // A writer may choose names of its own, and the verdict should use those of the file.
+  reduction.Try([&](Graph& named) {
+    named = dialect.Read(dialect.Write(named, StoredInputs::kAll), {}).value_or(named);
+  });
   return reduction.graph();
 }
 

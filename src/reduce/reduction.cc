@@ -1,5 +1,7 @@
 #include "reduce/reduction.h"
 
+#include <set>
+
 #include "base/hash.h"
 #include "graph/input_values.h"
 #include "graph/opaque.h"
@@ -9,25 +11,66 @@
 
 namespace rwfuzz {
 
+namespace {
+
+constexpr size_t kScreenedAtOnce = 40;
+
+}  // namespace
+
+bool Reduction::stopped() const {
+  return (collected_ && collected_->size() >= kScreenedAtOnce) ||
+         (options_.should_stop && options_.should_stop());
+}
+
+uint64_t Reduction::Identity(const Graph& graph) const {
+  Hasher hasher;
+  for (const ValueId id : graph.inputs)
+    hasher.Add(graph[id].data.tensor ? graph[id].data.tensor->Digest() : 0);
+  for (const ValueId id : graph.outputs) hasher.Add(graph[id].name);
+  return hasher.Add(dialect_.Write(graph, StoredInputs::kOnlyFixed)).value();
+}
+
+bool Reduction::Keep(Graph candidate) {
+  if (!options_.still_fails(candidate)) return false;
+  graph_ = std::move(candidate);
+  ++improvements_;
+  if (options_.on_progress) options_.on_progress(graph_);
+  return true;
+}
+
 bool Reduction::Try(absl::FunctionRef<void(Graph&)> change) {
   if (stopped()) return false;
-  const auto identity = [this](const Graph& graph) {
-    Hasher hasher;
-    for (const ValueId id : graph.inputs)
-      hasher.Add(graph[id].data.tensor ? graph[id].data.tensor->Digest() : 0);
-    return hasher.Add(dialect_.Write(graph, StoredInputs::kOnlyFixed)).value();
-  };
-  if (tried_.empty()) tried_.insert(identity(graph_));
+  if (tried_.empty()) tried_.insert(Identity(graph_));
   Graph candidate = graph_;
   change(candidate);
   Prune(candidate);
   StoreInputs(candidate, DrawInputs(candidate, 0));
-  if (!Verify(candidate).ok() || !IsSafeEdit(graph_, candidate)) return false;
+  if (!Verify(candidate).ok() || !IsSafeEdit(graph_, candidate) || !dialect_.Check(candidate).ok())
+    return false;
   ForgetDeclarations(candidate);
-  if (!tried_.insert(identity(candidate)).second || !options_.still_fails(candidate)) return false;
-  graph_ = std::move(candidate);
-  ++improvements_;
-  if (options_.on_progress) options_.on_progress(graph_);
+  if (!tried_.insert(Identity(candidate)).second) return false;
+  if (!collected_) return Keep(std::move(candidate));
+  collected_->push_back(std::move(candidate));
+  return false;
+}
+
+bool Reduction::TryAtOnce(absl::FunctionRef<void()> passes) {
+  if (!options_.screen) return false;
+  collected_.emplace();
+  passes();
+  std::vector<Graph> candidates = *std::exchange(collected_, std::nullopt);
+  if (candidates.empty()) return false;
+  const std::vector<bool> promising = options_.screen(candidates);
+  std::set<std::pair<size_t, size_t>> by_size;
+  for (size_t i = 0; i < promising.size(); ++i) {
+    if (promising[i]) by_size.emplace(candidates[i].nodes.size(), i);
+  }
+  bool kept = false;
+  for (const auto& [nodes, i] : by_size) {
+    // A later step may come to the same program.
+    if (kept) tried_.erase(Identity(candidates[i]));
+    kept = kept || Keep(std::move(candidates[i]));
+  }
   return true;
 }
 

@@ -12,10 +12,15 @@ namespace rwfuzz {
 struct ReduceOptions {
   // Whether a candidate, run on its stored inputs, still shows the fault.
   std::function<bool(const Graph&)> still_fails;
+  // Optional, for a target that takes many programs in the time of a few. Says of each whether it
+  // may still fail.
+  std::function<std::vector<bool>(absl::Span<const Graph>)> screen;
   // Optional. Once it is true, the best program so far is the result.
   std::function<bool()> should_stop;
   // Optional. Hears of each smaller program.
   std::function<void(const Graph&)> on_progress;
+  // Set where a signature takes the operators, so that one fault should come to the same ones.
+  bool canonical_operators = false;
   // Intermediate values from a real run, for those that the interpreter cannot compute.
   NamedTensors observed;
 };
@@ -29,18 +34,26 @@ class Reduction {
   const Graph& graph() const { return graph_; }
   const NamedTensors& observed() const { return options_.observed; }
   int improvements() const { return improvements_; }
-  bool stopped() const { return options_.should_stop && options_.should_stop(); }
+  bool stopped() const;
 
   // Applies `change` to a copy, and keeps the copy if it is valid, new, and still fails. A kept
   // copy is pruned, so indices of nodes and values change.
   bool Try(absl::FunctionRef<void(Graph&)> change);
 
+  // Collects the changes that `passes` would try, screens them at once, and keeps the smallest that
+  // fails. False if there is no screen, or nothing was left to try.
+  bool TryAtOnce(absl::FunctionRef<void()> passes);
+
  private:
+  uint64_t Identity(const Graph& graph) const;
+  bool Keep(Graph candidate);
   const Dialect& dialect_;
   Graph graph_;
   const ReduceOptions& options_;
   absl::flat_hash_set<uint64_t> tried_;
   int improvements_ = 0;
+  // Set while changes are only collected.
+  std::optional<std::vector<Graph>> collected_;
 };
 
 // The passes. Each tries its changes once over the whole graph.
@@ -49,6 +62,7 @@ void CutNodes(Reduction& reduction);
 void BypassNodes(Reduction& reduction);
 void MergeEqualValues(Reduction& reduction);
 void ReplaceWithPlainNodes(Reduction& reduction);
+void CanonicalizeOperators(Reduction& reduction);
 void DropOptionalParts(Reduction& reduction);
 void SimplifyDeclarations(Reduction& reduction);
 void ShrinkShapes(Reduction& reduction);

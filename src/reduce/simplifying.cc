@@ -88,6 +88,21 @@ bool IsPlain(const Tensor& tensor) {
 
 }  // namespace
 
+void CanonicalizeOperators(Reduction& reduction) {
+  ForEachNode(reduction, [&](size_t index) {
+    const Operator* own = reduction.graph().nodes[index].op;
+    if (own == nullptr || own->role != Role::kCompute) return;
+    for (const Operator& row : reduction.dialect().operators()) {
+      if (&row == own) return;
+      const bool alike = row.infer == own->infer && row.role == own->role &&
+                         row.operands.size() == own->operands.size() &&
+                         row.required_results == own->required_results &&
+                         (row.family.empty() || row.family != own->family);
+      if (alike && reduction.Try([&](Graph& graph) { graph.nodes[index].op = &row; })) return;
+    }
+  });
+}
+
 void DropOptionalParts(Reduction& reduction) {
   ForEachNode(reduction, [&](size_t index) {
     if (reduction.graph().nodes[index].op == nullptr) return;

@@ -1,7 +1,10 @@
 #include "targets/compilers.h"
 
 #include <cstdlib>
+#include <map>
 
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 
 namespace rwfuzz {
@@ -14,6 +17,42 @@ std::vector<Path> FoldersIn(const char* variable) {
     folders.emplace_back(std::string(folder));
   }
   return folders;
+}
+
+absl::StatusOr<Path> FindVersionedProgram(const Path& tool, const std::string& name) {
+  std::error_code ignored;
+  if (IsFile(tool)) return std::filesystem::absolute(tool, ignored);
+  std::map<int, Path> found;
+  for (const Path& folder : FoldersIn("PATH")) {
+    if (!tool.empty()) {
+      if (!tool.has_parent_path() && IsFile(folder / tool)) return folder / tool;
+      continue;
+    }
+    for (const Path& entry : ListEntries(folder)) {
+      const std::string file = entry.filename();
+      int version = 0;
+      if (file == name || (file.starts_with(name + "-") &&
+                           absl::SimpleAtoi(file.substr(name.size() + 1), &version))) {
+        found.emplace(version, entry);
+      }
+    }
+  }
+  if (!found.empty()) return found.rbegin()->second;
+  if (!tool.empty())
+    return absl::NotFoundError(absl::StrCat(tool.string(), IsFolder(tool)
+                                                               ? ": is a folder, not a program"
+                                                               : ": No such file or directory"));
+  return absl::NotFoundError(
+      absl::StrCat("no ", name, " found: name it with --tool, or run ci/install-compilers.sh"));
+}
+
+std::vector<Path> PythonPrefixes() {
+  std::vector<Path> prefixes = FoldersIn("VIRTUAL_ENV");
+  for (const Path& conda : FoldersIn("CONDA_PREFIX")) prefixes.push_back(conda);
+  for (const Path& programs : FoldersIn("PATH")) {
+    if (IsFile(programs / "python3")) prefixes.push_back(programs.parent_path());
+  }
+  return prefixes;
 }
 
 Path InstalledCompilersFolder() {

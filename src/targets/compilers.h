@@ -10,6 +10,11 @@ namespace rwfuzz {
 // Where ci/install-compilers.sh puts what it takes from conda-forge.
 Path InstalledCompilersFolder();
 
+// The program that `tool` names, by its path or as a command. Without one: `name` with the highest
+// version suffix on PATH, as Debian installs LLVM's programs, or else plain `name`.
+absl::StatusOr<Path> FindVersionedProgram(const Path& tool, const std::string& name);
+// The active Python and conda environments, and those of each python3 on PATH.
+std::vector<Path> PythonPrefixes();
 // The folders that a variable such as PATH lists. Empty if it is not set.
 std::vector<Path> FoldersIn(const char* variable);
 

@@ -16,6 +16,8 @@ struct TargetEntry {
   absl::StatusOr<std::unique_ptr<Target>> (*open)(const TargetOptions&) = nullptr;
   absl::StatusOr<Path> (*find_tool)(const TargetOptions&) = nullptr;
 
+  bool takes_passes = false;
+
   bool is_reference() const { return !fuzzer.empty(); }
 };
 

@@ -14,11 +14,24 @@ namespace rwfuzz {
 struct TargetOptions {
   std::string defect;
   Path tool;
+  // Empty for the target's default.
+  std::vector<std::string> passes;
+  std::string cpu;
   // How long one program may take before it counts as a hang.
   double timeout_seconds = 10;
   // Where the fuzzers and workers lie.
   Path program_folder = ThisProgram().parent_path();
 };
+
+// The version that --cpu names, if it is given.
+inline absl::StatusOr<std::optional<int>> ChosenVersion(const Dialect& dialect,
+                                                        const TargetOptions& options) {
+  if (options.cpu.empty()) return std::nullopt;
+  if (dialect.CpuOf({}).empty()) return Invalid("--cpu does not apply to ", dialect.name());
+  const absl::StatusOr<int> version = dialect.VersionNamed(options.cpu);
+  if (!version.ok()) return Within("--cpu", version.status());
+  return *version;
+}
 
 enum class Effort : uint8_t {
   kSearch,   // Two input sets, and a short watchdog.
@@ -51,7 +64,29 @@ class Target {
   virtual std::string version() const = 0;
   // Everything that may appear in Trial::rules.
   virtual std::vector<std::string> rules() const = 0;
+  // The version to read files in, where the user chose one.
+  virtual std::optional<int> chosen_version() const { return std::nullopt; }
+  // The passes that it runs, where a user can choose them.
+  virtual std::vector<std::string> passes() const { return {}; }
+
   virtual absl::StatusOr<Trial> Test(const Graph& graph, Effort effort) = 0;
+  // How many programs the next TestBatch should get.
+  virtual size_t batch_size() const { return 1; }
+  // A search's trial of each. A compiler that is slow to start takes them all at once.
+  virtual absl::StatusOr<std::vector<Trial>> TestBatch(absl::Span<const Graph> graphs) {
+    std::vector<Trial> trials;
+    for (const Graph& graph : graphs) {
+      RWFUZZ_ASSIGN_OR_RETURN(trials.emplace_back(), Test(graph, Effort::kSearch));
+    }
+    return trials;
+  }
+  // The seconds that the compiler's own program takes for one ready-made file of these, which must
+  // not stop it. Zero where there is no such program.
+  virtual absl::StatusOr<double> TimeAlone(absl::Span<const Graph> /*graphs*/) { return 0; }
+  // The file that a finding keeps.
+  virtual std::string Reproducer(const Graph& graph) const {
+    return dialect().Write(graph, StoredInputs::kAll);
+  }
 
   // The rest is for targets with several passes. `graph` stores the inputs that show the fault.
 

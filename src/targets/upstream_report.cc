@@ -33,8 +33,7 @@ std::string UpstreamReport(absl::string_view compiler, const Dialect& dialect, c
   std::string report =
       absl::StrCat("# ", passes.empty() ? compiler : passes, " ", Headline(fault.kind), "\n\n",
                    "**Version:** ", compiler, "\n\n");
-  if (!passes.empty())
-    absl::StrAppend(&report, "The fault goes away with ", passes, " disabled.\n\n");
+  if (!passes.empty()) absl::StrAppend(&report, "The fault goes away without ", passes, ".\n\n");
   absl::StrAppend(&report, "## Program\n\n", MarkdownBlock(dialect.Print(graph)));
   std::string inputs;
   for (const auto& [name, tensor] : fault.inputs) {

@@ -146,6 +146,8 @@ Element Arithmetic::Pow(const Element& base, DType exponent_type, const Element&
   if (!is_float()) return exponent.exact() ? IntegerPow(base, y) : Element::Unknown();
   const double power = std::pow(x, y);
   if (!precision_.bounded) return Element::Real(power);
+  // Rewrites turn a power into products, in which an infinity may meet a zero.
+  if (std::isinf(x) || std::isinf(y)) return Element::Unknown();
   const bool polynomial = exponent.exact() && y >= 0 && y == std::floor(y);
   if (polynomial && y <= 4) {
     Element product = Element::Real(1);

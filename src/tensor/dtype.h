@@ -62,6 +62,7 @@ class TypeSet {
 inline constexpr TypeSet kSignedTypes = {DType::kI8, DType::kI16, DType::kI32, DType::kI64};
 inline constexpr TypeSet kUnsignedTypes = {DType::kU8, DType::kU16, DType::kU32, DType::kU64};
 inline constexpr TypeSet kIntegerTypes = kSignedTypes | kUnsignedTypes;
+inline constexpr TypeSet kIndexTypes = {DType::kI32, DType::kI64};
 inline constexpr TypeSet kFloatTypes = {DType::kF16, DType::kBF16, DType::kF32, DType::kF64};
 inline constexpr TypeSet kNumericTypes = kIntegerTypes | kFloatTypes;
 inline constexpr TypeSet kAnyType = kNumericTypes | DType::kBool;

@@ -5,6 +5,7 @@
 #include <array>
 #include <charconv>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 
 namespace rwfuzz {
@@ -87,6 +88,18 @@ Element FromStorage(DType type, uint64_t storage) {
 
 bool SameValue(DType type, const Element& a, const Element& b) {
   return a.bits == b.bits || (IsFloat(type) && std::isnan(a.real()) && std::isnan(b.real()));
+}
+
+std::optional<Element> ParseElement(DType type, absl::string_view text) {
+  if (text == "true" || text == "false") return ElementOf(type, text == "true" ? 1 : 0);
+  if (IsFloat(type)) {
+    double real = 0;
+    return absl::SimpleAtod(text, &real) ? std::optional(ElementOf(type, real)) : std::nullopt;
+  }
+  absl::int128 whole = 0;
+  const absl::int128 range = absl::int128(1) << (8 * ByteWidth(type));
+  if (!absl::SimpleAtoi(text, &whole) || whole >= range || whole < -range / 2) return std::nullopt;
+  return Wrap(type, whole);
 }
 
 std::string ToString(DType type, const Element& element) {

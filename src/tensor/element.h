@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "tensor/dtype.h"
@@ -45,6 +46,9 @@ Element FromStorage(DType type, uint64_t storage);
 // Bit for bit, with all NaNs alike.
 bool SameValue(DType type, const Element& a, const Element& b);
 
+// The reverse of ToString. Also takes true and false, and the other spellings of strtod. An integer
+// must fit the type's width, as a signed or an unsigned number.
+std::optional<Element> ParseElement(DType type, absl::string_view text);
 // The shortest text that reads back as the same value.
 std::string ToString(DType type, const Element& element);
 

@@ -22,7 +22,7 @@ double DrawReal(DType dtype, ValueStyle style, Random& random) {
       return -NearOne(random);
     case ValueStyle::kWhole:
       return static_cast<double>(random.Between(-2, 3));
-    case ValueStyle::kSpecial:
+    default:
       break;
   }
   const FloatFormat format = FormatOf(dtype);
@@ -30,6 +30,13 @@ double DrawReal(DType dtype, ValueStyle style, Random& random) {
       random.Pick<double>({0, 0, 1, 1, 0.5, NearOne(random), NearOne(random), format.largest,
                            format.smallest_normal, format.smallest_normal / 4, INFINITY, NAN}),
       random);
+}
+
+absl::int128 DrawImmediate(int width, Random& random) {
+  const absl::int128 bit = absl::int128(1) << static_cast<int>(random.Index(width));
+  const absl::int128 any = random.Bits();
+  return random.Pick<absl::int128>({0, 0, 1, -1, -1, random.Between(-20, 70), random.Between(2, 66),
+                                    bit, bit - 1, ~bit, -bit, any & 0xffff, any, any});
 }
 
 absl::int128 DrawInteger(DType dtype, ValueStyle style, Random& random) {
@@ -47,6 +54,10 @@ absl::int128 DrawInteger(DType dtype, ValueStyle style, Random& random) {
       return random.Between(1, 9) * sign;
     case ValueStyle::kWhole:
       return random.Between(IsSigned(dtype) ? -2 : 0, 3);
+    case ValueStyle::kBits:
+      return random.Bits();
+    case ValueStyle::kImmediate:
+      return DrawImmediate(8 * ByteWidth(dtype), random);
     case ValueStyle::kSpecial:
       break;
   }

@@ -14,7 +14,12 @@ enum class ValueStyle : uint8_t {
   kNegative,  // Below any zero padding.
   kWhole,     // Small whole numbers: zeros and ties.
   kSpecial,   // Signed zeros, type limits, infinities and NaN.
+  // For machine words alone.
+  kBits,       // Any bit pattern.
+  kImmediate,  // As instructions hold them: small numbers, masks, single bits, and some of any
+               // size.
 };
+// Those for numbers.
 inline constexpr int kValueStyleCount = 7;
 
 Element DrawElement(DType dtype, ValueStyle style, Random& random);

@@ -10,6 +10,8 @@ namespace rwfuzz {
 
 inline constexpr RealFunction kSqrt = {.value = [](double x) { return std::sqrt(x); },
                                        .relative_ulps = 4};
+inline constexpr RealFunction kRsqrt = {.value = [](double x) { return 1 / std::sqrt(x); },
+                                        .relative_ulps = 4};
 inline constexpr RealFunction kExp = {.value = [](double x) { return std::exp(x); },
                                       .relative_ulps = 8};
 inline constexpr RealFunction kLog = {
@@ -33,5 +35,20 @@ inline constexpr RealFunction kSoftplus = {
     .value = [](double x) { return std::fmax(x, 0) + std::log1p(std::exp(-std::abs(x))); },
     .relative_ulps = 8,
     .absolute_ulps = 8};
+
+template <const RealFunction& kFunction>
+Element Applied(const Arithmetic& math, const Element& a) {
+  return math.Apply(kFunction, a);
+}
+
+inline Element Floor(const Arithmetic& math, const Element& a) {
+  return math.Step([](double x) { return std::floor(x); }, a);
+}
+inline Element Ceil(const Arithmetic& math, const Element& a) {
+  return math.Step([](double x) { return std::ceil(x); }, a);
+}
+inline Element RoundHalfToEven(const Arithmetic& math, const Element& a) {
+  return math.Step([](double x) { return std::nearbyint(x); }, a);
+}
 
 }  // namespace rwfuzz

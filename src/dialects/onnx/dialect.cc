@@ -33,14 +33,16 @@ Rows AllRows() {
 
 class Onnx final : public Dialect {
  public:
-  Onnx() : Dialect(AllRows()) {}
+  Onnx()
+      : Dialect(AllRows(), {.literal_encodings = kEncodingCount,
+                            .symbolic_sizes = true,
+                            .overridable_constants = true}) {}
 
   absl::string_view name() const override { return "onnx"; }
   absl::string_view extension() const override { return ".onnx"; }
   absl::string_view text_extension() const override { return ".onnxtxt"; }
   VersionRange versions() const override { return {13, 21}; }
   absl::Span<const EmbeddedFile> motifs() const override { return OnnxMotifFiles(); }
-  uint8_t literal_encodings() const override { return kEncodingCount; }
 
   absl::StatusOr<Graph> Read(absl::string_view program, const ReadOptions& options) const override {
     return ReadModel(program, options);
@@ -89,9 +91,9 @@ class Onnx final : public Dialect {
   void Convert(Graph& graph, int version) const override { ConvertOpset(graph, version); }
   const Operator& DraftNoOp(Draft& draft) const override { return DraftOnnxNoOp(draft); }
 
-  Node ConstantNode(Literal literal) const override {
+  std::optional<Node> ConstantNode(const Literal& literal) const override {
     Node node = {.op = FindOperator("Constant")};
-    node.Set("value", std::move(literal));
+    node.Set("value", literal);
     return node;
   }
 };

@@ -85,12 +85,13 @@ bool ReplaceOperator(Editor& editor) {
   Node& node = editor.graph.nodes[*index];
   std::vector<const Operator*> alike;
   for (const Operator& op : editor.scope.dialect.operators()) {
-    if (op.operands.size() == node.op->operands.size() && op.since <= editor.graph.version)
+    if (op.operands.size() == node.op->operands.size() && op.since <= editor.graph.version &&
+        op.weight > 0)
       alike.push_back(&op);
   }
   if (alike.empty()) return false;
   const Operator* op = editor.random.PickFrom(alike);
-  if (op->infer == node.op->infer) {
+  if (op->infer == node.op->infer && op->required_results == node.op->required_results) {
     node.op = op;
   } else {
     editor.ReplaceNode(*index, editor.builder.Redrawn(node, *index, *op));

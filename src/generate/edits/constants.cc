@@ -21,7 +21,7 @@ bool ChangeConstantValue(Editor& editor) {
   const auto offset = static_cast<int64_t>(random.Index(tensor.size()));
   const double old = tensor.Number(offset);
   if (!ParameterValues(editor.graph)[id] && random.Percent(50)) {
-    tensor = DrawConstant(tensor.type(), random);
+    tensor = DrawConstantFor(editor.graph, tensor.type(), random);
   } else if (tensor.size() > 1 && random.Percent(25)) {
     std::swap(tensor[offset], tensor[static_cast<int64_t>(random.Index(tensor.size()))]);
   } else {
@@ -75,7 +75,8 @@ bool ReshapeLeaf(Editor& editor) {
 bool ConstantToInput(Editor& editor) {
   const ValueId id = PickConstant(editor);
   if (id == kAbsent) return false;
-  if (editor.random.Percent(25) && !absl::c_linear_search(editor.graph.inputs, id)) {
+  if (editor.scope.dialect.traits().overridable_constants && editor.random.Percent(25) &&
+      !absl::c_linear_search(editor.graph.inputs, id)) {
     editor.graph.inputs.push_back(id);
   } else {
     MakeInput(editor.graph, id, editor.graph[id].data.tensor);
@@ -90,9 +91,9 @@ bool InputToConstant(Editor& editor) {
   });
   if (id == kAbsent) return false;
   const Value& input = editor.graph[id];
-  MakeConstant(
-      editor.graph, id,
-      input.data.tensor ? input.data.tensor : Share(DrawConstant(input.type, editor.random)));
+  MakeConstant(editor.graph, id,
+               input.data.tensor ? input.data.tensor
+                                 : Share(DrawConstantFor(editor.graph, input.type, editor.random)));
   return true;
 }
 
@@ -100,10 +101,11 @@ bool ConstantToNode(Editor& editor) {
   const ValueId id = PickConstant(editor);
   if (id == kAbsent) return false;
   Graph& graph = editor.graph;
-  Node node = editor.scope.dialect.ConstantNode(graph[id].data);
-  node.results = {graph.AddResult()};
-  ReplaceOperands(graph, id, node.results[0]);
-  graph.nodes.insert(graph.nodes.begin(), std::move(node));
+  std::optional<Node> node = editor.scope.dialect.ConstantNode(graph[id].data);
+  if (!node) return false;
+  node->results = {graph.AddResult()};
+  ReplaceOperands(graph, id, node->results[0]);
+  graph.nodes.insert(graph.nodes.begin(), *std::move(node));
   return true;
 }
 
@@ -119,7 +121,7 @@ bool ChangeEncoding(Editor& editor) {
   }
   if (literals.empty()) return false;
   uint8_t& encoding = editor.random.PickFrom(literals)->encoding;
-  encoding = (encoding + 1) % editor.scope.dialect.literal_encodings();
+  encoding = (encoding + 1) % editor.scope.dialect.traits().literal_encodings;
   return true;
 }
 
@@ -128,7 +130,7 @@ bool ChangeEncoding(Editor& editor) {
 absl::Span<const Edit> ConstantEdits() {
   static constexpr Edit kEdits[] = {
       {"change-constant-value", 10, ChangeConstantValue},
-      {"reshape-leaf", 12, ReshapeLeaf},
+      {"reshape-leaf", 12, ReshapeLeaf, &Traits::tensors},
       {"constant-to-input", 4, ConstantToInput},
       {"input-to-constant", 3, InputToConstant},
       {"constant-to-node", 2, ConstantToNode},

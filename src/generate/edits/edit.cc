@@ -11,7 +11,8 @@ std::optional<size_t> Editor::PickNode(absl::FunctionRef<bool(const Node&)> fits
   size_t seen = 0;
   for (size_t index = 0; index < graph.nodes.size(); ++index) {
     const Node& node = graph.nodes[index];
-    if (node.op != nullptr && fits(node) && random.Index(++seen) == 0) chosen = index;
+    if (node.op != nullptr && node.op->draw != nullptr && fits(node) && random.Index(++seen) == 0)
+      chosen = index;
   }
   return chosen;
 }

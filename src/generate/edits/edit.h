@@ -40,6 +40,8 @@ struct Edit {
   double weight;
   // False if there was no place for the edit. Either way the graph may now be invalid.
   bool (*apply)(Editor&);
+  // Optional: what a dialect must have for the edit to make sense.
+  bool Traits::* needs = nullptr;
 };
 
 absl::Span<const Edit> AttributeEdits();

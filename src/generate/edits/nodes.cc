@@ -102,7 +102,7 @@ bool CloneNodes(Editor& editor) {
                            graph.nodes.begin() + static_cast<ptrdiff_t>(end));
   std::map<ValueId, ValueId> twins;
   for (Node& copy : copies) {
-    if (copy.op == nullptr) return false;
+    if (copy.op == nullptr || copy.op->draw == nullptr) return false;
     copy.name.clear();
     for (Operand& operand : copy.operands) {
       if (twins.contains(operand.value)) operand.value = twins[operand.value];
@@ -139,9 +139,12 @@ bool CloneNodes(Editor& editor) {
 
 absl::Span<const Edit> NodeEdits() {
   static constexpr Edit kEdits[] = {
-      {"insert-node", 8, InsertNode},           {"insert-no-op", 8, InsertNoOp},
-      {"insert-transpose", 4, InsertTranspose}, {"add-user", 5, AddUser},
-      {"extend-output", 4, ExtendOutput},       {"delete-node", 6, DeleteNode},
+      {"insert-node", 8, InsertNode},
+      {"insert-no-op", 8, InsertNoOp},
+      {"insert-transpose", 4, InsertTranspose, &Traits::tensors},
+      {"add-user", 5, AddUser},
+      {"extend-output", 4, ExtendOutput},
+      {"delete-node", 6, DeleteNode},
       {"clone-nodes", 9, CloneNodes},
   };
   return kEdits;

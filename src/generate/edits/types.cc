@@ -21,7 +21,9 @@ bool ChangeElementType(Editor& editor) {
   const DType from = editor.graph[id].type.dtype;
   TypeSet choices = kAnyType;
   if (editor.random.Percent(50)) choices = IsFloat(from) ? kFloatTypes : kIntegerTypes;
-  ReplaceElementType(editor.graph, from, PickType(choices - from, editor.random));
+  choices = (choices & editor.scope.dialect.traits().types) - from;
+  if (choices.empty()) return false;
+  ReplaceElementType(editor.graph, from, PickType(choices, editor.random));
   return true;
 }
 
@@ -105,9 +107,9 @@ bool ChangeVersion(Editor& editor) {
 absl::Span<const Edit> TypeEdits() {
   static constexpr Edit kEdits[] = {
       {"change-element-type", 12, ChangeElementType},
-      {"change-size", 9, ChangeSize},
-      {"change-rank", 6, ChangeRank},
-      {"change-symbols", 4, ChangeSymbols},
+      {"change-size", 9, ChangeSize, &Traits::tensors},
+      {"change-rank", 6, ChangeRank, &Traits::tensors},
+      {"change-symbols", 4, ChangeSymbols, &Traits::symbolic_sizes},
       {"change-version", 1, ChangeVersion},
   };
   return kEdits;

@@ -50,6 +50,12 @@ bool DropOutput(Editor& editor) {
   return true;
 }
 
+bool HideOutput(Editor& editor) {
+  Graph& graph = editor.graph;
+  if (ObservedOutputs(graph).size() < 2) return false;
+  return !std::exchange(graph[editor.random.PickFrom(graph.outputs)].hidden, true);
+}
+
 }  // namespace
 
 absl::Span<const Edit> WiringEdits() {
@@ -58,6 +64,7 @@ absl::Span<const Edit> WiringEdits() {
       {"rewire-operand", 6, RewireOperand},
       {"expose-result", 6, ExposeResult},
       {"drop-output", 3, DropOutput},
+      {"hide-output", 3, HideOutput, &Traits::dead_code},
   };
   return kEdits;
 }

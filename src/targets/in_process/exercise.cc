@@ -22,16 +22,28 @@ RewriteRun Exercise(const Rewriter& rewriter, absl::string_view program, absl::s
   RewriteContext context(defect);
   absl::StatusOr<std::string> output = rewriter.rewrite(program, context);
   after_first(context);
+  // Reading takes as long as rewriting, so it is done only where a check needs it.
+  std::optional<Graph> input;
+  if (rewriter.why_refuse || rewriter.relation)
+    input = rewriter.dialect->Read(program, {}).value_or(Graph());
+  if (const std::string reason = rewriter.why_refuse ? rewriter.why_refuse(*input) : "";
+      !reason.empty()) {
+    return {.output = std::string(program),
+            .violation = output.ok() ? "it does not refuse, though " + reason : "",
+            .refused_rightly = !output.ok()};
+  }
   if (!output.ok()) return {.refusal = output.status().ToString()};
   RewriteRun run = {.output = *std::move(output)};
   run.repeated = Deviation(rewriter, program, defect, run.output);
   if (rewriter.promises.idempotent && run.output != program) {
     run.reapplied = Deviation(rewriter, run.output, defect, run.output);
   }
-  if (!rewriter.postcondition) return run;
+  if (!rewriter.postcondition && !rewriter.relation) return run;
   // An output that does not read is the invalid-output oracle's business.
   if (const absl::StatusOr<Graph> graph = rewriter.dialect->Read(run.output, {}); graph.ok()) {
-    run.violation = std::string(rewriter.postcondition(*graph).message());
+    run.violation = std::string(
+        (rewriter.relation ? rewriter.relation(*input, *graph) : rewriter.postcondition(*graph))
+            .message());
   }
   return run;
 }

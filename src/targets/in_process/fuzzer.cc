@@ -35,7 +35,7 @@ void AbortOnFailure(const absl::Status& status) {
 }
 
 Fuzzer::Fuzzer(Rewriter rewriter)
-    : rewriter_(std::move(rewriter)), vocabulary_(rewriter_.dialect->versions()) {}
+    : rewriter_(std::move(rewriter)), vocabulary_(rewriter_.Versions()) {}
 
 void Fuzzer::Initialize(int& argc, char**& argv) {
   bool serve = false;

@@ -29,17 +29,19 @@ absl::StatusOr<std::unique_ptr<Worker>> StartFuzzer(const Path& fuzzer, absl::st
 class FuzzerTarget final : public Target {
  public:
   FuzzerTarget(Path fuzzer, TargetOptions options, RewriterDescription description,
-               const Dialect& dialect, std::unique_ptr<Worker> worker)
+               const Dialect& dialect, std::optional<int> version, std::unique_ptr<Worker> worker)
       : fuzzer_(std::move(fuzzer)),
         options_(std::move(options)),
         description_(std::move(description)),
         dialect_(dialect),
-        vocabulary_(dialect.versions()),
+        version_(version),
+        vocabulary_(version ? VersionRange{*version, *version} : description_.versions),
         quick_(std::move(worker)) {}
 
   const Dialect& dialect() const override { return dialect_; }
   const Vocabulary& vocabulary() const override { return vocabulary_; }
   std::string version() const override { return kVersion; }
+  std::optional<int> chosen_version() const override { return version_; }
   std::vector<std::string> rules() const override { return description_.rules; }
 
   absl::StatusOr<Trial> Test(const Graph& graph, Effort effort) override {
@@ -76,6 +78,7 @@ class FuzzerTarget final : public Target {
   TargetOptions options_;
   RewriterDescription description_;
   const Dialect& dialect_;
+  std::optional<int> version_;
   Vocabulary vocabulary_;
   std::unique_ptr<Worker> quick_;
   std::unique_ptr<Worker> thorough_;
@@ -94,7 +97,8 @@ absl::StatusOr<std::unique_ptr<Target>> OpenFuzzer(const Path& fuzzer,
   RWFUZZ_ASSIGN_OR_RETURN(RewriterDescription description, DecodeDescription(worker->greeting()));
   RWFUZZ_RETURN_IF_ERROR(CheckDefectName(description.name, description.defects, options.defect));
   RWFUZZ_ASSIGN_OR_RETURN(const Dialect* dialect, FindDialect(description.dialect));
-  return std::make_unique<FuzzerTarget>(fuzzer, options, std::move(description), *dialect,
+  RWFUZZ_ASSIGN_OR_RETURN(const std::optional<int> version, ChosenVersion(*dialect, options));
+  return std::make_unique<FuzzerTarget>(fuzzer, options, std::move(description), *dialect, version,
                                         std::move(worker));
 }
 

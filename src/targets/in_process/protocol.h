@@ -15,6 +15,7 @@ struct RewriterDescription {
   std::string dialect;
   Promises promises;
   std::vector<std::string> rules;
+  VersionRange versions;
   std::vector<Defect> defects;
 };
 

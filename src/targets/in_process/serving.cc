@@ -71,10 +71,7 @@ void ServeRewriter(const Rewriter& rewriter, absl::string_view defect) {
     reply.run = Exercise(rewriter, request[0], defect, [&](const RewriteContext& context) {
       reply.seconds = stopwatch.Seconds();
       reply.features = CoveredFeatures();
-      for (const absl::string_view rule :
-           std::set(context.notes().begin(), context.notes().end())) {
-        reply.rules.emplace_back(rule);
-      }
+      for (const absl::string_view rule : context.notes()) reply.rules.emplace_back(rule);
     });
     // A leak lies on some path, so looking once for each new path is enough.
     bool novel = false;

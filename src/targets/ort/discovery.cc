@@ -18,11 +18,7 @@ std::vector<Path> LibraryFolders(const Path& prefix) {
 }
 
 std::vector<Path> UsualFolders() {
-  std::vector<Path> prefixes = FoldersIn("VIRTUAL_ENV");
-  for (const Path& conda : FoldersIn("CONDA_PREFIX")) prefixes.push_back(conda);
-  for (const Path& programs : FoldersIn("PATH")) {
-    if (IsFile(programs / "python3")) prefixes.push_back(programs.parent_path());
-  }
+  std::vector<Path> prefixes = PythonPrefixes();
   for (const Path& home : FoldersIn("HOME")) prefixes.push_back(home / ".local");
   prefixes.insert(prefixes.end(),
                   {"/usr/local", "/usr", InstalledCompilersFolder() / "onnxruntime"});

@@ -8,6 +8,7 @@
 #include "graph/input_values.h"
 #include "graph/interpreter.h"
 #include "oracle/comparison.h"
+#include "oracle/sensitivity.h"
 #include "targets/ort/integer_kernels.h"
 
 namespace rwfuzz::ort {
@@ -18,60 +19,6 @@ constexpr Precision kPrecision = {.bounded = true, .max_bits = FLT_MANT_DIG};
 constexpr int kSpareInputSets = 4;
 // More sets of a large model's inputs would take longer than its timeout.
 constexpr int64_t kElementBudget = 1 << 19;
-constexpr int kPerturbations = 2;
-
-int CoarsestPrecision(const Graph& graph) {
-  int bits = FLT_MANT_DIG;
-  for (const Value& value : graph.values) {
-    if (IsFloat(value.type.dtype)) bits = std::min(bits, FormatOf(value.type.dtype).precision);
-  }
-  // Quantized kernels may differ by a step wherever they round.
-  const auto quantizes = [](const Node& node) {
-    return absl::StrContains(node.op_name(), "QuantizeLinear");
-  };
-  return std::ranges::any_of(graph.nodes, quantizes) ? 6 : bits;
-}
-
-// Moves each float input by much more than rounding would, but not out of its neighbourhood.
-NamedTensors Perturbed(const Graph& graph, NamedTensors inputs, int round) {
-  Random random(round);
-  for (const ValueId id : graph.inputs) {
-    const auto input = inputs.find(graph[id].name);
-    if (input == inputs.end() || graph[id].fixed || !IsFloat(graph[id].type.dtype)) continue;
-    const double step = std::ldexp(1.0, -CoarsestPrecision(graph) * 3 / 4);
-    Tensor moved = *input->second;
-    for (Element& element : moved)
-      element = ElementOf(moved.dtype(), element.real() * (1 + random.Pick({step, -step})));
-    input->second = Share(std::move(moved));
-  }
-  return inputs;
-}
-
-// `runs` holds one output on the inputs themselves, and then on their perturbations.
-SharedTensor WithObservedBounds(absl::Span<const SharedTensor> runs, int precision) {
-  for (const SharedTensor& run : runs) {
-    if (!run || run->type() != runs[0]->type()) return nullptr;
-  }
-  Tensor bounded = *runs[0];
-  double spread = 0;
-  double largest = 0;
-  for (int64_t i = 0; i < bounded.size(); ++i) {
-    for (const SharedTensor& run : runs) {
-      const double difference = std::abs(run->Number(i) - bounded.Number(i));
-      if (!std::isfinite(difference)) bounded[i].error = INFINITY;
-      if (bounded[i].unknown()) continue;
-      spread = std::max(spread, difference);
-      largest = std::max(largest, std::abs(bounded.Number(i)));
-    }
-  }
-  // An integer that moves at all stands near a jump, and its neighbours may too.
-  double error = spread > 0 ? INFINITY : 0;
-  if (IsFloat(bounded.dtype()))
-    error = 8 * spread + std::ldexp(largest, -precision / 2) +
-            FormatOf(bounded.dtype()).smallest_normal;
-  for (Element& element : bounded) element.error = std::max(element.error, error);
-  return Share(std::move(bounded));
-}
 
 // Fills in the outputs named in `open`. Drops the input sets that the model refuses, unless it
 // refuses them all.
@@ -80,9 +27,8 @@ absl::Status ExpectFromBaseline(const Graph& graph, absl::Span<const std::string
   Expectation usable = {{expectation.workload.model, {}, expectation.workload.effort}};
   for (size_t set = 0; set < expectation.outputs.size(); ++set) {
     const NamedTensors& inputs = expectation.workload.input_sets[set];
-    Workload probe = {usable.workload.model, {inputs}, usable.workload.effort};
-    for (int round = 0; round < kPerturbations; ++round)
-      probe.input_sets.push_back(Perturbed(graph, inputs, round));
+    Workload probe = {usable.workload.model, WithPerturbations(graph, inputs),
+                      usable.workload.effort};
     RWFUZZ_ASSIGN_OR_RETURN(const SessionResult result, sessions.Run(probe, {.optimize = false}));
     if (!result.reply.load_error.empty()) break;
     if (result.death || !result.reply.runs[0].error.empty()) continue;
@@ -93,17 +39,10 @@ absl::Status ExpectFromBaseline(const Graph& graph, absl::Span<const std::string
     }
     usable.workload.input_sets.push_back(inputs);
     NamedTensors& expected = usable.outputs.emplace_back(expectation.outputs[set]);
-    for (const auto& [name, values] : runs)
-      expected[name] = WithObservedBounds(values, CoarsestPrecision(graph));
+    for (const auto& [name, values] : runs) expected[name] = WithObservedBounds(graph, values);
   }
   if (!usable.outputs.empty()) expectation = std::move(usable);
   return absl::OkStatus();
-}
-
-bool HasAllInputs(const Graph& graph, const NamedTensors& inputs) {
-  return std::ranges::all_of(graph.inputs, [&](ValueId id) {
-    return graph[id].source != Source::kInput || inputs.contains(graph[id].name);
-  });
 }
 
 int AffordableSets(const Graph& graph, Effort effort) {

@@ -50,7 +50,8 @@ class OrtTarget final : public Target {
     RWFUZZ_ASSIGN_OR_RETURN(const Expectation expectation, Expect(graph, effort, sessions_));
     if (expectation.always_traps) {
       return Trial{Undecided(Ruling::kInconclusive,
-                             "on every input tried it may divide by zero or index out of range")};
+                             "on every input tried it may divide by zero, index out of range, or "
+                             "quantize with a scale that is not positive")};
     }
     const bool searching = effort == Effort::kSearch;
     RWFUZZ_ASSIGN_OR_RETURN(

@@ -23,11 +23,10 @@ void SetTimer(int which, double seconds) {
   setitimer(which, &timer, nullptr);
 }
 
-// Either signal kills the process. CPU time is fair on a busy machine, and wall time ends a target
-// that sleeps or deadlocks.
+// Either signal kills the process.
 void SetWatchdogs(double cpu_seconds) {
   SetTimer(ITIMER_PROF, cpu_seconds);
-  SetTimer(ITIMER_REAL, cpu_seconds == 0 ? 0 : std::max(2 * cpu_seconds, cpu_seconds + 3));
+  SetTimer(ITIMER_REAL, cpu_seconds == 0 ? 0 : WallSecondsFor(cpu_seconds));
 }
 
 Plan AnswerRequests(const std::function<Message(Message)>& answer) {

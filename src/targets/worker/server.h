@@ -8,6 +8,11 @@
 
 namespace rwfuzz {
 
+// CPU time is fair on a busy machine. This much wall time ends a target that sleeps or deadlocks.
+inline double WallSecondsFor(double cpu_seconds) {
+  return cpu_seconds + (cpu_seconds > 3 ? cpu_seconds : 3);
+}
+
 // Sends `greeting`, then answers requests until rwfuzz goes away. The process must have one thread.
 [[noreturn]] void Serve(const Message& greeting, const std::function<Message(Message)>& answer);
 

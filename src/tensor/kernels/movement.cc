@@ -51,6 +51,16 @@ void Slice(const Tensor& input, IntSpan starts, IntSpan steps, Tensor& result) {
   CopyStrided(input, first, strides, result);
 }
 
+void Reverse(const Tensor& input, IntSpan axes, Tensor& result) {
+  Ints starts(input.rank(), 0);
+  Ints steps(input.rank(), 1);
+  for (const int64_t axis : axes) {
+    starts[axis] = input.shape()[axis] - 1;
+    steps[axis] = -1;
+  }
+  Slice(input, starts, steps, result);
+}
+
 void Insert(const Tensor& part, IntSpan starts, Tensor& result) {
   const Ints strides = StridesOf(result.shape());
   int64_t first = 0;

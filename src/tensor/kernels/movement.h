@@ -10,6 +10,7 @@ enum class PadMode : uint8_t { kConstant, kEdge, kReflect, kWrap };
 void Reshape(const Tensor& input, Tensor& result);
 void BroadcastTo(const Tensor& input, Tensor& result);
 void Transpose(const Tensor& input, IntSpan permutation, Tensor& result);
+void Reverse(const Tensor& input, IntSpan axes, Tensor& result);
 void Slice(const Tensor& input, IntSpan starts, IntSpan steps, Tensor& result);
 // Writes all of `part` into `result`, with its first element at `starts`.
 void Insert(const Tensor& part, IntSpan starts, Tensor& result);

@@ -27,7 +27,6 @@ Rows WindowRows();
 inline constexpr TypeSet kIeeeFloats = kFloatTypes - DType::kBF16;
 inline constexpr TypeSet kWideIntegers = {DType::kI32, DType::kI64, DType::kU32, DType::kU64};
 inline constexpr TypeSet kByteTypes = {DType::kI8, DType::kU8};
-inline constexpr TypeSet kIndexTypes = {DType::kI32, DType::kI64};
 inline constexpr Slot kList = Of(DType::kI64);
 inline constexpr Slot kIndices = Of(kIndexTypes);
 

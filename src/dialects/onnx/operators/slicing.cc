@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "dialects/onnx/operators/rows.h"
+#include "graph/common_rules.h"
 #include "tensor/kernels/movement.h"
 
 namespace rwfuzz::onnx_dialect {
@@ -93,15 +94,7 @@ void EvalSlice(Evaluation& e) {
 
 Inferred InferConcat(const NodeView& node) {
   RWFUZZ_ASSIGN_OR_RETURN(const int64_t axis, AxisOf(node, 0));
-  Shape shape = node.shape(0);
-  int64_t total = 0;
-  for (size_t i = 0; i < node.operand_count(); ++i) {
-    if (node.rank(i) == node.rank(0)) shape[axis] = node.shape(i)[axis];
-    RWFUZZ_RETURN_IF_ERROR(CheckOperandShape(node, i, shape));
-    total = std::min(total + shape[axis], kMaxElements + 1);
-  }
-  shape[axis] = total;
-  return One(node.dtype(0), std::move(shape));
+  return ConcatenatedType(node, axis);
 }
 
 void DrawConcat(Draft& d) {
@@ -114,14 +107,7 @@ void DrawConcat(Draft& d) {
   }
 }
 
-void EvalConcat(Evaluation& e) {
-  const int64_t axis = *AxisOf(e, 0);
-  Ints starts(e.rank(0), 0);
-  for (size_t i = 0; i < e.operand_count(); ++i) {
-    kernels::Insert(e.operand(i), starts, e.result());
-    starts[axis] += e.shape(i)[axis];
-  }
-}
+void EvalConcat(Evaluation& e) { Concatenate(e, *AxisOf(e, 0)); }
 
 absl::StatusOr<Ints> PartSizes(const NodeView& node, int64_t size) {
   const auto parts = static_cast<int64_t>(node.result_count());

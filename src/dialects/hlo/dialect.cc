@@ -1,0 +1,69 @@
+#include "dialects/hlo/dialect.h"
+
+#include "dialects/hlo/operators/rows.h"
+#include "dialects/hlo/reader.h"
+#include "dialects/hlo/writer.h"
+
+namespace rwfuzz {
+
+// Generated from motifs/.
+absl::Span<const EmbeddedFile> HloMotifFiles();
+
+namespace hlo {
+namespace {
+
+Rows AllRows() {
+  Rows all;
+  for (const auto rows : {ElementwiseRows, LayoutRows, SlicingRows, ReductionRows, NormRows}) {
+    for (Operator& row : rows()) all.push_back(std::move(row));
+  }
+  return all;
+}
+
+class Hlo final : public Dialect {
+ public:
+  Hlo() : Dialect(AllRows(), {}) {}
+
+  absl::string_view name() const override { return "hlo"; }
+  absl::string_view extension() const override { return ".hlo"; }
+  VersionRange versions() const override { return {}; }
+  absl::Span<const EmbeddedFile> motifs() const override { return HloMotifFiles(); }
+
+  absl::StatusOr<Graph> Read(absl::string_view program, const ReadOptions& options) const override {
+    return ReadModule(program, options);
+  }
+
+  std::string Write(const Graph& graph, StoredInputs stored) const override {
+    return WriteModule(graph, stored);
+  }
+
+  const Operator& DraftNoOp(Draft& draft) const override {
+    const Type type = draft.Take({});
+    switch (draft.random().Index(type.dtype == DType::kBool ? 3 : 5)) {
+      case 0:
+        return *FindOperator("copy");
+      case 1:
+        draft.Set(kResultShape.name, type.shape);
+        return *FindOperator("reshape");
+      case 2:
+        draft.Set(kResultType.name, type.dtype);
+        return *FindOperator("convert");
+      case 3:
+        draft.TakeConstant(Tensor(type));
+        return *FindOperator("add");
+      default:
+        draft.TakeConstant(Tensor(type, ElementOf(type.dtype, 1)));
+        return *FindOperator("multiply");
+    }
+  }
+};
+
+}  // namespace
+}  // namespace hlo
+
+const Dialect& HloDialect() {
+  static const auto* const kDialect = new hlo::Hlo;
+  return *kDialect;
+}
+
+}  // namespace rwfuzz

@@ -1,0 +1,14 @@
+#include "dialects/hlo/operators/rows.h"
+
+namespace rwfuzz::hlo {
+
+Ints SomeAxes(Draft& draft, int64_t rank) {
+  Ints axes;
+  const int64_t sure = rank > 0 && draft.Percent(90) ? draft.random().Between(0, rank - 1) : -1;
+  for (int64_t axis = 0; axis < rank; ++axis) {
+    if (axis == sure || draft.Percent(30)) axes.push_back(axis);
+  }
+  return axes;
+}
+
+}  // namespace rwfuzz::hlo

@@ -1,0 +1,45 @@
+// HLO text, cut into computations and instructions. Every view points into the text.
+#pragma once
+
+#include <vector>
+
+#include "base/status.h"
+#include "tensor/shape.h"
+
+namespace rwfuzz::hlo {
+
+struct InstructionText {
+  absl::string_view name;
+  absl::string_view shape;
+  absl::string_view opcode;
+  // What stands between the brackets.
+  absl::string_view arguments;
+  // Less the metadata and other attributes that say nothing about the result.
+  std::vector<std::pair<absl::string_view, absl::string_view>> attributes;
+  bool is_root = false;
+
+  // The names in `arguments`.
+  std::vector<absl::string_view> Operands() const;
+  absl::string_view Find(absl::string_view attribute) const;
+};
+
+struct ComputationText {
+  absl::string_view name;
+  absl::string_view text;
+  std::vector<InstructionText> instructions;
+
+  const InstructionText& root() const;
+};
+
+struct ModuleText {
+  ComputationText entry;
+  std::vector<ComputationText> others;
+};
+
+absl::StatusOr<ModuleText> ParseModule(absl::string_view text);
+
+// Unknown for a tuple, a token, a dynamic size, or an element type that rwfuzz does not model.
+absl::StatusOr<Type> ParseShape(absl::string_view text);
+std::string ShapeText(const Type& type);
+
+}  // namespace rwfuzz::hlo

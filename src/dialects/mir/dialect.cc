@@ -1,0 +1,78 @@
+#include "dialects/mir/dialect.h"
+
+#include "dialects/mir/legality.h"
+#include "dialects/mir/legalizer.h"
+#include "dialects/mir/reader.h"
+#include "dialects/mir/rows.h"
+#include "dialects/mir/syntax.h"
+#include "dialects/mir/writer.h"
+#include "graph/opaque.h"
+
+namespace rwfuzz {
+
+// Generated from motifs/.
+absl::Span<const EmbeddedFile> MirMotifFiles();
+
+namespace mir {
+namespace {
+
+class Mir final : public Dialect {
+ public:
+  Mir()
+      : Dialect(AllRows(), {.types = kRegisters,
+                            .literal_encodings = kPlacementCount,
+                            .tensors = false,
+                            .dead_code = true,
+                            .words = true}) {}
+
+  absl::string_view name() const override { return "mir"; }
+  absl::string_view extension() const override { return ".mir"; }
+  VersionRange versions() const override { return {kDefaultCpu, kDefaultCpu}; }
+  absl::StatusOr<int> VersionNamed(absl::string_view cpu) const override { return FindCpu(cpu); }
+  absl::string_view CpuOf(const Graph& graph) const override { return CpuAt(graph.version).name; }
+  absl::Span<const EmbeddedFile> motifs() const override { return MirMotifFiles(); }
+
+  std::vector<std::string> Split(absl::string_view file) const override {
+    return SplitFunctions(file);
+  }
+
+  absl::StatusOr<Graph> Read(absl::string_view program, const ReadOptions& options) const override {
+    return ReadProgram(program, options);
+  }
+
+  std::string Write(const Graph& graph, StoredInputs stored) const override {
+    return WriteProgram(graph, stored);
+  }
+
+  // For people, the function alone.
+  std::string Print(const Graph& graph) const override {
+    return graph.native ? WriteProgram(graph, StoredInputs::kOnlyFixed) : WriteFunction(graph, "f");
+  }
+
+  absl::Status Check(const Graph& graph) const override {
+    RWFUZZ_RETURN_IF_ERROR(CheckLegality(graph));
+    // Opaque text names its registers, and an edit may have taken one away.
+    return IsPortable(graph) ? absl::OkStatus()
+                             : Read(Write(graph, StoredInputs::kOnlyFixed), {}).status();
+  }
+
+  absl::Status Legalize(Graph& graph, Random& random) const override {
+    RWFUZZ_RETURN_IF_ERROR(mir::Legalize(graph, random));
+    return Check(graph);
+  }
+
+  const Operator& DraftNoOp(Draft& draft) const override {
+    DrawCopy(draft);
+    return *FindOperator(kCopy);
+  }
+};
+
+}  // namespace
+}  // namespace mir
+
+const Dialect& MirDialect() {
+  static const auto* const kDialect = new mir::Mir;
+  return *kDialect;
+}
+
+}  // namespace rwfuzz

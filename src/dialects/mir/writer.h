@@ -1,0 +1,18 @@
+#pragma once
+
+#include "graph/dialect.h"
+
+namespace rwfuzz::mir {
+
+inline constexpr char kDefaultPass[] = "si-fold-operands";
+
+// By value: the physical register of each input. One that is named as a register keeps that.
+std::vector<std::string> InputRegisters(const Graph& graph);
+
+// The function's document alone. The graph must have no IR module.
+std::string WriteFunction(const Graph& graph, absl::string_view name);
+// A whole file, whose RUN line names `passes`.
+std::string WriteProgram(const Graph& graph, StoredInputs stored,
+                         absl::string_view passes = kDefaultPass);
+
+}  // namespace rwfuzz::mir

@@ -1,0 +1,6 @@
+// A cast of a constant.
+func.func @main() -> (tensor<2xf32>) {
+  %a = "tosa.const"() <{values = dense<300> : tensor<2xi16>}> : () -> tensor<2xi16>
+  %y = tosa.cast %a : (tensor<2xi16>) -> tensor<2xf32>
+  return %y : tensor<2xf32>
+}

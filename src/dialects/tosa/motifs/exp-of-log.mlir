@@ -1,0 +1,6 @@
+// exp(log(x)).
+func.func @main(%x: tensor<4xf32>) -> (tensor<4xf32>) {
+  %inner = tosa.log %x : (tensor<4xf32>) -> tensor<4xf32>
+  %y = tosa.exp %inner : (tensor<4xf32>) -> tensor<4xf32>
+  return %y : tensor<4xf32>
+}

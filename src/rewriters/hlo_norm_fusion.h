@@ -1,0 +1,9 @@
+#pragma once
+
+#include "rewriters/rewriter.h"
+
+namespace rwfuzz {
+
+Rewriter HloNormFusion();
+
+}  // namespace rwfuzz

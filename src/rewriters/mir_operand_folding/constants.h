@@ -1,0 +1,18 @@
+// Folds instructions whose result follows from their constant sources.
+#pragma once
+
+#include "rewriters/mir_operand_folding/ir.h"
+#include "rewriters/rewriter.h"
+
+namespace rwfuzz::mir_folding {
+
+// Returns whether it turned the instruction into a move or a copy.
+bool FoldConstants(Instruction& instruction, RewriteContext& context);
+
+// Keeps the instruction's first result, which must be a virtual register, and nothing else.
+void BecomeCopyOf(Instruction& instruction, Content value);
+Content HalfOf(Content whole, int half);
+// Whether nothing but a debug instruction reads it. True for an absent result.
+bool IsUnused(const Result& result);
+
+}  // namespace rwfuzz::mir_folding

@@ -1,0 +1,30 @@
+// Operand folding for AMDGPU machine IR, after the job of LLVM's si-fold-operands.
+#pragma once
+
+#include "rewriters/mir_operand_folding/ir.h"
+#include "rewriters/rewriter.h"
+
+namespace rwfuzz::mir_folding {
+
+inline constexpr char kLiveUseList[] = "live-use-list";
+inline constexpr char kStaticSeenSet[] = "static-seen-set";
+inline constexpr char kOrAllOnes[] = "or-all-ones";
+inline constexpr char kWrongSubregister[] = "wrong-subregister";
+inline constexpr char kIgnoreConstantBus[] = "ignore-constant-bus";
+
+inline constexpr char kFoldedImmediate[] = "folded immediate";
+inline constexpr char kFoldedCopy[] = "folded copy";
+inline constexpr char kThroughSequence[] = "folded through REG_SEQUENCE";
+inline constexpr char kCommuted[] = "commuted";
+inline constexpr char kCopyToMove[] = "copy became move";
+inline constexpr char kFoldedConstants[] = "folded constants";
+inline constexpr char kFoldedIdentity[] = "folded identity";
+inline constexpr char kErased[] = "erased dead definition";
+inline constexpr char kRefusedField[] = "refused: field";
+inline constexpr char kRefusedLiteral[] = "refused: literal";
+inline constexpr char kRefusedBus[] = "refused: constant bus";
+inline constexpr char kRefusedLiveFlag[] = "refused: live flag";
+
+absl::StatusOr<std::string> Rewrite(absl::string_view program, Pool& pool, RewriteContext& context);
+
+}  // namespace rwfuzz::mir_folding

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "rewriters/rewriter.h"
+
+namespace rwfuzz {
+
+Rewriter OnnxTopKFolding();
+
+}  // namespace rwfuzz

@@ -1,0 +1,62 @@
+// The pass's own view of a function: a list of operations, and values that know where they come
+// from.
+#pragma once
+
+#include <list>
+#include <map>
+
+#include "dialects/tosa/syntax.h"
+#include "dialects/tosa/types.h"
+
+namespace rwfuzz::index_hardening {
+
+struct Range {
+  absl::int128 low = 0;
+  absl::int128 high = 0;
+};
+
+struct Operation;
+
+struct Definition {
+  std::string name;
+  std::optional<tosa::TensorType> type;
+  // Empty for an argument.
+  std::optional<std::list<Operation>::iterator> operation;
+  // What an integer's elements can be, where more is known than its type says.
+  std::optional<Range> range;
+};
+
+struct Operation {
+  // Null for one that the pass made.
+  const tosa::OperationText* source = nullptr;
+  std::string text;
+  std::vector<Definition*> operands;
+};
+
+class Block {
+ public:
+  explicit Block(const tosa::FunctionText& function);
+
+  std::list<Operation>& operations() { return operations_; }
+  // Null for an unknown name.
+  Definition* Find(absl::string_view name);
+
+  // Where an operation goes to stand right after the value's definition.
+  std::list<Operation>::iterator After(const Definition& value);
+  // Adds "%name = `text`" before `place`, under a new name.
+  Definition& Insert(std::list<Operation>::iterator place, absl::string_view text,
+                     const tosa::TensorType& type);
+  // At most once for each operation.
+  static void SetOperand(Operation& operation, size_t index, Definition& value);
+
+  // `program` with this block's operations in place of those that it was made from.
+  std::string Print(absl::string_view program) const;
+
+ private:
+  const tosa::FunctionText& function_;
+  std::list<Operation> operations_;
+  std::map<std::string, Definition> values_;
+  int next_number_ = 0;
+};
+
+}  // namespace rwfuzz::index_hardening

@@ -1,0 +1,203 @@
+#include "targets/tool/tool_target.h"
+
+#include <sys/wait.h>
+
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
+#include "base/text.h"
+#include "targets/batching.h"
+#include "targets/tool/changes.h"
+#include "targets/tool/llvm_log.h"
+#include "targets/upstream_report.h"
+
+namespace rwfuzz {
+namespace {
+
+// About 20 times what a start and a function usually take.
+constexpr double kStartWatchdogSeconds = 0.2;
+// A batch that runs over only names a suspect, so it needs less of a margin.
+constexpr double kWatchdogSecondsPerByte = 4e-6;
+
+using Graphs = absl::Span<const Graph* const>;
+using Passes = absl::Span<const std::string>;
+
+class ToolTarget final : public Target {
+ public:
+  ToolTarget(ToolSetup setup, Program program, std::string version, int dialect_version)
+      : setup_(std::move(setup)),
+        driver_(*setup_.driver),
+        program_(std::move(program)),
+        version_(std::move(version)),
+        vocabulary_({dialect_version, dialect_version}) {}
+
+  const Dialect& dialect() const override { return driver_.dialect(); }
+  const Vocabulary& vocabulary() const override { return vocabulary_; }
+  std::string version() const override { return version_; }
+  std::vector<std::string> rules() const override { return {}; }
+  std::vector<std::string> passes() const override { return setup_.options.passes; }
+  std::optional<int> chosen_version() const override {
+    return setup_.version_is_chosen ? std::optional(vocabulary_.versions().newest) : std::nullopt;
+  }
+  size_t batch_size() const override { return batcher_.size(); }
+
+  absl::StatusOr<Trial> Test(const Graph& graph, Effort effort) override {
+    RWFUZZ_ASSIGN_OR_RETURN(Trial trial, TestWith(graph, setup_.options.passes, effort));
+    const FaultKind kind = trial.verdict.kind;
+    if (!trial.verdict.is_finding() ||
+        (kind == FaultKind::kWrongResult && effort != Effort::kConfirm))
+      return trial;
+    // A fault is the passes' only if the program gets through without them.
+    RWFUZZ_ASSIGN_OR_RETURN(Trial plain, TestWith(graph, {}, effort));
+    if (!plain.verdict.is_finding()) return trial;
+    if (plain.verdict.kind == FaultKind::kInvalidOutput ||
+        plain.verdict.kind == FaultKind::kRejected) {
+      return Trial{Undecided(Ruling::kUnsupported, plain.verdict.detail)};
+    }
+    plain.verdict.kind = FaultKind::kBaseline;
+    return plain;
+  }
+
+  absl::StatusOr<std::vector<Trial>> TestBatch(absl::Span<const Graph> graphs) override {
+    return batcher_.Run(
+        graphs, [&](const Graph& graph) { return driver_.CanShare(graph); },
+        [&](const Graph& graph) { return Test(graph, Effort::kSearch); },
+        [&](Graphs group) { return TestTogether(group); });
+  }
+
+  absl::StatusOr<double> TimeAlone(absl::Span<const Graph> graphs) override {
+    RWFUZZ_ASSIGN_OR_RETURN(Program plain, Program::Open(setup_.path, setup_.options.program_folder,
+                                                         Program::Start::kAnew));
+    std::vector<const Graph*> all;
+    for (const Graph& graph : graphs) all.push_back(&graph);
+    RWFUZZ_ASSIGN_OR_RETURN(const Launch launch,
+                            Run(plain, vocabulary_.versions().newest, driver_.Join(all),
+                                setup_.options.passes, Effort::kConfirm));
+    if (!launch.succeeded())
+      return absl::InternalError(
+          absl::StrCat(driver_.name(), " fails on a batch: ", OneLine(launch.end.log)));
+    return launch.seconds;
+  }
+
+  // The first pass after which the program is wrong.
+  absl::StatusOr<Culprit> Blame(const Graph& graph, const Verdict& fault) override {
+    if (fault.kind == FaultKind::kBaseline) return Culprit();
+    const Passes all = setup_.options.passes;
+    for (size_t count = 1; count < all.size(); ++count) {
+      RWFUZZ_ASSIGN_OR_RETURN(const Trial trial,
+                              TestWith(graph, all.first(count), Effort::kReduce));
+      if (trial.verdict.is_finding()) return Culprit{all[count - 1]};
+    }
+    return Culprit{all.back()};
+  }
+
+  absl::StatusOr<bool> Cures(const Graph& graph, const Verdict& fault,
+                             const Culprit& passes) override {
+    RWFUZZ_ASSIGN_OR_RETURN(const Culprit culprit, Blame(graph, fault));
+    return culprit == passes;
+  }
+
+  std::string Reproducer(const Graph& graph) const override {
+    return driver_.Reproducer(graph, setup_.options.passes);
+  }
+
+  std::map<std::string, std::string> Explain(const Graph& graph, const Verdict& fault) override {
+    std::vector<std::string> command = driver_.Arguments(graph.version, setup_.options.passes);
+    command.insert(command.begin(), std::string(driver_.name()));
+    command.push_back(absl::StrCat("model", dialect().extension()));
+    return {{"report.md", UpstreamReport(absl::StrCat(driver_.name(), " ", version_), dialect(),
+                                         graph, fault, MarkdownBlock(ShellCommand(command)))}};
+  }
+
+  absl::Status TryTrivialFunction() {
+    RWFUZZ_ASSIGN_OR_RETURN(const Graph graph,
+                            dialect().Read(driver_.TrivialProgram(vocabulary_.versions().newest),
+                                           {.version = vocabulary_.versions().newest}));
+    RWFUZZ_ASSIGN_OR_RETURN(const Trial trial,
+                            TestWith(graph, setup_.options.passes, Effort::kConfirm));
+    if (!trial.verdict.is_finding()) return absl::OkStatus();
+    return Invalid(setup_.path.string(), " fails on a trivial function with ",
+                   absl::StrJoin(setup_.options.passes, ","), ": ", trial.verdict.detail);
+  }
+
+ private:
+  absl::StatusOr<Launch> Run(Program& program, int version, const std::string& input, Passes passes,
+                             Effort effort) const {
+    const double watchdog =
+        kStartWatchdogSeconds + kWatchdogSecondsPerByte * static_cast<double>(input.size());
+    const double timeout = setup_.options.timeout_seconds;
+    return program.Run(
+        driver_.Arguments(version, passes), input,
+        effort == Effort::kConfirm ? timeout : std::min(watchdog + start_seconds_, timeout));
+  }
+
+  absl::StatusOr<Batcher::Outcome> TestTogether(Graphs group) {
+    const std::string input = driver_.Join(group);
+    RWFUZZ_ASSIGN_OR_RETURN(const Launch launch, Run(program_, group[0]->version, input,
+                                                     setup_.options.passes, Effort::kSearch));
+    if (launch.succeeded()) return Batcher::Outcome{Judge(group, launch, Effort::kSearch)};
+    return Batcher::Outcome{.suspect = driver_.Suspect(launch.end.log, input)};
+  }
+
+  std::vector<Trial> Judge(Graphs group, const Launch& launch, Effort effort) const {
+    std::vector<std::string> outputs = driver_.Separate(launch.output, group);
+    std::vector<Trial> trials;
+    for (size_t i = 0; i < group.size(); ++i) {
+      Judgement judgement = JudgeRewrite(dialect(), *group[i], {.output = std::move(outputs[i])},
+                                         setup_.promises, InputSets(effort));
+      Trial& trial = trials.emplace_back(std::move(judgement.verdict), judgement.fired);
+      if (judgement.fired && judgement.output)
+        trial.features = ChangeFeatures(*group[i], *judgement.output);
+      trial.target_seconds = launch.seconds / static_cast<double>(group.size());
+    }
+    return trials;
+  }
+
+  absl::StatusOr<Trial> TestWith(const Graph& graph, Passes passes, Effort effort) {
+    const Graph* const alone[] = {&graph};
+    RWFUZZ_ASSIGN_OR_RETURN(const Launch launch,
+                            Run(program_, graph.version, driver_.Join(alone), passes, effort));
+    // The first run is of a trivial function. A debug or a sanitized build starts slowly.
+    if (start_seconds_ == 0) start_seconds_ = 4 * launch.seconds;
+    if (launch.succeeded()) return std::move(Judge(alone, launch, effort)[0]);
+    std::optional<Verdict> complaint =
+        launch.end.hung ? std::nullopt : driver_.Complaint(launch.end.log);
+    if (!complaint && WIFEXITED(launch.end.wait_status) &&
+        !absl::StrContains(launch.end.log, "Sanitizer")) {
+      complaint = Fault(FaultKind::kRejected,
+                        launch.end.log.empty() ? "it fails without a message" : launch.end.log);
+    }
+    return Trial{complaint ? *std::move(complaint) : JudgeLlvmDeath(launch.end), true};
+  }
+
+  const ToolSetup setup_;
+  const Driver& driver_;
+  Program program_;
+  std::string version_;
+  Vocabulary vocabulary_;
+  Batcher batcher_{48, 1000};
+  double start_seconds_ = 0;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Target>> OpenTool(ToolSetup setup) {
+  if (std::ranges::count(setup.options.passes, "") > 0)
+    return Invalid("--passes has an empty name");
+  RWFUZZ_ASSIGN_OR_RETURN(Program program, Program::Open(setup.path, setup.options.program_folder,
+                                                         Program::Start::kForked));
+  RWFUZZ_ASSIGN_OR_RETURN(const Launch banner, program.Run({"--version"}, "", 10));
+  const std::string version = LlvmVersion(banner.output);
+  int major = 0;
+  if (!absl::SimpleAtoi(version.substr(0, version.find('.')), &major)) {
+    return Invalid(setup.path.string(), ": it is no ", setup.driver->name(),
+                   ", since --version names no LLVM version");
+  }
+  const int dialect_version = setup.version_for(major);
+  auto target =
+      std::make_unique<ToolTarget>(std::move(setup), std::move(program), version, dialect_version);
+  RWFUZZ_RETURN_IF_ERROR(target->TryTrivialFunction());
+  return target;
+}
+
+}  // namespace rwfuzz
