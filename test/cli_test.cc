@@ -4,6 +4,7 @@
 #include "absl/strings/str_split.h"
 #include "support/process.h"
 #include "support/programs.h"
+#include "targets/registry.h"
 
 namespace rwfuzz::test {
 namespace {
@@ -102,7 +103,7 @@ TEST_F(Cli, ReduceWritesASmallerProgramThatStillFails) {
                     Scratch("small.onnx")})
                 .status,
             0);
-  EXPECT_LE(Must(OnnxDialect().Load(Scratch("small.onnx"))).nodes.size(), 3);
+  EXPECT_LE(LoadOne(OnnxDialect(), Scratch("small.onnx")).nodes.size(), 3);
   EXPECT_EQ(Rwfuzz({"check", "onnx-cse", "--defect", "merge-random", Scratch("small.onnx")}).status,
             1);
 }
@@ -205,18 +206,24 @@ TEST_F(Cli, BenchReportsEveryDefect) {
 }
 
 TEST_F(Cli, TheFuzzersWorkAlone) {
-  const auto fuzz = [&](const char* name, std::vector<std::string> flags) {
+  const auto fuzz = [&](const std::string& name, std::vector<std::string> flags) {
     flags.insert(flags.begin(), {ProgramFolder() / name, "-seed=1"});
     return Execute(flags);
   };
-  EXPECT_EQ(fuzz("onnx_cse_fuzzer", {"-runs=2000"}).status, 0);
+  for (const TargetEntry& entry : AllTargets()) {
+    if (entry.is_reference())
+      EXPECT_EQ(fuzz(std::string(entry.fuzzer), {"-runs=2000"}).status, 0) << entry.name;
+  }
   EXPECT_EQ(fuzz("onnx_tensor_fuzzer", {"-runs=20000"}).status, 0);
-  ASSERT_EQ(CopyFolder(SourceFolder() / "corpus/onnx", Scratch("seeds")), absl::OkStatus());
-  EXPECT_EQ(fuzz("onnx_reader_fuzzer",
-                 {"-runs=20000", "-dict=" + (SourceFolder() / "dict/onnx.dict").string(),
-                  Scratch("seeds")})
-                .status,
-            0);
+  for (const std::string dialect : {"onnx", "hlo", "mir", "tosa"}) {
+    ASSERT_EQ(CopyFolder(SourceFolder() / "corpus" / dialect, Scratch(dialect)), absl::OkStatus());
+    const Finished reading = fuzz(
+        dialect + "_reader_fuzzer",
+        {"-runs=20000", absl::StrCat("-dict=", SourceFolder().string(), "/dict/", dialect, ".dict"),
+         Scratch(dialect)});
+    EXPECT_EQ(reading.status, 0) << reading.err;
+  }
+
   const Finished found =
       fuzz("onnx_cse_fuzzer", {"-runs=200000", "--defect=merge-random",
                                "-exact_artifact_path=" + Scratch("crash").string()});

@@ -16,20 +16,6 @@ namespace {
 
 class Generating : public ScratchTest {
  protected:
-  // Each program is made from earlier ones, as in a campaign.
-  std::vector<Graph> Evolve(std::vector<Graph> programs, size_t count) {
-    while (programs.size() < count) {
-      if (programs.empty() || random_.Percent(30)) {
-        programs.push_back(generator_.Fresh());
-        continue;
-      }
-      const Graph parent = random_.PickFrom(programs);
-      programs.push_back(random_.Percent(20) ? generator_.Cross(parent, random_.PickFrom(programs))
-                                             : generator_.Mutate(parent));
-    }
-    return programs;
-  }
-
   std::string CheckedByOnnx(const Path& folder) {
     const Finished checker =
         Execute({OnnxPython(), SourceFolder() / "test/check_onnx_models.py", folder});
@@ -78,7 +64,7 @@ TEST_F(Generating, OnnxsCheckerAcceptsGeneratedModels) {
 TEST_F(Generating, OnnxsCheckerAcceptsMutantsAndNearMisses) {
   SKIP_UNLESS(IsFile(OnnxPython()), "Python's onnx");
   int number = 0;
-  for (const Graph& graph : Evolve({}, 5000))
+  for (const Graph& graph : Evolved(OnnxDialect(), OnnxDialect().versions(), 5000))
     WriteScratch(absl::StrCat("out/", number++, ".onnx"), Bytes(graph));
   EXPECT_EQ(CheckedByOnnx(Scratch("out")), "5000 valid\n");
 }
@@ -89,9 +75,9 @@ TEST_F(Generating, MutantsOfExportedAndOpaqueModelsAreValid) {
       i = If<then_branch = a () => (float[2] p) { p = Abs(n) }, else_branch = b () => (float[2] q) { q = Neg(x) }>(c)
       y = Selu(i) })")};
   for (const Path& file : Must(ListFiles(SourceFolder() / "test/data/models")))
-    seeds.push_back(Must(OnnxDialect().Load(file)));
+    seeds.push_back(LoadOne(OnnxDialect(), file));
   std::set<uint64_t> distinct;
-  for (const Graph& graph : Evolve(seeds, 400)) {
+  for (const Graph& graph : Evolved(OnnxDialect(), OnnxDialect().versions(), 400, seeds)) {
     distinct.insert(Fingerprint(Must(OnnxDialect().Read(Bytes(graph), {}))));
   }
   EXPECT_GT(distinct.size(), 300);
@@ -99,6 +85,7 @@ TEST_F(Generating, MutantsOfExportedAndOpaqueModelsAreValid) {
 
 TEST_F(Generating, EveryEditChangesSomeMotif) {
   for (const Edit& edit : AllEdits()) {
+    if (edit.needs != nullptr && !(OnnxDialect().traits().*edit.needs)) continue;
     int changed = 0;
     for (const Motif& motif : motifs_) {
       Graph graph = motif.graph;
@@ -112,7 +99,8 @@ TEST_F(Generating, ARefusedPairIsNotMadeAgain) {
   const Graph refused = Onnx("g (float x) => (float y) { y = Mul(x, x) }", 21);
   vocabulary_.Refuse(refused, refused.nodes[0]);
   int other_products = 0;
-  for (const Graph& graph : Evolve({}, 500)) {
+  for (int i = 0; i < 500; ++i) {
+    const Graph graph = generator_.Mutate(generator_.Fresh());
     for (const Node& node : graph.nodes) {
       if (node.op_name() != "Mul") continue;
       EXPECT_NE(graph[node.results[0]].type.dtype, DType::kF32);

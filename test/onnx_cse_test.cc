@@ -4,31 +4,27 @@
 
 #include "dialects/onnx/tensor_encoding.h"
 #include "support/programs.h"
-#include "targets/in_process/exercise.h"
 
 namespace rwfuzz::test {
 namespace {
 
-std::string Rewritten(const Graph& graph) {
-  const Verdict verdict = TestInProcess(OnnxCse(), graph, "", 4).verdict;
-  EXPECT_EQ(verdict.ruling, Ruling::kPass) << verdict.detail;
-  RewriteContext context("");
-  return Body(Must(OnnxDialect().Read(Must(OnnxCse().rewrite(Bytes(graph), context)), {})));
+std::string AfterCse(const Graph& graph) {
+  return Body(Must(OnnxDialect().Read(RewriteWith(OnnxCse(), graph).text, {})));
 }
 
-std::string Rewritten(absl::string_view outputs, absl::string_view nodes) {
-  return Rewritten(Onnx(absl::StrCat("g (float[6] x, bool c) => (", outputs, ") {", nodes, "}")));
+std::string AfterCse(absl::string_view outputs, absl::string_view nodes) {
+  return AfterCse(Onnx(absl::StrCat("g (float[6] x, bool c) => (", outputs, ") {", nodes, "}")));
 }
 
 TEST(OnnxCse, MergesWholeChainsInOnePass) {
-  EXPECT_EQ(Rewritten("float[6] y", "a = Neg(x) b = Neg(x) p = Abs(a) q = Abs(b) y = Add(p, q)"),
+  EXPECT_EQ(AfterCse("float[6] y", "a = Neg(x) b = Neg(x) p = Abs(a) q = Abs(b) y = Add(p, q)"),
             "a = Neg(x); p = Abs(a); y = Add(p, p)");
 }
 
 TEST(OnnxCse, ComparesAttributesInAnyOrder) {
-  EXPECT_EQ(Rewritten("float[6] y",
-                      "a = HardSigmoid<alpha = 1.0, beta = 2.0>(x) b = HardSigmoid<beta = 2.0, "
-                      "alpha = 1.0>(x) y = Add(a, b)"),
+  EXPECT_EQ(AfterCse("float[6] y",
+                     "a = HardSigmoid<alpha = 1.0, beta = 2.0>(x) b = HardSigmoid<beta = 2.0, "
+                     "alpha = 1.0>(x) y = Add(a, b)"),
             "a = HardSigmoid<alpha = 1.0, beta = 2.0>(x); y = Add(a, a)");
 }
 
@@ -37,7 +33,7 @@ TEST(OnnxCse, ComparesTensorsByValue) {
       "g () => (int8 y) { a = Constant<value = int8 {-2}>() b = Constant<value = int8 {-2}>() y = "
       "Add(a, b) }");
   std::get<Literal>(graph.nodes[1].attributes[0].value).encoding = onnx_dialect::kRawData;
-  EXPECT_EQ(Rewritten(graph), "a = Constant<value = int8 {-2}>(); y = Add(a, a)");
+  EXPECT_EQ(AfterCse(graph), "a = Constant<value = int8 {-2}>(); y = Add(a, a)");
 }
 
 TEST(OnnxCse, KeepsApartWhatOnlyLooksAlike) {
@@ -48,19 +44,19 @@ TEST(OnnxCse, KeepsApartWhatOnlyLooksAlike) {
                             "a, b = Split(x); p, q, r = Split(x); y = Concat<axis = 0>(a, p)"}) {
     std::string text = nodes;
     std::erase(text, ';');
-    EXPECT_EQ(Rewritten("float[?] y", text), nodes);
+    EXPECT_EQ(AfterCse("float[?] y", text), nodes);
   }
 }
 
 TEST(OnnxCse, KeepsTheNamesOfOutputs) {
-  EXPECT_EQ(Rewritten("float[6] y, float[6] z", "a = Neg(x) z = Abs(a) y = Neg(x)"),
+  EXPECT_EQ(AfterCse("float[6] y, float[6] z", "a = Neg(x) z = Abs(a) y = Neg(x)"),
             "y = Neg(x); z = Abs(y)");
-  EXPECT_EQ(Rewritten("float[6] y, float[6] z, float[6] w", "y = Neg(x) z = Neg(x) w = Abs(z)"),
+  EXPECT_EQ(AfterCse("float[6] y, float[6] z, float[6] w", "y = Neg(x) z = Neg(x) w = Abs(z)"),
             "y = Neg(x); z = Neg(x); w = Abs(y)");
 }
 
 TEST(OnnxCse, KeepsTheNamesThatASubgraphUses) {
-  EXPECT_THAT(Rewritten("float[6] y", R"(a = Neg(x) b = Neg(x) s = Abs(a)
+  EXPECT_THAT(AfterCse("float[6] y", R"(a = Neg(x) b = Neg(x) s = Abs(a)
       y = If<then_branch = t () => (float[6] p) { p = Abs(b) }, else_branch = e () => (float[6] q) { q = Abs(s) }>(c))"),
               testing::StartsWith("b = Neg(x); s = Abs(b); y = If"));
 }

@@ -147,7 +147,7 @@ TEST_F(OnnxFiles, ExternalDataIsReadFromTheModelsFolderOnly) {
   const auto load = [&](const std::string& location) {
     return OnnxDialect().Load(WriteScratch("model/m.onnx", WithExternalWeights(location)));
   };
-  EXPECT_EQ(ListElements(*Must(load("w.bin")).values[0].data.tensor, 9), "1, 2");
+  EXPECT_EQ(ListElements(*Must(load("w.bin"))[0].values[0].data.tensor, 9), "1, 2");
   for (const std::string& location : std::vector<std::string>{"../w.bin", outside, "link.bin"}) {
     EXPECT_THAT(load(location).status().ToString(), HasSubstr("outside the model's folder"));
   }
@@ -160,7 +160,7 @@ TEST_F(OnnxFiles, ValuesBesideAModelBindItsInputs) {
   const Path file =
       WriteScratch("m.onnxtxt", OnnxText("g (float[N] x) => (float[N] y) { y = Neg(x) }"));
   ASSERT_EQ(OnnxDialect().WriteInputs(stored, file.parent_path()), absl::OkStatus());
-  EXPECT_EQ(ListElements(*DrawInputs(Must(OnnxDialect().Load(file)), 0)["x"], 9), "4, 5, 6");
+  EXPECT_EQ(ListElements(*DrawInputs(LoadOne(OnnxDialect(), file), 0)["x"], 9), "4, 5, 6");
   WriteScratch("test_data_set_0/input_0.pb", "junk");
   EXPECT_THAT(OnnxDialect().Load(file).status().ToString(),
               HasSubstr("input_0.pb is no valid tensor"));

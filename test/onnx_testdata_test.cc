@@ -76,7 +76,7 @@ TEST(OnnxTestData, TheInterpreterGivesTheExpectedOutputs) {
     // The data truncates to bf16, where the specification rounds.
     if (file.string().find("FLOAT_to_BFLOAT16") != std::string::npos) continue;
     const Path data = file.parent_path() / "test_data_set_0";
-    Graph graph = Must(OnnxDialect().Load(file));
+    Graph graph = LoadOne(OnnxDialect(), file);
     if (!IsCovered(graph)) continue;
     NamedTensors inputs = DrawInputs(graph, 0);
     for (size_t i = 0; i < graph.inputs.size(); ++i) {

@@ -32,7 +32,7 @@ class Ort : public ScratchTest {
         Rwfuzz({"reduce", "ort", "--tool", OrtOptions().tool,
                 WriteScratch("big.onnx", Bytes(graph)), "--out", Scratch("small.onnx")});
     EXPECT_EQ(reduce.status, 0) << reduce.err;
-    return Must(OnnxDialect().Load(Scratch("small.onnx")));
+    return LoadOne(OnnxDialect(), Scratch("small.onnx"));
   }
 
   std::unique_ptr<Target> target_;
@@ -55,7 +55,7 @@ TEST_F(Ort, FlagsTheKnownFaultsAndNamesTheOptimizer) {
   };
   for (const auto& [name, kind, optimizer] : faults) {
     const Verdict verdict =
-        Checked(Must(OnnxDialect().Load(Data(absl::StrCat("known-faults/onnx/", name, ".onnx")))));
+        Checked(LoadOne(OnnxDialect(), Data(absl::StrCat("known-faults/onnx/", name, ".onnx"))));
     ASSERT_TRUE(verdict.is_finding()) << name;
     EXPECT_EQ(Name(verdict.kind), kind) << name;
     EXPECT_THAT(verdict.culprit, Contains(optimizer)) << name;
@@ -97,8 +97,8 @@ constexpr char kOpaqueModel[] =
 TEST_F(Ort, PassesExportedModelsButNotAOnePercentError) {
   ort::Sessions sessions = Must(ort::Sessions::Open(OrtOptions()));
   for (const Graph& graph :
-       {Must(OnnxDialect().Load(Data("models/encoder_opset14.onnx"))),
-        Must(OnnxDialect().Load(Data("models/resnet_opset17.onnx"))), Onnx(kOpaqueModel)}) {
+       {LoadOne(OnnxDialect(), Data("models/encoder_opset14.onnx")),
+        LoadOne(OnnxDialect(), Data("models/resnet_opset17.onnx")), Onnx(kOpaqueModel)}) {
     EXPECT_EQ(Name(Checked(graph).ruling), "pass");
     ort::Expectation expectation = Must(ort::Expect(graph, Effort::kConfirm, sessions));
     expectation.workload.model = Bytes(OnePercentOff(graph));
@@ -206,7 +206,7 @@ TEST_F(Ort, AnOverflowInTheDefiningFormulaIsNoFinding) {
 }
 
 TEST_F(Ort, ReducesAFaultInsideTheEncoder) {
-  Graph graph = Must(OnnxDialect().Load(Data("models/encoder_opset14.onnx")));
+  Graph graph = LoadOne(OnnxDialect(), Data("models/encoder_opset14.onnx"));
   // Swapping the operands of one norm's addition of epsilon is the fault of ln-eps-first.
   const auto root =
       std::ranges::find(graph.nodes.begin() + 150, graph.nodes.end(), "Sqrt", &Node::op_name);

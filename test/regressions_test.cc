@@ -19,7 +19,8 @@ std::map<Path, Finding> Regressions() {
 }
 
 Verdict Replay(Target& target, const Path& folder, const Finding& finding) {
-  return Must(Examine(target, Must(target.dialect().Load(folder / finding.program))));
+  return Must(Examine(
+      target, Must(target.dialect().Load(folder / finding.program, target.chosen_version()))));
 }
 
 void ExpectSameFault(const Verdict& verdict, const Finding& finding) {
@@ -38,6 +39,7 @@ TEST(Regressions, FailWithTheirDefectAndPassWithout) {
               "pass");
     // A finding without a defect was a bug of ours, and stays mended.
     options.defect = finding.defect;
+    options.timeout_seconds = finding.kind == FaultKind::kHang ? 1 : options.timeout_seconds;
     if (!finding.defect.empty())
       ExpectSameFault(Replay(*Must(OpenTarget(finding.target, options)), folder, finding), finding);
   }
@@ -54,17 +56,44 @@ TEST(Regressions, CoverEveryDefect) {
   }
 }
 
-TEST(Regressions, OfOnnxRuntimeStillFailOnTheirVersion) {
-  SKIP_UNLESS(HasOrt(), "ONNX Runtime");
-  const auto target = Must(OpenTarget("ort", OrtOptions()));
+// Replays the findings of a compiler that have the version which `options` names.
+void ExpectStillFailing(const std::string& name, TargetOptions options) {
+  std::map<std::vector<std::string>, std::unique_ptr<Target>> by_passes;
   int replayed = 0;
   for (const auto& [folder, finding] : Regressions()) {
-    if (finding.target != "ort" || finding.tool_version != target->version()) continue;
+    if (finding.target != name) continue;
+    options.passes = finding.passes;
+    std::unique_ptr<Target>& target = by_passes[finding.passes];
+    if (!target) target = Must(OpenTarget(name, options));
+    // Debian's updates change the last parts of LLVM's versions.
+    const auto release = [](const std::string& version) {
+      return version.substr(0, version.rfind('.'));
+    };
+    if (release(finding.tool_version) != release(target->version())) continue;
     SCOPED_TRACE(folder);
     ExpectSameFault(Replay(*target, folder, finding), finding);
     ++replayed;
   }
   EXPECT_GT(replayed, 0);
+}
+
+TEST(Regressions, OfOnnxRuntimeStillFailOnTheirVersion) {
+  SKIP_UNLESS(HasOrt(), "ONNX Runtime");
+  ExpectStillFailing("ort", OrtOptions());
+}
+
+TEST(Regressions, OfXlaStillFailOnTheirVersion) {
+  SKIP_UNLESS(HasXla(), "jaxlib");
+  ExpectStillFailing("xla", XlaOptions());
+}
+
+TEST(Regressions, OfLlvmStillFailOnTheirVersion) {
+  for (const std::string program : {"llc-16", "llc-22", "mlir-opt-19", "mlir-opt-22"}) {
+    SKIP_UNLESS(HasProgram(program), program);
+    TargetOptions options = ToolOptions(program);
+    options.timeout_seconds = 1;
+    ExpectStillFailing(program.substr(0, program.rfind('-')), options);
+  }
 }
 
 TEST(Regressions, AreWhatTheListOfFindingsLinksTo) {

@@ -122,7 +122,10 @@ absl::Status Triage::Investigate(Target& target, const std::string& key, Failure
   // Confirming a hang takes the whole timeout, so it is done only for what will be stored.
   if (store_.Wants(dossier.finding)) {
     RWFUZZ_ASSIGN_OR_RETURN(Trial confirmation, target.Test(reduced.graph, Effort::kConfirm));
-    if (!confirmation.verdict.is_finding() || confirmation.verdict.kind != reduced.verdict.kind) {
+    // What the short watchdog cut off may go on to fail in another way.
+    const bool same_kind = confirmation.verdict.kind == reduced.verdict.kind ||
+                           reduced.verdict.kind == FaultKind::kHang;
+    if (!confirmation.verdict.is_finding() || !same_kind) {
       store_.UpdateStats(options_.target, [](TargetStats& stats) { ++stats.unconfirmed; });
       return absl::OkStatus();
     }

@@ -34,6 +34,18 @@ TargetOptions OrtOptions() {
 
 bool HasOrt() { return ort::FindLibrary(OrtOptions()).ok() && ort::FindWorker(OrtOptions()).ok(); }
 
+TargetOptions ToolOptions(const std::string& program) {
+  return {.tool = program, .program_folder = ProgramFolder()};
+}
+TargetOptions XlaOptions() {
+  return ToolOptions(InstalledCompilersFolder() / "jaxlib/bin/python3");
+}
+bool HasProgram(const std::string& program) { return FindVersionedProgram(program, program).ok(); }
+bool HasXla() { return IsFile(XlaOptions().tool); }
+Path KnownFault(const std::string& name) {
+  return SourceFolder() / "test/data/known-faults" / name;
+}
+
 Path OnnxPython() { return InstalledCompilersFolder() / "onnxruntime/bin/python"; }
 
 Path ScratchTest::WriteScratch(const std::string& name, absl::string_view contents) const {

@@ -25,6 +25,12 @@ TargetOptions DefaultOptions();
 // For the ONNX Runtime of ci/install-compilers.sh, whatever else the machine has.
 TargetOptions OrtOptions();
 bool HasOrt();
+// For a program on PATH, or for the jaxlib of ci/install-compilers.sh.
+TargetOptions ToolOptions(const std::string& program);
+TargetOptions XlaOptions();
+bool HasProgram(const std::string& program);
+bool HasXla();
+Path KnownFault(const std::string& name);
 // It has onnx and onnxruntime.
 Path OnnxPython();
 

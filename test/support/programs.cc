@@ -1,8 +1,16 @@
 #include "programs.h"
 
+#include <gtest/gtest.h>
+
 #include <algorithm>
 
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "generate/generator.h"
+#include "graph/input_values.h"
+#include "graph/interpreter.h"
+#include "graph/structure.h"
+#include "targets/in_process/exercise.h"
 
 namespace rwfuzz::test {
 
@@ -21,6 +29,55 @@ std::string Body(const Graph& graph) {
   const std::string text = OnnxDialect().Print(graph);
   const size_t start = text.find("\n{\n  ") + 5;
   return absl::StrReplaceAll(text.substr(start, text.rfind("\n}") - start), {{"\n  ", "; "}});
+}
+
+Graph LoadOne(const Dialect& dialect, const Path& file) { return Must(dialect.Load(file)).front(); }
+
+Graph MotifNamed(const Dialect& dialect, absl::string_view name) {
+  for (Motif& motif : Must(LoadMotifs(dialect))) {
+    if (motif.name == name) return std::move(motif.graph);
+  }
+  throw std::runtime_error(absl::StrCat("no motif ", name));
+}
+
+std::string Results(const Graph& graph) {
+  const Execution execution = Interpret(graph, DrawInputs(graph, 0));
+  return absl::StrJoin(ObservedOutputs(graph), "; ", [&](std::string* out, ValueId id) {
+    const SharedTensor& tensor = execution.values[id].tensor;
+    if (!tensor) return absl::StrAppend(out, "opaque");
+    *out += absl::StrJoin(*tensor, ", ", [&](std::string* list, const Element& element) {
+      *list += element.unknown() ? "?" : ToString(tensor->dtype(), element);
+    });
+  });
+}
+
+std::vector<Graph> Evolved(const Dialect& dialect, VersionRange versions, size_t count,
+                           std::vector<Graph> seeds) {
+  const Vocabulary vocabulary(versions);
+  const std::vector<Motif> motifs = Must(LoadMotifs(dialect));
+  Random random(1);
+  Generator generator({dialect, vocabulary, random}, motifs);
+  std::vector<Graph> programs = std::move(seeds);
+  while (programs.size() < count) {
+    if (programs.empty() || random.Percent(30)) {
+      programs.push_back(generator.Fresh());
+      continue;
+    }
+    const Graph parent = random.PickFrom(programs);
+    programs.push_back(random.Percent(20) ? generator.Cross(parent, random.PickFrom(programs))
+                                          : generator.Mutate(parent));
+  }
+  return programs;
+}
+
+Rewritten RewriteWith(const Rewriter& rewriter, const Graph& graph) {
+  const Verdict verdict = TestInProcess(rewriter, graph, "", 4).verdict;
+  EXPECT_EQ(Name(verdict.ruling), "pass") << verdict.detail;
+  RewriteContext context("");
+  const absl::StatusOr<std::string> output =
+      rewriter.rewrite(rewriter.dialect->Write(graph, StoredInputs::kOnlyFixed), context);
+  return {output.value_or(std::string(output.status().message())),
+          {context.notes().begin(), context.notes().end()}};
 }
 
 Tensor Floats(Shape shape, std::initializer_list<double> numbers) {

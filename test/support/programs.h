@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "dialects/onnx/dialect.h"
+#include "rewriters/rewriter.h"
 
 namespace rwfuzz::test {
 
@@ -22,5 +23,20 @@ std::string Bytes(const Graph& graph);
 std::string Body(const Graph& graph);
 
 Tensor Floats(Shape shape, std::initializer_list<double> numbers);
+
+Graph LoadOne(const Dialect& dialect, const Path& file);
+Graph MotifNamed(const Dialect& dialect, absl::string_view name);
+// The observed outputs on the stored inputs, joined by "; ". An undefined element is "?".
+std::string Results(const Graph& graph);
+// `count` programs as a search makes them, each from earlier ones.
+std::vector<Graph> Evolved(const Dialect& dialect, VersionRange versions, size_t count,
+                           std::vector<Graph> seeds = {});
+
+struct Rewritten {
+  std::string text;
+  std::vector<std::string> rules;
+};
+// Also expects every oracle to pass.
+Rewritten RewriteWith(const Rewriter& rewriter, const Graph& graph);
 
 }  // namespace rwfuzz::test

@@ -8,7 +8,7 @@ namespace {
 
 constexpr int64_t kMostAxes = 6;
 
-absl::Status CheckOperation(const Graph& graph, const Node& node) {
+absl::Status CheckOperation(const Graph& graph, const Node& node, IntSpan open) {
   const auto type = [&](size_t operand) -> const Type& {
     return graph[node.operands[operand].value].type;
   };
@@ -26,6 +26,8 @@ absl::Status CheckOperation(const Graph& graph, const Node& node) {
                           ? graph.version == kMlir19
                           : type(1).rank() == (graph.version == kMlir19 ? 0 : 1);
     if (!fits) return Invalid("its padding value has the wrong rank");
+    if (node.operands.size() == 2 && open[node.operands[1].value] != 0)
+      return Invalid("its padding value must have a static shape");
   } else {
     for (size_t i = 1; i < node.operands.size(); ++i) {
       if (type(i).rank() != type(0).rank()) return Invalid("its operands differ in rank");
@@ -53,9 +55,11 @@ absl::Status CheckVersion(const Graph& graph) {
   for (const Node& node : graph.nodes) {
     if (node.op == nullptr) continue;
     if (node.Find(kDeclaredAttribute) != nullptr) return Invalid("only a reader declares sizes");
+    // Its operands may have no type.
+    if (graph[node.results[0]].opaque) continue;
     const bool indexes = node.op->name == kGather || node.op->name == kScatter;
     if (graph.version != kUnchecked || !indexes)
-      RWFUZZ_RETURN_IF_ERROR(Within(node.op->name, CheckOperation(graph, node)));
+      RWFUZZ_RETURN_IF_ERROR(Within(node.op->name, CheckOperation(graph, node, open)));
   }
   return absl::OkStatus();
 }
@@ -84,7 +88,13 @@ void ConvertVersion(Graph& graph, int version) {
 }
 
 void SettleOpenAxes(Graph& graph, Random& random) {
+  std::vector<bool> is_padding(graph.values.size());
+  for (const Node& node : graph.nodes) {
+    if (node.op_name() == "tosa.pad" && node.op != nullptr && node.operands.size() == 2)
+      is_padding[node.operands[1].value] = true;
+  }
   for (const ValueId id : graph.inputs) {
+    if (is_padding[id]) graph[id].symbols.clear();
     for (std::string& symbol : graph[id].symbols) {
       if (graph.version == kUnchecked && !symbol.empty() && random.Percent(3))
         symbol = kUnrankedSymbol;
@@ -101,6 +111,7 @@ void SettleOpenAxes(Graph& graph, Random& random) {
       if (open[id] > 0 && graph[id].type.shape == graph[result].type.shape && random.Percent(50))
         open[result] |= open[id];
     });
+    if (is_padding[result]) open[result] = 0;
     open[result] == 0 ? node.Erase(kOpenAttribute) : node.Set(kOpenAttribute, open[result]);
   }
 }

@@ -24,10 +24,12 @@ using Passes = absl::Span<const std::string>;
 
 class ToolTarget final : public Target {
  public:
-  ToolTarget(ToolSetup setup, Program program, std::string version, int dialect_version)
+  ToolTarget(ToolSetup setup, Program program, Program plain, std::string version,
+             int dialect_version)
       : setup_(std::move(setup)),
         driver_(*setup_.driver),
         program_(std::move(program)),
+        plain_(std::move(plain)),
         version_(std::move(version)),
         vocabulary_({dialect_version, dialect_version}) {}
 
@@ -66,12 +68,10 @@ class ToolTarget final : public Target {
   }
 
   absl::StatusOr<double> TimeAlone(absl::Span<const Graph> graphs) override {
-    RWFUZZ_ASSIGN_OR_RETURN(Program plain, Program::Open(setup_.path, setup_.options.program_folder,
-                                                         Program::Start::kAnew));
     std::vector<const Graph*> all;
     for (const Graph& graph : graphs) all.push_back(&graph);
     RWFUZZ_ASSIGN_OR_RETURN(const Launch launch,
-                            Run(plain, vocabulary_.versions().newest, driver_.Join(all),
+                            Run(vocabulary_.versions().newest, driver_.Join(all),
                                 setup_.options.passes, Effort::kConfirm));
     if (!launch.succeeded())
       return absl::InternalError(
@@ -121,20 +121,19 @@ class ToolTarget final : public Target {
   }
 
  private:
-  absl::StatusOr<Launch> Run(Program& program, int version, const std::string& input, Passes passes,
-                             Effort effort) const {
+  absl::StatusOr<Launch> Run(int version, const std::string& input, Passes passes, Effort effort) {
     const double watchdog =
         kStartWatchdogSeconds + kWatchdogSecondsPerByte * static_cast<double>(input.size());
     const double timeout = setup_.options.timeout_seconds;
-    return program.Run(
-        driver_.Arguments(version, passes), input,
-        effort == Effort::kConfirm ? timeout : std::min(watchdog + start_seconds_, timeout));
+    return (effort == Effort::kConfirm ? plain_ : program_)
+        .Run(driver_.Arguments(version, passes), input,
+             effort == Effort::kConfirm ? timeout : std::min(watchdog + start_seconds_, timeout));
   }
 
   absl::StatusOr<Batcher::Outcome> TestTogether(Graphs group) {
     const std::string input = driver_.Join(group);
-    RWFUZZ_ASSIGN_OR_RETURN(const Launch launch, Run(program_, group[0]->version, input,
-                                                     setup_.options.passes, Effort::kSearch));
+    RWFUZZ_ASSIGN_OR_RETURN(const Launch launch,
+                            Run(group[0]->version, input, setup_.options.passes, Effort::kSearch));
     if (launch.succeeded()) return Batcher::Outcome{Judge(group, launch, Effort::kSearch)};
     return Batcher::Outcome{.suspect = driver_.Suspect(launch.end.log, input)};
   }
@@ -156,9 +155,9 @@ class ToolTarget final : public Target {
   absl::StatusOr<Trial> TestWith(const Graph& graph, Passes passes, Effort effort) {
     const Graph* const alone[] = {&graph};
     RWFUZZ_ASSIGN_OR_RETURN(const Launch launch,
-                            Run(program_, graph.version, driver_.Join(alone), passes, effort));
+                            Run(graph.version, driver_.Join(alone), passes, effort));
     // The first run is of a trivial function. A debug or a sanitized build starts slowly.
-    if (start_seconds_ == 0) start_seconds_ = 4 * launch.seconds;
+    if (start_seconds_ == 0) start_seconds_ = launch.seconds;
     if (launch.succeeded()) return std::move(Judge(alone, launch, effort)[0]);
     std::optional<Verdict> complaint =
         launch.end.hung ? std::nullopt : driver_.Complaint(launch.end.log);
@@ -173,6 +172,8 @@ class ToolTarget final : public Target {
   const ToolSetup setup_;
   const Driver& driver_;
   Program program_;
+  // As a user starts it. How a fault ends can depend on the allocator.
+  Program plain_;
   std::string version_;
   Vocabulary vocabulary_;
   Batcher batcher_{48, 1000};
@@ -193,9 +194,11 @@ absl::StatusOr<std::unique_ptr<Target>> OpenTool(ToolSetup setup) {
     return Invalid(setup.path.string(), ": it is no ", setup.driver->name(),
                    ", since --version names no LLVM version");
   }
+  RWFUZZ_ASSIGN_OR_RETURN(Program plain, Program::Open(setup.path, setup.options.program_folder,
+                                                       Program::Start::kAnew));
   const int dialect_version = setup.version_for(major);
-  auto target =
-      std::make_unique<ToolTarget>(std::move(setup), std::move(program), version, dialect_version);
+  auto target = std::make_unique<ToolTarget>(std::move(setup), std::move(program), std::move(plain),
+                                             version, dialect_version);
   RWFUZZ_RETURN_IF_ERROR(target->TryTrivialFunction());
   return target;
 }

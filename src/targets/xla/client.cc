@@ -17,6 +17,8 @@ namespace xla {
 namespace {
 
 constexpr size_t kHeaderFields = 3;
+// The rest of a message prints the instruction or the module.
+constexpr size_t kTellingCharacters = 80;
 // XLA keeps a little of every module that it has compiled.
 constexpr int kJobsPerProcess = 500;
 
@@ -56,15 +58,15 @@ Verdict JudgeXlaDeath(const Death& death) {
   verdict = Fault(FaultKind::kCrash, absl::StrCat("aborts: ", line.substr(end_of_place + 2)));
   const absl::string_view place = line.substr(line.rfind(' ', end_of_place) + 1);
   verdict.place = std::string(place.substr(0, place.find(':')));
+  verdict.symptom = verdict.symptom.substr(0, kTellingCharacters);
   verdict.evidence = death.log;
   return verdict;
 }
 
-// The rest of a message prints the instruction or the module.
 Verdict Rejected(const std::string& message) {
   Verdict verdict =
       Fault(FaultKind::kRejected, absl::string_view(message).substr(0, message.find('\n')));
-  verdict.symptom = verdict.symptom.substr(0, 80);
+  verdict.symptom = verdict.symptom.substr(0, kTellingCharacters);
   verdict.evidence = message + "\n";
   return verdict;
 }

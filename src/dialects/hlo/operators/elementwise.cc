@@ -20,8 +20,9 @@ constexpr const char* kDirections[] = {"EQ", "NE", "LT", "LE", "GT", "GE"};
 constexpr RealFunction kCbrt = {.value = [](double x) { return std::cbrt(x); }, .relative_ulps = 8};
 constexpr RealFunction kExpm1 = {
     .value = [](double x) { return std::expm1(x); }, .relative_ulps = 8, .absolute_ulps = 4};
+// XLA's rational approximation is some 100 units off in f64.
 constexpr RealFunction kLog1p = {
-    .value = [](double x) { return std::log1p(x); }, .relative_ulps = 8, .absolute_ulps = 4};
+    .value = [](double x) { return std::log1p(x); }, .relative_ulps = 256, .absolute_ulps = 4};
 constexpr RealFunction kAtan = {
     .value = [](double x) { return std::atan(x); }, .relative_ulps = 8, .absolute_ulps = 4};
 

@@ -1,0 +1,182 @@
+// Against llc and mlir-opt, in the versions of ci/install-compilers.sh.
+#include <gmock/gmock.h>
+
+#include "absl/strings/str_replace.h"
+#include "campaign/minimize.h"
+#include "dialects/mir/dialect.h"
+#include "dialects/tosa/dialect.h"
+#include "dialects/tosa/types.h"
+#include "rewriters/mir_operand_folding.h"
+#include "rewriters/tosa_index_hardening.h"
+#include "support/process.h"
+#include "support/programs.h"
+#include "targets/registry.h"
+
+namespace rwfuzz::test {
+namespace {
+
+using testing::HasSubstr;
+
+class LlvmTools : public ScratchTest {
+ protected:
+  void SetUp() override {
+    for (const char* program :
+         {"llc-14", "llc-16", "llc-19", "llc-22", "mlir-opt-19", "mlir-opt-22"}) {
+      SKIP_UNLESS(HasProgram(program), program);
+    }
+  }
+
+  // The kind and the culprit, or else the verdict.
+  static std::string Outcome(const std::string& program, const Path& file) {
+    const Json json = Json::parse(Rwfuzz({"check", program.substr(0, program.rfind('-')), "--tool",
+                                          program, "--timeout", "1s", "--json", file})
+                                      .out);
+    return json["kind"].is_null() ? json["verdict"].get<std::string>()
+                                  : absl::StrCat(json["kind"].get<std::string>(), " in ",
+                                                 json["culprit"][0].get<std::string>());
+  }
+
+  std::vector<std::string> Generated(std::vector<std::string> arguments) const {
+    std::filesystem::remove_all(Scratch("gen"));
+    arguments.insert(arguments.end(), {"--count", "10000", "--out", Scratch("gen")});
+    EXPECT_EQ(Rwfuzz(arguments).status, 0);
+    std::vector<std::string> programs;
+    for (const Path& file : Must(ListFiles(Scratch("gen"))))
+      programs.push_back(Must(ReadFile(file)));
+    return programs;
+  }
+
+  // Runs the command on one file of all the programs.
+  Finished RunOnAll(std::vector<std::string> command, absl::Span<const std::string> programs,
+                    const std::string& name) const {
+    std::string file;
+    for (size_t i = 0; i < programs.size(); ++i) {
+      file += absl::StrReplaceAll(programs[i], {{"name: f\n", absl::StrCat("name: f", i, "\n")},
+                                                {"@f(", absl::StrCat("@f", i, "(")}});
+    }
+    command.insert(command.end(), {WriteScratch(name, file), "-o", "/dev/null"});
+    return Execute(command);
+  }
+};
+
+TEST_F(LlvmTools, FlagTheKnownFaultsOnTheirVersions) {
+  for (const std::string llc : {"llc-14", "llc-16", "llc-19", "llc-22"}) {
+    EXPECT_EQ(Outcome(llc, KnownFault("mir/or-all-ones.mir")), "wrong-result in si-fold-operands")
+        << llc;
+    EXPECT_EQ(Outcome(llc, KnownFault("mir/reg-sequence-hang.mir")),
+              llc < "llc-19" ? "hang in si-fold-operands" : "pass")
+        << llc;
+  }
+  EXPECT_EQ(Outcome("mlir-opt-19", KnownFault("tosa/cast-true.19.mlir")),
+            "wrong-result in canonicalize");
+  EXPECT_EQ(Outcome("mlir-opt-22", KnownFault("tosa/cast-true.19.mlir")), "pass");
+  EXPECT_EQ(Outcome("mlir-opt-19", KnownFault("tosa/disjoint-clamps.19.mlir")),
+            "invalid-output in canonicalize");
+  EXPECT_EQ(Outcome("mlir-opt-22", KnownFault("tosa/reverse-dynamic.22.mlir")),
+            "invalid-output in canonicalize");
+}
+
+TEST_F(LlvmTools, LlcVerifiesGeneratedAndFoldedFunctions) {
+  const Rewriter folding = MirOperandFolding();
+  for (const std::string cpu : {"gfx900", "gfx1031"}) {
+    std::vector<std::string> programs = Generated({"gen", "mir", "--cpu", cpu});
+    for (const bool folded : {false, true}) {
+      for (size_t i = 0; folded && i < programs.size(); ++i) {
+        RewriteContext context("");
+        programs[i] = Must(folding.rewrite(programs[i], context));
+      }
+      const Finished llc = RunOnAll(
+          {"llc-22", "-mtriple=amdgcn", "-mcpu=" + cpu, "-run-pass=none", "-verify-machineinstrs"},
+          programs, "all.mir");
+      EXPECT_EQ(llc.status, 0) << cpu << llc.err.substr(0, 2000);
+    }
+  }
+}
+
+TEST_F(LlvmTools, MlirOptVerifiesGeneratedFunctionsAndMutants) {
+  for (const std::string version : {"19", "22"}) {
+    std::vector<std::string> programs = Generated({"gen", "tosa", "--mlir-version", version});
+    const int number = Must(TosaDialect().VersionNamed(version));
+    for (const Graph& graph : Evolved(TosaDialect(), {number, number}, 2000))
+      programs.push_back(TosaDialect().Print(graph));
+    const Finished verifier = RunOnAll({"mlir-opt-" + version}, programs, "all.mlir");
+    EXPECT_EQ(verifier.status, 0) << version << verifier.err.substr(0, 2000);
+  }
+}
+
+TEST_F(LlvmTools, HardeningKeepsAFunctionValidTosa) {
+  const std::vector<std::string> validate = {
+      "mlir-opt-22",
+      "--tosa-attach-target=specification_version=1.1.draft profiles=pro_int,pro_fp "
+      "extensions=int16,int64,bf16,dynamic",
+      "--tosa-validate=strict-op-spec-alignment"};
+  int validated = 0;
+  for (const Graph& graph : Evolved(TosaDialect(), {tosa::kMlir22, tosa::kMlir22}, 1500)) {
+    const std::string program = TosaDialect().Print(graph);
+    RewriteContext context("");
+    const std::string hardened = TosaIndexHardening().rewrite(program, context).value_or(program);
+    if (hardened.size() <= program.size() ||
+        RunOnAll(validate, {program}, "before.mlir").status != 0)
+      continue;
+    const Finished after = RunOnAll(validate, {hardened}, "after.mlir");
+    EXPECT_EQ(after.status, 0) << hardened << after.err;
+    ++validated;
+  }
+  EXPECT_GE(validated, 50);
+}
+
+TEST_F(LlvmTools, ABatchPinsAHangOnOneFunctionAndKeepsTheOthers) {
+  std::vector<Graph> batch(30, MotifNamed(MirDialect(), "commute-to-fold"));
+  batch[11] = LoadOne(MirDialect(), KnownFault("mir/reg-sequence-hang.mir"));
+  batch[23] = LoadOne(MirDialect(), KnownFault("mir/or-all-ones.mir"));
+  const std::vector<Trial> trials =
+      Must(Must(OpenTarget("llc", ToolOptions("llc-16")))->TestBatch(batch));
+  for (size_t i = 0; i < batch.size(); ++i) {
+    const Verdict& verdict = trials[i].verdict;
+    EXPECT_EQ(verdict.is_finding() ? Name(verdict.kind) : Name(verdict.ruling), i == 11 ? "hang"
+                                                                                : i == 23
+                                                                                    ? "wrong-result"
+                                                                                    : "pass")
+        << i;
+  }
+}
+
+TEST_F(LlvmTools, AHangIsFoundBesideAnUnknownInstruction) {
+  const std::string hang = Must(ReadFile(KnownFault("mir/reg-sequence-hang.mir")));
+  const Path file = WriteScratch(
+      "m.mir",
+      absl::StrReplaceAll(
+          hang, {{"    S_ENDPGM", "    S_BRANCH %bb.1\n\n  bb.1:\n    S_NOP 0\n    S_ENDPGM"}}));
+  EXPECT_EQ(Outcome("llc-16", file), "hang in si-fold-operands");
+  EXPECT_EQ(Outcome("llc-22", file), "inconclusive");
+}
+
+TEST_F(LlvmTools, ACampaignFindsFaultsWithARunLineAndAReport) {
+  for (const std::string target : {"llc", "mlir-opt"}) {
+    ASSERT_EQ(Rwfuzz({"run", target, "--tool", target + "-19", "--empty-corpus", "--seed", "1",
+                      "--jobs", "1", "--runs", "20000", "--time", "10m", "--stop-on-finding",
+                      "--out", Scratch(target)})
+                  .status,
+              1);
+    const Path reproducer =
+        Scratch(target) /
+        ReadJson(Scratch(target) / "summary.json")["findings"][0]["reproducer"].get<std::string>();
+    EXPECT_THAT(Must(ReadFile(reproducer)), HasSubstr("RUN: " + target));
+    EXPECT_THAT(Must(ReadFile(reproducer.parent_path() / "report.md")), HasSubstr(target + " 19."));
+    EXPECT_EQ(Execute({reproducer.parent_path() / "replay.sh"}).status, 1);
+  }
+}
+
+TEST_F(LlvmTools, AnUnknownPassOrAWrongToolStopsTheRun) {
+  for (const std::vector<std::string>& arguments :
+       {std::vector<std::string>{"run", "llc", "--passes", "nope"},
+        {"run", "mlir-opt", "--passes", "nope"}}) {
+    const Finished run = Rwfuzz(arguments);
+    EXPECT_EQ(run.status, 2);
+    EXPECT_THAT(run.err, HasSubstr("nope"));
+  }
+  EXPECT_THAT(Rwfuzz({"run", "llc", "--tool", "true"}).err, HasSubstr("it is no llc"));
+}
+
+}  // namespace
+}  // namespace rwfuzz::test
