@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
+
 file(STRINGS src/base/version.h version REGEX "kVersion")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
-project(rwfuzz VERSION ${version} LANGUAGES CXX)
+project(rwfuzz VERSION ${version} DESCRIPTION "Finds bugs in graph rewriters" LANGUAGES CXX)
 
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   message(FATAL_ERROR "rwfuzz needs clang for libFuzzer. Run ci/build.sh, or set CXX=clang++-19.")
@@ -11,12 +12,15 @@ option(RWFUZZ_SANITIZE_ALL "Sanitize everything, not just the code under test" O
 option(RWFUZZ_BUILD_TESTS "Build the tests" OFF)
 set(RWFUZZ_COMPILERS "$ENV{HOME}/.cache/rwfuzz" CACHE PATH
     "Where ci/install-compilers.sh installed the compilers")
+set(RWFUZZ_ENGINE "" CACHE STRING
+    "A fuzzing engine's flag or archive. With one, only CXXFLAGS instrument the code.")
 
-if(NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release)
-endif()
+# These hold below this folder only, whatever a project around it builds as.
 # Debian builds protobuf and abseil with NDEBUG, and their headers must agree with that.
-set(CMAKE_CXX_FLAGS_RELEASE "-DNDEBUG -O2")
+add_compile_definitions(NDEBUG)
+if(NOT RWFUZZ_ENGINE AND NOT (PROJECT_IS_TOP_LEVEL AND CMAKE_BUILD_TYPE STREQUAL "Debug"))
+  add_compile_options(-O2)
+endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -29,9 +33,15 @@ find_package(Protobuf REQUIRED)
 find_package(ONNX REQUIRED)
 find_package(Threads REQUIRED)
 
+include(cmake/RwfuzzFuzzer.cmake)
 include(cmake/Libraries.cmake)
 add_subdirectory(src)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
 add_subdirectory(fuzzers)
+include(cmake/Install.cmake)
 if(RWFUZZ_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)

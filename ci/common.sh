@@ -4,12 +4,16 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 compilers=${RWFUZZ_COMPILERS:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/rwfuzz}
 
-# llvm-19 has the symbolizer, which turns a sanitizer's addresses into a stack.
+# llvm-19 has the symbolizer, which turns a sanitizer's addresses into a stack. Graphviz draws the
+# programs in a report.
 # shellcheck disable=SC2034
 build_packages=(clang-19 libclang-rt-19-dev llvm-19 cmake ninja-build libabsl-dev libcli11-dev
-  libfp16-dev libonnx-dev libprotobuf-dev nlohmann-json3-dev)
+  libfp16-dev libonnx-dev libprotobuf-dev nlohmann-json3-dev graphviz)
 # shellcheck disable=SC2034
 test_packages=(libgtest-dev libgmock-dev libonnx-testdata)
+# CPack asks these for the libraries that the programs need.
+# shellcheck disable=SC2034
+package_packages=(dpkg-dev file)
 
 # Installs the Debian packages that are missing. Without apt, lists them and goes on.
 install_packages() {
@@ -53,14 +57,17 @@ install_environment() {
   echo "$*" >"$prefix/.rwfuzz-packages"
 }
 
-# configure FOLDER [OPTION...]
-configure() {
-  local folder=$root/$1 compiler
-  shift
-  if ! compiler=$(command -v clang++-19 || command -v clang++); then
+clang_compiler() {
+  if ! command -v clang++-19 && ! command -v clang++; then
     echo "rwfuzz needs clang++ 19." >&2
     exit 2
   fi
-  cmake -S "$root" -B "$folder" -G Ninja --log-level=WARNING \
-    "-DCMAKE_CXX_COMPILER=$compiler" "-DRWFUZZ_COMPILERS=$compilers" "$@"
+}
+
+# configure FOLDER [OPTION...]
+configure() {
+  local compiler
+  compiler=$(clang_compiler)
+  cmake -S "$root" -B "$root/$1" -G Ninja --log-level=WARNING \
+    "-DCMAKE_CXX_COMPILER=$compiler" "-DRWFUZZ_COMPILERS=$compilers" "${@:2}"
 }

@@ -16,7 +16,7 @@ while IFS= read -r file; do
   echo "#include \"$root/$file\"  // NOLINT" >>"$units/${unit//\//-}"
 done < <(find "$@" -name '*.cc' | sort)
 
-flags=(-std=c++20 -DNDEBUG -DONNX_ML=1 -DONNX_NAMESPACE=onnx -Isrc
+flags=(-std=c++20 -DNDEBUG -DONNX_ML=1 -DONNX_NAMESPACE=onnx -Isrc -Iinclude
   '-DRWFUZZ_SOURCE_FOLDER=""' '-DRWFUZZ_PROGRAM_FOLDER=""'
   -isystem "$compilers/onnxruntime/include/onnxruntime/core/session")
 find "$units" -name '*.cc' -print0 |

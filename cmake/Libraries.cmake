@@ -1,39 +1,43 @@
 # How the project's libraries and fuzzers are compiled.
 
 set(RWFUZZ_WARNING_FLAGS -Wall -Wextra -Wno-missing-field-initializers -Wno-deprecated-builtins)
-set(RWFUZZ_SANITIZER_FLAGS -fsanitize=address,undefined -fno-sanitize-recover=all
-    -fno-omit-frame-pointer)
-# Inline functions of the system's headers are shared with the engine, which must feed no coverage.
-set(RWFUZZ_COVERAGE_FLAGS -fsanitize-coverage=inline-8bit-counters,pc-table
-    "-fsanitize-coverage-ignorelist=${CMAKE_CURRENT_LIST_DIR}/coverage-ignorelist.txt")
+_rwfuzz_flags(RWFUZZ_SANITIZER_FLAGS RWFUZZ_COVERAGE_FLAGS)
 
-add_library(rwfuzz_options INTERFACE)
-target_include_directories(rwfuzz_options INTERFACE "${PROJECT_SOURCE_DIR}/src")
-target_compile_features(rwfuzz_options INTERFACE cxx_std_20)
-target_compile_options(rwfuzz_options INTERFACE ${RWFUZZ_WARNING_FLAGS})
+add_library(rwfuzz_common_options INTERFACE)
+target_include_directories(rwfuzz_common_options INTERFACE "${PROJECT_SOURCE_DIR}/src"
+                                                           "${PROJECT_SOURCE_DIR}/include")
+target_compile_features(rwfuzz_common_options INTERFACE cxx_std_20)
+target_compile_options(rwfuzz_common_options INTERFACE ${RWFUZZ_WARNING_FLAGS})
+target_compile_definitions(rwfuzz_common_options INTERFACE ONNX_ML=1 ONNX_NAMESPACE=onnx)
 if(RWFUZZ_SANITIZE_ALL)
-  target_compile_options(rwfuzz_options INTERFACE -O1 ${RWFUZZ_SANITIZER_FLAGS})
-  target_compile_definitions(rwfuzz_options INTERFACE _GLIBCXX_ASSERTIONS)
-  target_link_options(rwfuzz_options INTERFACE ${RWFUZZ_SANITIZER_FLAGS})
+  target_compile_options(rwfuzz_common_options INTERFACE -O1 ${RWFUZZ_SANITIZER_FLAGS})
+  target_compile_definitions(rwfuzz_common_options INTERFACE _GLIBCXX_ASSERTIONS)
+  target_link_options(rwfuzz_common_options INTERFACE ${RWFUZZ_SANITIZER_FLAGS})
 endif()
 
-target_compile_definitions(rwfuzz_options INTERFACE ONNX_ML=1 ONNX_NAMESPACE=onnx)
-
+add_library(rwfuzz_options INTERFACE)
+target_link_libraries(rwfuzz_options INTERFACE rwfuzz_common_options)
 add_library(rwfuzz_under_test_options INTERFACE)
-target_link_libraries(rwfuzz_under_test_options INTERFACE rwfuzz_options)
-target_compile_options(rwfuzz_under_test_options INTERFACE -O1 -g1 ${RWFUZZ_SANITIZER_FLAGS}
-                       ${RWFUZZ_COVERAGE_FLAGS})
+target_link_libraries(rwfuzz_under_test_options INTERFACE rwfuzz_common_options)
+target_compile_options(rwfuzz_under_test_options INTERFACE ${RWFUZZ_SANITIZER_FLAGS}
+                                                           ${RWFUZZ_COVERAGE_FLAGS})
+if(RWFUZZ_ENGINE)
+  # CXXFLAGS ask for coverage of everything, and only the code under test should give it.
+  target_compile_options(rwfuzz_options INTERFACE -fno-sanitize=fuzzer-no-link)
+else()
+  target_compile_options(rwfuzz_under_test_options INTERFACE -O1 -g1)
+endif()
 
 # One precompiled header for each set of options.
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/empty.cc" CONTENT "")
 foreach(options rwfuzz_options rwfuzz_under_test_options)
-  add_library(${options}_headers OBJECT "${PROJECT_BINARY_DIR}/empty.cc")
+  add_library(${options}_headers OBJECT EXCLUDE_FROM_ALL "${PROJECT_BINARY_DIR}/empty.cc")
   target_link_libraries(${options}_headers PRIVATE ${options})
   target_precompile_headers(${options}_headers PRIVATE "${CMAKE_CURRENT_LIST_DIR}/precompiled.h")
 endforeach()
 
 function(rwfuzz_compile_with target options)
-  target_link_libraries(${target} PRIVATE ${options})
+  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:${options}>)
   target_precompile_headers(${target} REUSE_FROM ${options}_headers)
 endfunction()
 
@@ -41,7 +45,7 @@ endfunction()
 function(rwfuzz_library name)
   cmake_parse_arguments(arg "" "" "SOURCES;LINKS" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
-  add_library(${name} STATIC ${sources})
+  add_library(${name} STATIC EXCLUDE_FROM_ALL ${sources})
   rwfuzz_compile_with(${name} rwfuzz_options)
   target_link_libraries(${name} PUBLIC ${arg_LINKS})
 endfunction()
@@ -69,11 +73,12 @@ function(rwfuzz_fuzzer name)
   file(GLOB under_test CONFIGURE_DEPENDS ${arg_UNDER_TEST})
   add_library(${name}_under_test OBJECT ${under_test})
   rwfuzz_compile_with(${name}_under_test rwfuzz_under_test_options)
-  if(arg_BYTES)
+  if(arg_BYTES AND NOT RWFUZZ_ENGINE)
     target_compile_options(${name}_under_test PRIVATE -fsanitize-coverage=trace-cmp)
   endif()
   add_executable(${name} ${name}.cc)
   rwfuzz_compile_with(${name} rwfuzz_options)
   target_link_libraries(${name} PRIVATE ${name}_under_test ${arg_LINKS})
-  target_link_options(${name} PRIVATE -fsanitize=fuzzer ${RWFUZZ_SANITIZER_FLAGS})
+  _rwfuzz_link_engine(${name})
+  set_property(GLOBAL APPEND PROPERTY RWFUZZ_FUZZERS ${name})
 endfunction()

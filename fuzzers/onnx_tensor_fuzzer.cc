@@ -1,5 +1,5 @@
 // Builds TensorProtos, well-formed and not, and checks what the codec makes of them.
-#include "targets/in_process/fuzzer.h"
+#include "targets/in_process/abort.h"
 #include "targets/self_checks/onnx_tensor_check.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

@@ -1,6 +1,6 @@
 // Feeds raw bytes to the TOSA reader. Use it with -dict=dict/tosa.dict.
 #include "dialects/tosa/dialect.h"
-#include "targets/in_process/fuzzer.h"
+#include "targets/in_process/abort.h"
 #include "targets/self_checks/reader_check.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

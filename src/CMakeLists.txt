@@ -4,6 +4,7 @@ rwfuzz_library(rwfuzz_base SOURCES base/*.cc
                      absl::statusor absl::str_format absl::strings Threads::Threads)
 rwfuzz_library(rwfuzz_tensor SOURCES tensor/*.cc tensor/kernels/*.cc LINKS rwfuzz_base)
 rwfuzz_library(rwfuzz_graph SOURCES graph/*.cc LINKS rwfuzz_tensor)
+
 rwfuzz_library(rwfuzz_onnx SOURCES dialects/onnx/*.cc dialects/onnx/operators/*.cc
                LINKS rwfuzz_graph onnx)
 rwfuzz_embed(rwfuzz_onnx OnnxMotifFiles dialects/onnx/motifs/*.onnxtxt)
@@ -15,29 +16,49 @@ rwfuzz_embed(rwfuzz_mir MirMotifFiles dialects/mir/motifs/*.mir)
 rwfuzz_library(rwfuzz_tosa SOURCES dialects/tosa/*.cc dialects/tosa/operators/*.cc LINKS rwfuzz_text)
 rwfuzz_embed(rwfuzz_tosa TosaMotifFiles dialects/tosa/motifs/*.mlir)
 rwfuzz_library(rwfuzz_dialects SOURCES dialects/*.cc LINKS rwfuzz_onnx rwfuzz_hlo rwfuzz_mir rwfuzz_tosa)
+
 rwfuzz_library(rwfuzz_generate SOURCES generate/*.cc generate/edits/*.cc LINKS rwfuzz_graph)
 rwfuzz_library(rwfuzz_oracle SOURCES oracle/*.cc LINKS rwfuzz_graph)
 rwfuzz_library(rwfuzz_reduce SOURCES reduce/*.cc LINKS rwfuzz_graph)
+
+# All that a fuzzer links, ours or a user's.
+rwfuzz_library(rwfuzz_harness SOURCES targets/in_process/*.cc targets/worker/*.cc
+               LINKS rwfuzz_dialects rwfuzz_generate rwfuzz_oracle rwfuzz_reduce)
+target_include_directories(rwfuzz_harness INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+                                                    $<INSTALL_INTERFACE:include>)
+target_compile_features(rwfuzz_harness INTERFACE cxx_std_20)
+set_target_properties(rwfuzz_harness PROPERTIES EXPORT_NAME rwfuzz)
+add_library(rwfuzz::rwfuzz ALIAS rwfuzz_harness)
+
 # The passes themselves, in the folders below rewriters/, are compiled into their fuzzers.
-rwfuzz_library(rwfuzz_rewriters SOURCES rewriters/*.cc LINKS rwfuzz_dialects rwfuzz_oracle)
+rwfuzz_library(rwfuzz_rewriters SOURCES rewriters/*.cc LINKS rwfuzz_harness)
+rwfuzz_library(rwfuzz_self_checks SOURCES targets/self_checks/*.cc LINKS rwfuzz_harness)
+
 rwfuzz_library(rwfuzz_targets
-               SOURCES targets/*.cc targets/in_process/*.cc targets/self_checks/*.cc
-                       targets/worker/*.cc targets/ort/*.cc targets/tool/*.cc targets/llc/*.cc
-                       targets/xla/*.cc targets/mlir_opt/*.cc
-               LINKS rwfuzz_generate rwfuzz_rewriters nlohmann_json::nlohmann_json)
+               SOURCES targets/*.cc targets/ort/*.cc targets/tool/*.cc targets/llc/*.cc
+                       targets/xla/*.cc targets/mlir_opt/*.cc targets/command/*.cc
+               LINKS rwfuzz_harness nlohmann_json::nlohmann_json)
 rwfuzz_embed(rwfuzz_targets OrtReproTemplate targets/ort/repro.py)
 rwfuzz_embed(rwfuzz_targets XlaScripts targets/xla/*.py)
-rwfuzz_library(rwfuzz_campaign SOURCES campaign/*.cc LINKS rwfuzz_targets rwfuzz_reduce)
+rwfuzz_embed(rwfuzz_targets CommandScripts targets/command/*.py)
+rwfuzz_embed(rwfuzz_targets WorkerScripts targets/worker/*.py)
+rwfuzz_library(rwfuzz_campaign SOURCES campaign/*.cc LINKS rwfuzz_targets)
+rwfuzz_library(rwfuzz_report SOURCES report/*.cc LINKS rwfuzz_campaign)
+rwfuzz_embed(rwfuzz_report ReportStyle report/page.css)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cc)
 add_executable(rwfuzz ${cli_sources})
 rwfuzz_compile_with(rwfuzz rwfuzz_options)
 # The command line is no place where speed matters, and its library is slow to optimise.
 target_compile_options(rwfuzz PRIVATE -fno-inline-functions)
-target_link_libraries(rwfuzz PRIVATE rwfuzz_campaign absl::time CLI11::CLI11)
+target_link_libraries(rwfuzz PRIVATE rwfuzz_report absl::time CLI11::CLI11)
+set_target_properties(rwfuzz PROPERTIES EXPORT_NAME program)
+add_executable(rwfuzz::program ALIAS rwfuzz)
+
 # rwfuzz finds its seeds relative to itself.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/rwfuzz")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/corpus" "${PROJECT_BINARY_DIR}/share/rwfuzz/corpus" SYMBOLIC)
 
 add_subdirectory(targets/ort/worker)
 add_subdirectory(targets/tool/launcher)
+add_dependencies(rwfuzz rwfuzz_launcher rwfuzz_preload)

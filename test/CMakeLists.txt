@@ -4,7 +4,7 @@ include(GoogleTest)
 set(RWFUZZ_PROGRAM_FOLDER "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" CACHE PATH
     "Where the rwfuzz program and the fuzzers that the tests run lie")
 
-rwfuzz_fuzzer(faulty_fuzzer UNDER_TEST faulty/*.cc LINKS rwfuzz_targets)
+rwfuzz_fuzzer(faulty_fuzzer UNDER_TEST faulty/*.cc LINKS rwfuzz_harness)
 
 # Only this file knows the machine's paths, so that the others can share a precompiled header.
 add_library(rwfuzz_test_paths OBJECT support/paths.cc)
@@ -16,7 +16,8 @@ target_compile_definitions(
 file(GLOB tests CONFIGURE_DEPENDS *_test.cc ../src/rewriters/*/*.cc)
 add_executable(rwfuzz_tests ${tests} support/process.cc support/programs.cc)
 target_precompile_headers(rwfuzz_tests PRIVATE ../cmake/precompiled.h <gmock/gmock.h>)
-target_link_libraries(rwfuzz_tests PRIVATE rwfuzz_options rwfuzz_campaign rwfuzz_test_paths
+target_link_libraries(rwfuzz_tests PRIVATE rwfuzz_options rwfuzz_report rwfuzz_rewriters
+                                           rwfuzz_self_checks rwfuzz_test_paths
                                            GTest::gmock GTest::gtest_main)
 add_dependencies(rwfuzz_tests faulty_fuzzer)
 gtest_discover_tests(rwfuzz_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)

@@ -4,8 +4,8 @@
 #include "rewriters/onnx_cse.h"
 #include "support/process.h"
 #include "support/programs.h"
+#include "targets/fuzzer_target.h"
 #include "targets/in_process/exercise.h"
-#include "targets/in_process/fuzzer_target.h"
 
 namespace rwfuzz::test {
 namespace {

@@ -100,10 +100,13 @@ absl::Status CopyFolder(const Path& from, const Path& to) {
 }
 
 absl::Status ReplaceFolder(const Path& from, const Path& to) {
-  std::error_code error;
-  fs::remove_all(to, error);
   RWFUZZ_RETURN_IF_ERROR(MakeFolder(to.parent_path()));
-  if (!error) fs::rename(from, to, error);
+  std::error_code error;
+  // An exchange never leaves half a folder at `to`, but not every file system has one.
+  const bool exchanged =
+      renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_EXCHANGE) == 0;
+  fs::remove_all(exchanged ? from : to, error);
+  if (!error && !exchanged) fs::rename(from, to, error);
   return FileError(to, error);
 }
 
@@ -115,6 +118,11 @@ bool IsFile(const Path& path) {
 bool IsFolder(const Path& path) {
   std::error_code error;
   return fs::is_directory(path, error);
+}
+
+bool IsSameFile(const Path& a, const Path& b) {
+  std::error_code error;
+  return fs::equivalent(a, b, error);
 }
 
 absl::StatusOr<std::vector<Path>> ListFiles(const Path& folder) {

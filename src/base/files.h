@@ -26,6 +26,8 @@ absl::Status ReplaceFolder(const Path& from, const Path& to);
 
 bool IsFile(const Path& path);
 bool IsFolder(const Path& path);
+// For folders too. False if either is missing.
+bool IsSameFile(const Path& a, const Path& b);
 
 // The regular files below `folder`, sorted, less those whose name starts with a dot.
 absl::StatusOr<std::vector<Path>> ListFiles(const Path& folder);

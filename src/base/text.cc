@@ -6,10 +6,12 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/status.h"
 
 namespace rwfuzz {
 namespace {
@@ -94,6 +96,35 @@ std::string ShellCommand(absl::Span<const std::string> words) {
   });
 }
 
+absl::StatusOr<std::vector<std::string>> SplitCommand(absl::string_view command) {
+  std::vector<std::string> words;
+  bool in_word = false;
+  char quote = 0;
+  for (size_t at = 0; at < command.size(); ++at) {
+    const char c = command[at];
+    if (quote == 0 && absl::ascii_isspace(c)) {
+      in_word = false;
+      continue;
+    }
+    if (quote == 0 && absl::StrContains("|&;<>", c)) {
+      return Invalid("the command starts with no shell, so quote its '", std::string(1, c),
+                     "' or use sh -c");
+    }
+    if (!std::exchange(in_word, true)) words.emplace_back();
+    const bool escapes =
+        c == '\\' && at + 1 < command.size() &&
+        (quote == 0 || (quote == '"' && absl::StrContains("\"\\$`", command[at + 1])));
+    if (quote == 0 ? c == '\'' || c == '"' : c == quote) {
+      quote = quote == 0 ? c : '\0';
+    } else {
+      words.back() += escapes ? command[++at] : c;
+    }
+  }
+  if (quote != 0) return Invalid("the command has a quote that never closes");
+  if (words.empty()) return Invalid("the command is empty");
+  return words;
+}
+
 std::string MarkdownBlock(absl::string_view text) {
   std::string fence = "```";
   while (absl::StrContains(text, fence)) fence += '`';
@@ -102,6 +133,10 @@ std::string MarkdownBlock(absl::string_view text) {
 
 std::string Counted(size_t count, absl::string_view noun) {
   return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
+}
+
+std::string Percentage(double part, double whole) {
+  return absl::StrFormat("%.1f%%", whole > 0 ? 100 * part / whole : 0);
 }
 
 absl::string_view WithoutByteOrderMark(absl::string_view text) {

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
+#include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 
@@ -23,11 +25,16 @@ std::string Slug(absl::string_view text);
 // A command line that a POSIX shell splits back into `words`.
 std::string ShellCommand(absl::Span<const std::string> words);
 
+// The words of a command line, with a shell's quotes and backslashes, and nothing else of a shell.
+absl::StatusOr<std::vector<std::string>> SplitCommand(absl::string_view command);
+
 // A Markdown code block that `text` cannot end early.
 std::string MarkdownBlock(absl::string_view text);
 
 // "1 node", "2 nodes".
 std::string Counted(size_t count, absl::string_view noun);
+
+std::string Percentage(double part, double whole);
 
 absl::string_view WithoutByteOrderMark(absl::string_view text);
 

@@ -26,7 +26,9 @@ absl::StatusOr<DefectTimes> TimeDefect(const std::string& target, const std::str
                               .seconds = options.limit_seconds,
                               .stop_on_finding = true};
   campaign.target_options.defect = defect;
-  DefectTimes times = {target, defect};
+  RWFUZZ_ASSIGN_OR_RETURN(const Rewriter description,
+                          DescribeTarget(target, options.target_options));
+  DefectTimes times = {description.name, defect};
   for (int seed = 1; seed <= options.seeds; ++seed) {
     campaign.seed = seed;
     RWFUZZ_ASSIGN_OR_RETURN(const Summary summary, RunAfresh(campaign, options));

@@ -4,12 +4,15 @@
 #include <atomic>
 #include <condition_variable>
 #include <deque>
+#include <set>
 #include <thread>
 
 #include "absl/algorithm/container.h"
 #include "base/hash.h"
 #include "base/stopwatch.h"
+#include "campaign/replay.h"
 #include "campaign/search.h"
+#include "campaign/seeds.h"
 #include "targets/registry.h"
 
 namespace rwfuzz {
@@ -45,31 +48,67 @@ class Campaign {
   }
 
  private:
-  absl::StatusOr<std::vector<SharedGraph>> LoadSeeds(const std::string& name,
-                                                     const Target& target) const {
-    const Dialect& dialect = target.dialect();
-    Path given = options_.corpus;
-    if (given.empty() && !options_.empty_corpus) {
-      given = options_.target_options.program_folder / "../share/rwfuzz/corpus" /
-              std::string(dialect.name());
-    }
-    std::vector<SharedGraph> seeds;
-    for (const Path& folder : {given, store_->CorpusFolder(name)}) {
-      if (!IsFolder(folder)) continue;
-      RWFUZZ_ASSIGN_OR_RETURN(const auto programs, LoadPrograms(target, folder, hooks_.on_warning));
-      if (programs.empty() && folder == options_.corpus && hooks_.on_warning) {
-        hooks_.on_warning(absl::StrCat(folder.string(), " holds no ", dialect.name(), " program"));
-      }
-      seeds.insert(seeds.end(), programs.begin(), programs.end());
-    }
+  absl::StatusOr<std::vector<SharedGraph>> GivenSeeds(const Target& target) const {
+    if (options_.empty_corpus) return std::vector<SharedGraph>();
+    if (options_.corpus.empty())
+      return LoadBundledSeeds(target, options_.target_options.program_folder);
+    RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds,
+                            LoadSeeds(target, options_.corpus, Warner()));
+    if (seeds.empty())
+      Warner()(absl::StrCat(options_.corpus.string(), " holds no ", target.dialect().name(),
+                            " program"));
     return seeds;
   }
 
-  absl::Status Share(const std::string& name, Target& target) {
+  Warning Warner() const {
+    return hooks_.on_warning ? hooks_.on_warning : [](absl::string_view /*message*/) {};
+  }
+
+  absl::Status AddOwnMotifs(const Target& target, std::vector<Motif>& motifs,
+                            std::vector<SharedGraph>& seeds) const {
+    const absl::StatusOr<std::vector<Motif>> own = OwnMotifsFor(target, options_.motifs, Warner());
+    // The folder may be for only some of the targets.
+    if (absl::IsNotFound(own.status()) && options_.targets.size() > 1) {
+      Warner()(own.status().message());
+      return absl::OkStatus();
+    }
+    RWFUZZ_RETURN_IF_ERROR(own.status());
+    Favour(*own, motifs);
+    for (const Motif& motif : *own)
+      seeds.insert(seeds.begin(), std::make_shared<Graph>(motif.graph));
+    return absl::OkStatus();
+  }
+
+  // Takes over the known findings, and sees which of all the earlier ones still reproduce.
+  absl::Status Recall(const std::string& name, Target& target) {
+    const auto is_own = [&](const Finding& finding) {
+      return finding.target == name && finding.defect == options_.target_options.defect &&
+             Concerns(finding, target);
+    };
+    for (const FindingRecord& record : known_.findings) {
+      if (is_own(record.finding)) RWFUZZ_RETURN_IF_ERROR(store_->Remember(options_.known, record));
+    }
+    for (const FindingRecord& record : store_->Snapshot().findings) {
+      if (record.finding.target != name) continue;
+      if (is_own(record.finding)) RWFUZZ_RETURN_IF_ERROR(Recheck(target, record, *store_));
+      if (!is_own(record.finding)) foreign_.insert(record.finding.Id());
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Share(const std::string& name, const std::string& given_as, Target& target) {
     RWFUZZ_ASSIGN_OR_RETURN(std::vector<Motif> motifs, MotifsFor(target));
-    RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds, LoadSeeds(name, target));
+    RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds, GivenSeeds(target));
+    if (IsFolder(store_->CorpusFolder(name))) {
+      RWFUZZ_ASSIGN_OR_RETURN(const std::vector<SharedGraph> own,
+                              LoadSeeds(target, store_->CorpusFolder(name), Warner()));
+      seeds.insert(seeds.end(), own.begin(), own.end());
+    }
+    if (!options_.motifs.empty()) RWFUZZ_RETURN_IF_ERROR(AddOwnMotifs(target, motifs, seeds));
+    RWFUZZ_RETURN_IF_ERROR(Recall(name, target));
     const TriageOptions triage = {
         .target = name,
+        .given_as = given_as,
         .target_options = options_.target_options,
         .should_stop =
             [this] { return interrupted_ || clock_.Seconds() > options_.seconds + kGraceSeconds; },
@@ -82,6 +121,7 @@ class Campaign {
                          Triage(*store_, triage), *store_});
     store_->UpdateStats(name, [&](TargetStats& stats) {
       stats.version = target.version();
+      stats.passes = target.passes();
       for (const std::string& rule : target.rules()) stats.rules.emplace(rule, 0);
       earlier_seconds_ += stats.seconds;
       earlier_executions_ += stats.executions;
@@ -91,9 +131,19 @@ class Campaign {
 
   // Everything that can be wrong with the options shows before the folder is touched.
   absl::Status Prepare() {
-    if (!options_.corpus.empty()) RWFUZZ_RETURN_IF_ERROR(ListFiles(options_.corpus).status());
+    for (const Path& folder : {options_.corpus, options_.motifs}) {
+      if (!folder.empty()) RWFUZZ_RETURN_IF_ERROR(ListFiles(folder).status());
+    }
+    if (!options_.known.empty()) {
+      RWFUZZ_ASSIGN_OR_RETURN(known_, ReadExistingCampaign(options_.known));
+    }
     std::vector<std::unique_ptr<Target>> targets;
     for (const std::string& name : options_.targets) {
+      RWFUZZ_ASSIGN_OR_RETURN(const Rewriter description,
+                              DescribeTarget(name, options_.target_options));
+      if (absl::c_linear_search(names_, description.name))
+        return Invalid("two targets are named ", description.name);
+      names_.push_back(description.name);
       for (int job = 0; job < options_.jobs; ++job) {
         RWFUZZ_ASSIGN_OR_RETURN(targets.emplace_back(), OpenTarget(name, options_.target_options));
       }
@@ -101,7 +151,9 @@ class Campaign {
     RWFUZZ_ASSIGN_OR_RETURN(store_, Store::Open(options_.out));
     for (size_t i = 0; i < targets.size(); ++i) {
       const size_t job = i % jobs_.size();
-      if (job == 0) RWFUZZ_RETURN_IF_ERROR(Share(options_.targets[i / jobs_.size()], *targets[i]));
+      if (job == 0)
+        RWFUZZ_RETURN_IF_ERROR(
+            Share(names_[i / jobs_.size()], options_.targets[i / jobs_.size()], *targets[i]));
       // A resumed campaign must not make the same programs again.
       jobs_[job].emplace_back(*shared_.back(), std::move(targets[i]),
                               StableHash(options_.seed, i, earlier_executions_));
@@ -139,7 +191,10 @@ class Campaign {
 
   void OnFinding(const Finding& finding, bool is_new) {
     const std::lock_guard lock(mutex_);
-    stopping_ = stopping_ || options_.stop_on_finding;
+    bool known = false;
+    store_->UpdateRecord(finding.Id(), [&](FindingRecord& record) { known = record.known; });
+    foreign_.erase(finding.Id());
+    stopping_ = stopping_ || (options_.stop_on_finding && !known);
     if (is_new && hooks_.on_new_finding) hooks_.on_new_finding(finding);
   }
 
@@ -166,7 +221,7 @@ class Campaign {
     for (const auto& shared : shared_) {
       store_->UpdateStats(shared->target, [&](TargetStats& stats) {
         stats.seconds += share;
-        stats.coverage = shared->corpus.coverage();
+        stats.NoteCoverage(earlier_seconds_ + now, shared->corpus.coverage());
         stats.corpus = shared->corpus.size();
       });
     }
@@ -175,18 +230,19 @@ class Campaign {
   Summary OwnSummary() const {
     Summary summary = store_->Snapshot();
     const auto foreign = [this](const std::string& target) {
-      return !absl::c_linear_search(options_.targets, target);
+      return !absl::c_linear_search(names_, target);
     };
     std::erase_if(summary.targets, [&](const TargetStats& stats) { return foreign(stats.name); });
     std::erase_if(summary.findings, [&](const FindingRecord& record) {
-      return foreign(record.finding.target) ||
-             record.finding.defect != options_.target_options.defect;
+      return foreign(record.finding.target) || foreign_.contains(record.finding.Id());
     });
     return summary;
   }
 
   const CampaignOptions& options_;
   const CampaignHooks& hooks_;
+  Summary known_;
+  std::vector<std::string> names_;  // By target.
   std::unique_ptr<Store> store_;
   std::vector<std::unique_ptr<SharedSearch>> shared_;  // By target.
   std::vector<std::deque<Search>> jobs_;               // By job, then by target.
@@ -201,6 +257,8 @@ class Campaign {
   std::mutex mutex_;  // Guards what follows, and the hooks.
   std::condition_variable job_ended_;
   int running_jobs_ = 0;
+  // Earlier findings of these targets under another defect, dialect or passes.
+  std::set<std::string> foreign_;
   absl::Status status_;
 };
 

@@ -9,6 +9,7 @@
 namespace rwfuzz {
 
 struct CampaignOptions {
+  // Names, or paths of the user's fuzzers.
   std::vector<std::string> targets;
   TargetOptions target_options;
   double seconds = 60;
@@ -20,19 +21,24 @@ struct CampaignOptions {
   // Seeds. Without it, those that come with rwfuzz.
   Path corpus;
   bool empty_corpus = false;
+  // The user's own patterns.
+  Path motifs;
+  // An earlier campaign, whose findings are not new.
+  Path known;
+  // Of a new one.
   bool stop_on_finding = false;
 };
 
 // All are optional, and are called one at a time.
 struct CampaignHooks {
   std::function<bool()> interrupted;
-  std::function<void(absl::string_view)> on_warning;
+  Warning on_warning;
   std::function<void(const Finding&)> on_new_finding;
   // A few times a second, with the seconds that this run has taken.
   std::function<void(const Summary&, double)> on_progress;
 };
 
-// The summary is that of the folder, cut down to these targets and this defect.
+// The summary is that of the folder, cut down to these targets, this defect and these passes.
 absl::StatusOr<Summary> RunCampaign(const CampaignOptions& options,
                                     const CampaignHooks& hooks = {});
 

@@ -5,28 +5,8 @@
 
 namespace rwfuzz {
 
-absl::StatusOr<std::vector<SharedGraph>> LoadPrograms(
-    const Target& target, const Path& folder, const std::function<void(absl::string_view)>& warn) {
-  const Dialect& dialect = target.dialect();
-  RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Path> files, ListFiles(folder));
-  std::vector<SharedGraph> programs;
-  for (const Path& file : files) {
-    // libFuzzer names its files by their hash alone.
-    const std::string extension = file.extension();
-    const bool is_text_twin =
-        extension == dialect.text_extension() && extension != dialect.extension() &&
-        IsFile(Path(file).replace_extension(std::string(dialect.extension())));
-    if (is_text_twin || (!extension.empty() && extension != dialect.extension() &&
-                         extension != dialect.text_extension()))
-      continue;
-    absl::StatusOr<std::vector<Graph>> graphs = dialect.Load(file, target.chosen_version());
-    if (graphs.ok()) {
-      for (Graph& graph : *graphs) programs.push_back(std::make_shared<Graph>(std::move(graph)));
-    } else if (warn) {
-      warn(absl::StrCat("skipping ", graphs.status().message()));
-    }
-  }
-  return programs;
+std::string CorpusFileName(absl::string_view program, absl::string_view extension) {
+  return absl::StrFormat("%016x%s", StableHash(program), extension);
 }
 
 SharedGraph Corpus::NextSeed() {
@@ -59,8 +39,8 @@ bool Corpus::NoteFeatures(absl::Span<const uint32_t> features) {
 
 absl::Status Corpus::Add(Graph graph) {
   const std::string program = dialect_.Write(graph, StoredInputs::kAll);
-  RWFUZZ_RETURN_IF_ERROR(WriteFile(
-      folder_ / absl::StrFormat("%016x%s", StableHash(program), dialect_.extension()), program));
+  RWFUZZ_RETURN_IF_ERROR(
+      WriteFile(folder_ / CorpusFileName(program, dialect_.extension()), program));
   const std::lock_guard lock(mutex_);
   programs_.push_back(std::make_shared<Graph>(std::move(graph)));
   return absl::OkStatus();

@@ -13,9 +13,8 @@ namespace rwfuzz {
 
 using SharedGraph = std::shared_ptr<const Graph>;
 
-// The programs below `folder`. A file that should be one and is not gets a warning.
-absl::StatusOr<std::vector<SharedGraph>> LoadPrograms(
-    const Target& target, const Path& folder, const std::function<void(absl::string_view)>& warn);
+// Equal programs get one name.
+std::string CorpusFileName(absl::string_view program, absl::string_view extension);
 
 class Corpus {
  public:

@@ -12,7 +12,7 @@ namespace {
 
 constexpr char kFindingFile[] = "finding.json";
 constexpr char kOriginalFolder[] = "original";
-constexpr char kEvidenceFile[] = "evidence.txt";
+
 constexpr char kReplayFile[] = "replay.sh";
 
 Json ToJson(const Finding& finding, const Graph& graph) {
@@ -38,6 +38,7 @@ Json ToJson(const Finding& finding, const Graph& graph) {
           {"seconds_to_find", finding.seconds_to_find},
           {"program", finding.program},
           {"outline", finding.outline},
+          {"replay", finding.replay},
           {"inputs", inputs}};
 }
 
@@ -56,18 +57,25 @@ absl::StatusOr<Finding> FromJson(const Json& json) {
                      .nodes = json.at("nodes"),
                      .seconds_to_find = json.at("seconds_to_find"),
                      .program = json.at("program"),
-                     .outline = json.at("outline")};
+                     .outline = json.at("outline"),
+                     .replay = json.value("replay", std::vector<std::string>())};
   if (Path(finding.program).has_parent_path())
     return Invalid("the program lies outside the folder");
   return finding;
 }
 
 absl::Status WriteReplayScript(const Dossier& dossier, const Path& file) {
+  const std::string enter =
+      dossier.working_folder.empty()
+          ? ""
+          : absl::StrCat(ShellCommand({"cd", dossier.working_folder}), " 2>/dev/null\n");
   RWFUZZ_RETURN_IF_ERROR(WriteFile(
       file, absl::StrCat("#!/bin/sh\n# Replays this finding. RWFUZZ may name another rwfuzz.\n",
-                         "[ -n \"$RWFUZZ\" ] || RWFUZZ=", ShellCommand({ThisProgram().string()}),
-                         "\nexec \"$RWFUZZ\" ", ShellCommand(dossier.replay_arguments),
-                         " \"$(dirname \"$0\")\"/", dossier.finding.program, " \"$@\"\n")));
+                         "[ -n \"$RWFUZZ\" ] || RWFUZZ=$(command -v ",
+                         ShellCommand({ThisProgram().string()}),
+                         " || echo rwfuzz)\nhere=$(cd \"$(dirname \"$0\")\" && pwd)\n", enter,
+                         "exec \"$RWFUZZ\" ", ShellCommand(dossier.finding.replay), " \"$here\"/",
+                         dossier.finding.program, " \"$@\"\n")));
   std::error_code ignored;
   using std::filesystem::perms;
   std::filesystem::permissions(file, perms::owner_exec | perms::group_exec | perms::others_exec,
@@ -99,6 +107,8 @@ absl::Status WriteDossier(const Dossier& dossier, const Path& folder) {
   files[program] = dossier.reproducer;
   files[Path(kOriginalFolder) / program] = dialect.Write(dossier.original, StoredInputs::kAll);
   files[kEvidenceFile] = dossier.reduced.verdict.evidence;
+  if (!dossier.reduced.verdict.rewritten.empty())
+    files[RewrittenFile(dialect)] = dossier.reduced.verdict.rewritten;
   files[kFindingFile] = Dump(ToJson(dossier.finding, graph), 2);
   for (const auto& [name, contents] : files)
     RWFUZZ_RETURN_IF_ERROR(WriteFile(folder / name, contents));
@@ -127,6 +137,12 @@ absl::StatusOr<Path> Promote(const Path& finding_folder, const Path& regressions
        {kOriginalFolder, kEvidenceFile, kReplayFile, "variants", "report.md", "repro.py"}) {
     std::filesystem::remove_all(staging / name, ignored);
   }
+  std::filesystem::remove(
+      staging / Path(kRewrittenStem).replace_extension(Path(finding.program).extension()), ignored);
+  RWFUZZ_ASSIGN_OR_RETURN(Json json, ReadStoredJson<Json>(staging / kFindingFile, kFindingFormat,
+                                                          [](const Json& whole) { return whole; }));
+  json.erase("replay");
+  RWFUZZ_RETURN_IF_ERROR(WriteFile(staging / kFindingFile, Dump(json, 2)));
   RWFUZZ_RETURN_IF_ERROR(ReplaceFolder(staging, destination));
   return destination;
 }

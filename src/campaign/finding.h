@@ -10,6 +10,7 @@
 namespace rwfuzz {
 
 inline constexpr int kFindingFormat = 1;
+inline constexpr char kEvidenceFile[] = "evidence.txt";
 
 // What finding.json says.
 struct Finding {
@@ -29,6 +30,8 @@ struct Finding {
   std::string program;
   // Tells reproducers of one signature apart.
   std::string outline;
+  // rwfuzz's arguments that replay it, less the program's file. Empty once it is promoted.
+  std::vector<std::string> replay;
 
   // The folder's name. It follows from the target, the defect and the signature.
   std::string Id() const;
@@ -44,8 +47,8 @@ struct Dossier {
   Graph original;
   // The reduced program as a file.
   std::string reproducer;
-  // rwfuzz's arguments that replay it, less the program's file.
-  std::vector<std::string> replay_arguments;
+  // Where the replay must run, if it depends on that.
+  Path working_folder;
   std::map<std::string, std::string> extra_files;
 };
 

@@ -27,30 +27,6 @@ void Count(const Trial& trial, bool distinct, TargetStats& stats) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<Motif>> MotifsFor(Target& target) {
-  RWFUZZ_ASSIGN_OR_RETURN(std::vector<Motif> motifs, LoadMotifs(target.dialect()));
-  std::vector<Graph> graphs;
-  std::vector<size_t> origins;
-  const VersionRange versions = target.vocabulary().versions();
-  for (size_t i = 0; i < motifs.size(); ++i) {
-    Graph graph = motifs[i].graph;
-    target.dialect().Convert(graph, std::clamp(graph.version, versions.oldest, versions.newest));
-    if (!Verify(graph).ok() || !target.dialect().Check(graph).ok()) continue;
-    graphs.push_back(std::move(graph));
-    origins.push_back(i);
-  }
-  RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Trial> trials, target.TestBatch(graphs));
-  std::vector<size_t> rewritten;
-  for (size_t i = 0; i < trials.size(); ++i) {
-    if (trials[i].fired) rewritten.push_back(origins[i]);
-  }
-  const size_t others = motifs.size() - rewritten.size();
-  for (size_t count = rewritten.size(); count > 0 && count < others; ++count) {
-    motifs.push_back(motifs[rewritten[count % rewritten.size()]]);
-  }
-  return motifs;
-}
-
 Graph Search::NextProgram() {
   const SharedGraph parent = shared_.corpus.Pick(random_);
   if (!parent || random_.Percent(kFreshPercent)) return generator_.Fresh();

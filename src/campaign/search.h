@@ -16,9 +16,6 @@ struct SharedSearch {
   Store& store;
 };
 
-// The dialect's motifs. Those that the target rewrites are repeated until they make up half.
-absl::StatusOr<std::vector<Motif>> MotifsFor(Target& target);
-
 class Search {
  public:
   Search(SharedSearch& shared, std::unique_ptr<Target> target, uint64_t seed)

@@ -28,13 +28,24 @@ class Store {
 
   // Whether this is a new signature, or a new variant of one that has room for it.
   bool Wants(const Finding& finding) const;
-  // Files the dossier if it is wanted. Returns whether its signature is new.
+  // Files the dossier if it is wanted. Returns whether its signature is new, or back again.
   absl::StatusOr<bool> Add(const Dossier& dossier);
+  // Copies the reproducers of another campaign's finding that are wanted. Returns whether its
+  // signature was missing here.
+  absl::StatusOr<bool> Import(const Path& campaign, const FindingRecord& record);
+  // Marks an earlier campaign's finding as known, and copies it if it is missing here. One that was
+  // fixed there is left out, so that it is new if it comes back.
+  absl::Status Remember(const Path& campaign, const FindingRecord& record);
+  // Does nothing for a finding that is not stored.
+  void UpdateRecord(const std::string& id, absl::FunctionRef<void(FindingRecord&)> update);
   void CountHit(const std::string& id);
 
  private:
   Store(Path folder, FolderLock lock) : folder_(std::move(folder)), lock_(std::move(lock)) {}
   bool WantsLocked(const Finding& finding) const;
+  // `write` fills a folder, which becomes the finding's next reproducer.
+  absl::Status FileLocked(const Finding& finding,
+                          absl::FunctionRef<absl::Status(const Path&)> write);
 
   const Path folder_;
   FolderLock lock_;

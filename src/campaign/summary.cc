@@ -1,5 +1,8 @@
 #include "campaign/summary.h"
 
+#include <cmath>
+
+#include "base/text.h"
 #include "campaign/stored_json.h"
 
 namespace rwfuzz {
@@ -8,19 +11,26 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TargetStats, name, version, exec
                                                 fired, inconclusive, unsupported, distinct,
                                                 unconfirmed, coverage, corpus, seconds,
                                                 search_seconds, target_seconds, triage_seconds,
-                                                rules)
+                                                rules, passes, history)
 
 namespace {
 
 struct Counts {
   std::vector<TargetStats> targets;
-  std::map<std::string, int64_t> hits;  // By reproducer.
+  // By reproducer, with only what summary.json adds to a finding's folder.
+  std::map<std::string, FindingRecord> records;
 };
 
 absl::StatusOr<Counts> CountsFromJson(const Json& json) {
   Counts counts = {nlohmann::json(json.at("targets")).get<std::vector<TargetStats>>()};
-  for (const Json& finding : json.at("findings"))
-    counts.hits[finding.at("reproducer")] = finding.at("hits");
+  for (const bool reproduces : {true, false}) {
+    for (const Json& finding :
+         reproduces ? json.at("findings") : json.value("fixed", Json::array())) {
+      counts.records[finding.at("reproducer")] = {.hits = finding.at("hits"),
+                                                  .known = finding.value("known", false),
+                                                  .reproduces = reproduces};
+    }
+  }
   return counts;
 }
 
@@ -40,7 +50,8 @@ Json ToJson(const FindingRecord& record) {
           {"reproducer", record.reproducer().string()},
           {"defect", finding.defect},
           {"detail", finding.detail},
-          {"variants", variants}};
+          {"variants", variants},
+          {"known", record.known}};
 }
 
 }  // namespace
@@ -49,12 +60,34 @@ Path FindingRecord::VariantFolder(size_t index) const {
   return index == 0 ? Path(folder) : Path(folder) / "variants" / std::to_string(index + 1);
 }
 
+void TargetStats::NoteCoverage(double age, int64_t reached) {
+  // Samples lie ever further apart, so that a night's are about a hundred.
+  constexpr double kSpacing = 1.1;
+  coverage = reached;
+  if (history.size() >= 2 && history.back().first < kSpacing * history[history.size() - 2].first)
+    history.pop_back();
+  history.emplace_back(std::round(age * 10) / 10, reached);
+}
+
+std::string Tally(const Summary& summary) {
+  const auto fresh = std::ranges::count_if(summary.findings, &FindingRecord::is_new);
+  const auto fixed = std::ranges::count(summary.findings, false, &FindingRecord::reproduces);
+  const auto known = std::ssize(summary.findings) - fresh - fixed;
+  const char* noun = known > 0 ? "new finding" : "finding";
+  return absl::StrCat(fresh == 0 ? absl::StrCat("no ", noun, "s") : Counted(fresh, noun),
+                      known > 0 ? absl::StrCat(", ", known, " known") : "",
+                      fixed > 0 ? absl::StrCat(", ", fixed, " fixed") : "");
+}
+
 std::string ToJsonText(const Summary& summary) {
   Json findings = Json::array();
-  for (const FindingRecord& record : summary.findings) findings.push_back(ToJson(record));
+  Json fixed = Json::array();
+  for (const FindingRecord& record : summary.findings)
+    (record.reproduces ? findings : fixed).push_back(ToJson(record));
   return Dump({{"format", kSummaryFormat},
                {"targets", Json(nlohmann::json(summary.targets))},
-               {"findings", findings}},
+               {"findings", findings},
+               {"fixed", fixed}},
               2);
 }
 
@@ -68,7 +101,11 @@ absl::StatusOr<Summary> ReadCampaign(const Path& folder) {
     if (!IsFolder(entry)) continue;
     FindingRecord record = {.folder = "findings" / entry.filename()};
     RWFUZZ_ASSIGN_OR_RETURN(record.finding, ReadFinding(entry));
-    record.hits = std::max<int64_t>(counts.hits[record.reproducer()], 1);
+    const FindingRecord& counted =
+        counts.records.try_emplace(record.reproducer(), FindingRecord{.hits = 1}).first->second;
+    record.hits = counted.hits;
+    record.known = counted.known;
+    record.reproduces = counted.reproduces;
     while (IsFolder(folder / record.VariantFolder(record.outlines.size()))) {
       RWFUZZ_ASSIGN_OR_RETURN(const Finding variant,
                               ReadFinding(folder / record.VariantFolder(record.outlines.size())));
@@ -76,7 +113,15 @@ absl::StatusOr<Summary> ReadCampaign(const Path& folder) {
     }
     summary.findings.push_back(std::move(record));
   }
+  std::ranges::sort(summary.findings, {}, &FindingRecord::Order);
   return summary;
+}
+
+absl::StatusOr<Summary> ReadExistingCampaign(const Path& folder) {
+  if (IsFile(folder / "summary.json") || IsFolder(folder / "findings")) return ReadCampaign(folder);
+  return Invalid(folder.string(), IsFolder(folder) || IsFile(folder)
+                                      ? ": it is no campaign, since it has no summary.json"
+                                      : ": No such file or directory");
 }
 
 }  // namespace rwfuzz

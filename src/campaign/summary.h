@@ -12,6 +12,7 @@ inline constexpr int kSummaryFormat = 1;
 struct TargetStats {
   std::string name;
   std::string version;
+  std::vector<std::string> passes;
   int64_t executions = 0;
   int64_t valid = 0;
   int64_t fired = 0;
@@ -31,6 +32,10 @@ struct TargetStats {
   double triage_seconds = 0;
   // How often each pass, rule or guard acted.
   std::map<std::string, int64_t> rules;
+  // The coverage at some of the campaign's ages. The last is the latest.
+  std::vector<std::pair<double, int64_t>> history;
+
+  void NoteCoverage(double age, int64_t reached);
 };
 
 struct FindingRecord {
@@ -41,6 +46,12 @@ struct FindingRecord {
   // Of the reproducer and its variants.
   std::vector<std::string> outlines;
 
+  // An earlier campaign had it.
+  bool known = false;
+  bool reproduces = true;
+
+  bool is_new() const { return reproduces && !known; }
+  auto Order() const { return std::tie(finding.target, finding.culprit, finding.seconds_to_find); }
   Path reproducer() const { return Path(folder) / finding.program; }
   // Where the reproducer with this index in `outlines` lies.
   Path VariantFolder(size_t index) const;
@@ -53,8 +64,12 @@ struct Summary {
 };
 
 std::string ToJsonText(const Summary& summary);
+// "3 findings", or "1 new finding, 2 known, 1 fixed".
+std::string Tally(const Summary& summary);
 
 // The findings' own folders are the record. summary.json adds the counts, and may be missing.
 absl::StatusOr<Summary> ReadCampaign(const Path& folder);
+// Fails if the folder holds none.
+absl::StatusOr<Summary> ReadExistingCampaign(const Path& folder);
 
 }  // namespace rwfuzz

@@ -7,6 +7,7 @@
 #include "graph/fingerprint.h"
 #include "graph/input_values.h"
 #include "graph/verifier.h"
+#include "targets/registry.h"
 
 namespace rwfuzz {
 namespace {
@@ -92,27 +93,28 @@ Finding Triage::Describe(const Target& target, const Failure& failure, double se
           .nodes = std::ssize(failure.graph.nodes),
           .seconds_to_find = seconds,
           .program = absl::StrCat("model", target.dialect().extension()),
-          .outline = absl::StrFormat("%016x", Outline(failure.graph))};
+          .outline = absl::StrFormat("%016x", Outline(failure.graph)),
+          .replay = ReplayArguments()};
 }
 
 std::vector<std::string> Triage::ReplayArguments() const {
-  std::vector<std::string> arguments = {"check", options_.target};
-  const TargetOptions& options = options_.target_options;
+  std::vector<std::string> arguments = FlagsOf(options_.target_options);
   std::error_code ignored;
-  if (!options.defect.empty()) arguments.insert(arguments.end(), {"--defect", options.defect});
-  if (!options.tool.empty())
-    arguments.insert(arguments.end(), {"--tool", std::filesystem::absolute(options.tool, ignored)});
-  if (!options.cpu.empty()) arguments.insert(arguments.end(), {"--cpu", options.cpu});
-  if (!options.passes.empty())
-    arguments.insert(arguments.end(), {"--passes", absl::StrJoin(options.passes, ",")});
+  arguments.insert(
+      arguments.begin(),
+      {"check",
+       FindTarget(options_.given_as).ok()
+           ? options_.given_as
+           : std::filesystem::absolute(options_.given_as, ignored).lexically_normal().string()});
   return arguments;
 }
 
 absl::Status Triage::Investigate(Target& target, const std::string& key, Failure failure,
                                  double seconds) {
-  Dossier dossier = {.dialect = &target.dialect(),
-                     .original = failure.graph,
-                     .replay_arguments = ReplayArguments()};
+  Dossier dossier = {.dialect = &target.dialect(), .original = failure.graph};
+  if (std::error_code ignored;
+      !options_.target_options.command.empty() || !options_.target_options.python.empty())
+    dossier.working_folder = std::filesystem::current_path(ignored);
   RWFUZZ_ASSIGN_OR_RETURN(
       dossier.reduced,
       Minimize(target, std::move(failure), {.unify = true, .should_stop = options_.should_stop}));

@@ -12,6 +12,8 @@ namespace rwfuzz {
 
 struct TriageOptions {
   std::string target;
+  // Its name again, or the path of its fuzzer.
+  std::string given_as;
   TargetOptions target_options;
   // The first ends a reduction early. The second lets no new one start.
   std::function<bool()> should_stop;

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_format.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
 #include "targets/registry.h"
@@ -9,7 +10,7 @@
 namespace rwfuzz::cli {
 namespace {
 
-Json Report(const DefectTimes& times, std::ostream& text) {
+Json Announce(const DefectTimes& times, std::ostream& text) {
   text << absl::StrFormat(
       "  %-24s found %d of %d, median %.2f s, slowest %.2f s, at most %d nodes\n", times.defect,
       times.found, times.seconds.size(), times.median(), times.seconds.back(), times.most_nodes);
@@ -29,7 +30,7 @@ void ReportAgainstAlone(const TargetStats& stats, double alone, Json& json, std:
   json["share_of_alone"] = rate / alone;
 }
 
-Json Report(const TargetStats& stats, std::ostream& text) {
+Json Announce(const TargetStats& stats, std::ostream& text) {
   const double executions = static_cast<double>(stats.executions) / stats.search_seconds;
   const double distinct = static_cast<double>(stats.distinct) / stats.search_seconds;
   const double all_seconds = stats.search_seconds + stats.triage_seconds;
@@ -54,6 +55,7 @@ Result Bench(std::vector<std::string> targets, BenchmarkOptions options, bool js
     RWFUZZ_RETURN_IF_ERROR(OpenTarget(name, options.target_options).status());
   if (targets.empty()) {
     for (const TargetEntry& entry : AllTargets()) {
+      if (entry.dialect == kAnyDialect) continue;
       const absl::Status status = OpenTarget(entry.name, options.target_options).status();
       if (status.ok()) targets.emplace_back(entry.name);
       if (!status.ok()) Complain(absl::StrCat("skipping ", entry.name, ": ", status.message()));
@@ -67,14 +69,14 @@ Result Bench(std::vector<std::string> targets, BenchmarkOptions options, bool js
   Exit exit = Exit::kClean;
   for (const std::string& name : targets) {
     RWFUZZ_ASSIGN_OR_RETURN(const TargetStats stats, MeasureThroughput(name, options));
-    results["throughput"].push_back(Report(stats, text));
+    results["throughput"].push_back(Announce(stats, text));
     RWFUZZ_ASSIGN_OR_RETURN(const double alone, MeasureAlone(name, options));
     if (alone > 0) ReportAgainstAlone(stats, alone, results["throughput"].back(), text);
-    RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Defect> defects,
-                            DefectsOf(**FindTarget(name), options.target_options));
-    for (const Defect& defect : defects) {
+    RWFUZZ_ASSIGN_OR_RETURN(const Rewriter description,
+                            DescribeTarget(name, options.target_options));
+    for (const Defect& defect : description.defects) {
       RWFUZZ_ASSIGN_OR_RETURN(const DefectTimes times, TimeDefect(name, defect.name, options));
-      results["defects"].push_back(Report(times, text));
+      results["defects"].push_back(Announce(times, text));
       if (times.found < options.seeds) exit = Exit::kFinding;
     }
   }

@@ -19,14 +19,19 @@ void PrintJson(const std::string& file, const Verdict& verdict) {
        {"detail", verdict.detail}});
 }
 
-void PrintText(const std::string& file, const Verdict& verdict, bool with_evidence) {
+void PrintText(const Dialect& dialect, const std::string& file, const Verdict& verdict,
+               bool with_evidence) {
   std::cout << file << ": " << Name(verdict.ruling) << (verdict.detail.empty() ? "" : ": ")
             << (verdict.is_finding() ? DescribeFault(verdict.kind, verdict.culprit, verdict.detail)
                                      : verdict.detail)
             << "\n";
   // The first line of the evidence often is the detail.
   const absl::string_view evidence = absl::StripPrefix(verdict.evidence, verdict.detail + "\n");
-  if (with_evidence) std::cout << WithoutControlCharacters(evidence);
+  if (!with_evidence) return;
+  std::cout << WithoutControlCharacters(evidence);
+  if (!verdict.rewritten.empty())
+    std::cout << "\nrewritten:\n"
+              << WithoutControlCharacters(dialect.PrintUnchecked(verdict.rewritten));
 }
 
 }  // namespace
@@ -42,7 +47,7 @@ Result Check(const CheckOptions& options) {
     if (functions.ok()) {
       RWFUZZ_ASSIGN_OR_RETURN(verdict, Examine(*target, *functions));
       exit = std::max(exit, verdict.is_finding() ? Exit::kFinding : Exit::kClean);
-      if (!options.json) PrintText(file, verdict, options.verbose);
+      if (!options.json) PrintText(target->dialect(), file, verdict, options.verbose);
     } else {
       verdict = Undecided(Ruling::kInvalid, functions.status().message());
       exit = Exit::kError;

@@ -3,6 +3,7 @@
 
 #include "campaign/benchmark.h"
 #include "campaign/campaign.h"
+#include "campaign/merge.h"
 
 namespace rwfuzz::cli {
 
@@ -14,8 +15,8 @@ struct GenOptions {
   int count = 0;
   std::optional<int> nodes;
   uint64_t seed = 0;
-  std::string cpu;
-  std::string mlir_version;
+  // For --cpu and --mlir-version.
+  TargetOptions target_options;
   Path out;
 };
 
@@ -41,6 +42,14 @@ Result Check(const CheckOptions& options);
 Result ReduceFile(const ReduceFileOptions& options);
 // Without `regressions`, into the test/regressions of this checkout.
 Result PromoteFinding(const Path& finding, Path regressions);
+Result ReplayRegressions(const Path& regressions, const TargetOptions& options);
+Result Merge(const MergeOptions& options);
+Result Report(const Path& campaign);
 Result Bench(std::vector<std::string> targets, BenchmarkOptions options, bool json);
+
+// "1650/s, valid 100.0%, fired 58.2%, coverage 2911".
+std::string Shares(absl::Span<const TargetStats> targets);
+void PrintSummary(const Summary& summary, const Path& out);
+Exit ExitFor(const Summary& summary);
 
 }  // namespace rwfuzz::cli

@@ -11,13 +11,8 @@ namespace rwfuzz::cli {
 Result Gen(const GenOptions& options) {
   RWFUZZ_ASSIGN_OR_RETURN(const Dialect* dialect, FindDialect(options.dialect));
   RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Motif> motifs, LoadMotifs(*dialect));
-  RWFUZZ_ASSIGN_OR_RETURN(std::optional<int> version,
-                          ChosenVersion(*dialect, {.cpu = options.cpu}));
-  if (!options.mlir_version.empty()) {
-    if (dialect->name() != "tosa")
-      return Invalid("--mlir-version does not apply to ", dialect->name());
-    RWFUZZ_ASSIGN_OR_RETURN(version, dialect->VersionNamed(options.mlir_version));
-  }
+  RWFUZZ_ASSIGN_OR_RETURN(const std::optional<int> version,
+                          ChosenVersion(*dialect, options.target_options));
   const Vocabulary vocabulary(version ? VersionRange{*version, *version} : dialect->versions());
   Random random(options.seed);
   Generator generator({*dialect, vocabulary, random}, motifs);

@@ -15,13 +15,19 @@ Json Describe(const TargetEntry& entry, const TargetOptions& options) {
                {"summary", std::string(entry.summary)},
                {"available", target.ok()},
                {"defects", Json::array()}};
+  // It is whatever --command or --python names.
+  if (entry.dialect == kAnyDialect) {
+    json["available"] = true;
+    return json;
+  }
   if (!target.ok()) {
     json["reason"] = std::string(target.status().message());
     return json;
   }
   json["version"] = (*target)->version();
   if (!entry.is_reference()) json["tool"] = entry.find_tool(options).value_or("").string();
-  for (const Defect& defect : DefectsOf(entry, options).value_or(std::vector<Defect>())) {
+  const Rewriter description = DescribeTarget(entry.name, options).value_or(Rewriter());
+  for (const Defect& defect : description.defects) {
     json["defects"].push_back({{"name", defect.name}, {"description", defect.description}});
   }
   return json;

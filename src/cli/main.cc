@@ -5,9 +5,10 @@
 #include <random>
 
 #include "absl/strings/numbers.h"
-#include "absl/time/time.h"
+#include "absl/strings/str_join.h"
 #include "base/version.h"
 #include "cli/commands.h"
+#include "cli/flags.h"
 #include "cli/terminal.h"
 
 namespace rwfuzz::cli {
@@ -16,58 +17,6 @@ namespace {
 int UsableCores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
-void AddDuration(CLI::App& command, const std::string& flag, double& seconds,
-                 const std::string& help) {
-  const auto parse = [flag, &seconds](const std::string& text) {
-    absl::Duration duration;
-    if (absl::ParseDuration(text, &duration) || absl::ParseDuration(text + "s", &duration)) {
-      seconds = std::min(absl::ToDoubleSeconds(duration), 1e9);
-      if (seconds > 0) return;
-    }
-    throw CLI::ValidationError(flag,
-                               "'" + text + "' is not a positive time such as 90s, 10m or 2h");
-  };
-  command.add_option_function<std::string>(flag, parse, help)
-      ->type_name("TIME")
-      ->default_str(absl::StrCat(seconds, "s"));
-}
-
-CLI::Validator Within(int64_t least, int64_t most) {
-  return CLI::Range(least, most).description("");
-}
-
-void AddTool(CLI::App& command, TargetOptions& options) {
-  command
-      .add_option("--tool", options.tool,
-                  "The compiler to test: ONNX Runtime's library, llc, mlir-opt, or the Python that "
-                  "has jaxlib")
-      ->type_name("PATH");
-}
-
-void AddCpu(CLI::App& command, std::string& cpu) {
-  command.add_option("--cpu", cpu, "For MIR: the processor (default: a file's own, or gfx900)")
-      ->type_name("NAME");
-}
-
-void AddPassesAndCpu(CLI::App& command, TargetOptions& options) {
-  command
-      .add_option("--passes", options.passes,
-                  "For llc (default: si-fold-operands) and mlir-opt (default: canonicalize,cse)")
-      ->type_name("A,B")
-      ->delimiter(',')
-      ->allow_extra_args(false);
-  AddCpu(command, options.cpu);
-}
-
-void AddTargetOptions(CLI::App& command, TargetOptions& options) {
-  command.add_option("--defect", options.defect, "Turn on a defect of a reference rewriter")
-      ->type_name("NAME");
-  AddTool(command, options);
-  AddPassesAndCpu(command, options);
-  AddDuration(command, "--timeout", options.timeout_seconds,
-              "How long one program may take before it counts as a hang");
 }
 
 // Holds the options of every command, and the result of the one that ran.
@@ -85,6 +34,9 @@ class CommandLine {
     AddCheck();
     AddReduce();
     AddPromote();
+    AddReplay();
+    AddMerge();
+    AddReport();
     AddBench();
   }
 
@@ -101,46 +53,54 @@ class CommandLine {
   }
 
  private:
-  CLI::App& Command(const std::string& name, const std::string& help, const std::string& example,
-                    std::function<Result()> action) {
+  CLI::App& Command(const std::string& name, const std::string& help,
+                    std::initializer_list<const char*> examples, std::function<Result()> action) {
     return *app_.add_subcommand(name, help)
-                ->footer("Example: rwfuzz " + example)
+                ->footer(
+                    absl::StrCat("Examples:\n  rwfuzz ", absl::StrJoin(examples, "\n  rwfuzz ")))
                 ->callback([this, action = std::move(action)] { result_ = action(); });
   }
 
   void AddList() {
     CLI::App& command = Command("list", "Show the targets, their defects and the compilers found",
-                                "list --json", [this] { return List(list_, json_); });
+                                {"list", "list --json"}, [this] { return List(plain_, json_); });
     command.add_flag("--json", json_, "Print JSON");
-    AddTool(command, list_);
+    AddTool(command, plain_);
   }
 
   void AddGen() {
-    CLI::App& command = Command("gen", "Write valid random programs",
-                                "gen onnx --count 100 --out models", [this] { return Gen(gen_); });
+    CLI::App& command = Command(
+        "gen", "Write valid random programs",
+        {"gen onnx --count 100 --out models", "gen mir --cpu gfx1031 --count 100 --out functions"},
+        [this] { return Gen(gen_); });
     command.add_option("dialect", gen_.dialect, "The program format")->required();
     command.add_option("--count", gen_.count, "How many programs")
         ->required()
-        ->check(Within(1, 100'000'000));
+        ->check(Between(1, 100'000'000));
     command.add_option("--nodes", gen_.nodes, "Nodes in each (default: 6 to 24)")
-        ->check(Within(1, 100'000));
+        ->check(Between(1, 100'000));
     command.add_option("--seed", gen_.seed, "The same seed gives the same programs")
         ->capture_default_str();
-    AddCpu(command, gen_.cpu);
-    command.add_option("--mlir-version", gen_.mlir_version, "For TOSA: 19 or 22 (default: 22)")
-        ->type_name("N");
+    AddVersions(command, gen_.target_options);
     command.add_option("--out", gen_.out, "The folder to write to")->required()->type_name("DIR");
   }
 
   void AddRun() {
-    CLI::App& command = Command("run", "Search for faults, and reduce and store each one",
-                                "run ort --time 10m --out campaign", [this] { return Run(run_); });
-    command.add_option("targets", run_.targets, "What to test (default: the reference rewriters)");
+    CLI::App& command =
+        Command("run", "Search for faults, and reduce and store each one",
+                {"run ort --time 10m --out campaign", "run llc --tool llc-19 --passes peephole-opt",
+                 "run build/my_pass_fuzzer --motifs test-models",
+                 "run --dialect tosa --command 'my-opt {in} -o {out}'",
+                 "run --python onnxslim:slim --known last-night"},
+                [this] { return Run(run_); });
+    command.add_option(
+        "targets", run_.targets,
+        "Names from list, or paths of your fuzzers (default: the reference rewriters)");
     AddDuration(command, "--time", run_.seconds, "How long to search");
     command.add_option("--runs", run_.runs, "Stop sooner, after this many executions")
-        ->check(Within(1, INT64_MAX));
+        ->check(Between(1, INT64_MAX));
     command.add_option("--jobs", run_.jobs, "Searches at once (default: one for each core)")
-        ->check(Within(1, 1024));
+        ->check(Between(1, 1024));
     command.add_option("--seed", run_.seed, "The seed of the search (default: random)");
     command.add_option("--out", run_.out, "The campaign's folder; an existing one is resumed")
         ->type_name("DIR")
@@ -148,14 +108,25 @@ class CommandLine {
     CLI::Option* corpus =
         command.add_option("--corpus", run_.corpus, "Seed programs, only read")->type_name("DIR");
     command.add_flag("--empty-corpus", run_.empty_corpus, "Start without seeds")->excludes(corpus);
-    command.add_flag("--stop-on-finding", run_.stop_on_finding, "Stop at the first finding");
+    command
+        .add_option("--motifs", run_.motifs,
+                    "Programs with your own patterns, to edit and splice in")
+        ->type_name("DIR");
+    command
+        .add_option("--known", run_.known,
+                    "An earlier campaign: its findings do not give exit status 1")
+        ->type_name("DIR");
+    command.add_flag("--stop-on-finding", run_.stop_on_finding, "Stop at the first new finding");
     AddTargetOptions(command, run_.target_options);
   }
 
   void AddCheck() {
-    CLI::App& command = Command("check", "Give a verdict on each file", "check ort model.onnx",
-                                [this] { return Check(check_); });
-    command.add_option("target", check_.target, "What to test")->required();
+    CLI::App& command =
+        Command("check", "Give a verdict on each file",
+                {"check ort model.onnx", "check build/my_pass_fuzzer --verbose crash-1a2b"},
+                [this] { return Check(check_); });
+    command.add_option("target", check_.target, "A name from list, or the path of your fuzzer")
+        ->required();
     command.add_option("files", check_.files, "The programs")->required();
     command.add_flag("--json", check_.json, "Print one JSON object a line");
     command.add_flag("-v,--verbose", check_.verbose,
@@ -166,8 +137,11 @@ class CommandLine {
   void AddReduce() {
     CLI::App& command =
         Command("reduce", "Shrink a program that shows a finding",
-                "reduce ort model.onnx --out small.onnx", [this] { return ReduceFile(reduce_); });
-    command.add_option("target", reduce_.target, "What to test")->required();
+                {"reduce ort model.onnx --out small.onnx",
+                 "reduce command --command './opt {in} {out}' big.onnx --out small.onnx"},
+                [this] { return ReduceFile(reduce_); });
+    command.add_option("target", reduce_.target, "A name from list, or the path of your fuzzer")
+        ->required();
     command.add_option("file", reduce_.file, "The program")->required();
     command.add_option("--out", reduce_.out, "Where to write the reduced program")
         ->required()
@@ -176,40 +150,82 @@ class CommandLine {
   }
 
   void AddPromote() {
-    CLI::App& command = Command("promote", "Store a finding as a regression test",
-                                "promote rwfuzz-out/findings/ort-pad-fusion-1a2b3c",
-                                [this] { return PromoteFinding(finding_, regressions_); });
+    CLI::App& command =
+        Command("promote", "Store a finding as a regression test",
+                {"promote rwfuzz-out/findings/ort-pad-fusion-1a2b3c --to regressions"},
+                [this] { return PromoteFinding(finding_, regressions_); });
     command.add_option("finding", finding_, "The finding's folder")->required();
     command
         .add_option("--to", regressions_, "The folder of regressions (default: test/regressions)")
         ->type_name("DIR");
   }
 
+  void AddReplay() {
+    CLI::App& command = Command(
+        "replay", "See that promoted findings of the built-in targets behave as stored",
+        {"replay test/regressions"}, [this] { return ReplayRegressions(regressions_, plain_); });
+    command.add_option("regressions", regressions_, "The folder of regressions")->required();
+    AddTimeout(command, plain_);
+  }
+
+  void AddMerge() {
+    CLI::App& command =
+        Command("merge", "Join campaigns, without duplicates and with the corpus pruned",
+                {"merge shard-1 shard-2 --out campaign",
+                 "merge campaign --out campaign --fuzzer build/my_pass_fuzzer"},
+                [this] { return Merge(merge_); });
+    command.add_option("campaigns", merge_.campaigns, "Their folders")->required();
+    command.add_option("--out", merge_.out, "The folder to join them in")
+        ->required()
+        ->type_name("DIR");
+    command
+        .add_option("--known", merge_.known,
+                    "An earlier campaign: its findings are kept, and do not give exit status 1")
+        ->type_name("DIR");
+    command.add_option("--fuzzer", merge_.fuzzers, "A fuzzer of yours, to prune its corpus with")
+        ->type_name("PATH")
+        ->allow_extra_args(false);
+    AddTool(command, merge_.target_options);
+    AddOwnCommand(command, merge_.target_options);
+  }
+
+  void AddReport() {
+    CLI::App& command = Command("report", "Write a campaign's report.html and report.sarif",
+                                {"report rwfuzz-out"}, [this] { return Report(campaign_); });
+    command.add_option("campaign", campaign_, "Its folder")->required();
+  }
+
   void AddBench() {
     CLI::App& command = Command(
         "bench", "Measure speed, and the time to find each defect; exits 1 if one is missed",
-        "bench onnx-cse --seeds 3", [this] { return Bench(bench_targets_, bench_, json_); });
+        {"bench onnx-cse --seeds 3", "bench llc --time 60s"},
+        [this] { return Bench(bench_targets_, bench_, json_); });
     command.add_option("targets", bench_targets_,
                        "What to measure (default: all that are available)");
     command.add_option("--seeds", bench_.seeds, "Searches for each defect")
-        ->check(Within(1, 10'000))
+        ->check(Between(1, 10'000))
         ->capture_default_str();
     AddDuration(command, "--time", bench_.throughput_seconds,
                 "How long to measure each target's speed");
     command.add_flag("--json", json_, "Print JSON");
     AddTool(command, bench_.target_options);
-    AddPassesAndCpu(command, bench_.target_options);
+    AddPasses(command, bench_.target_options);
+    AddVersions(command, bench_.target_options);
+    AddTimeout(command, bench_.target_options);
+    AddOwnCommand(command, bench_.target_options);
   }
 
   CLI::App app_{"Finds bugs in graph rewriters.", "rwfuzz"};
   Result result_ = Invalid("name a command; see --help");
   bool json_ = false;
-  TargetOptions list_;
+  TargetOptions plain_;
   GenOptions gen_;
   CampaignOptions run_ = {
       .jobs = UsableCores(), .seed = std::random_device()(), .out = "rwfuzz-out"};
   CheckOptions check_;
   ReduceFileOptions reduce_;
+  MergeOptions merge_;
+  Path campaign_;
   Path finding_;
   Path regressions_;
   std::vector<std::string> bench_targets_;

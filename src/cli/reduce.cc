@@ -34,8 +34,7 @@ absl::StatusOr<Failure> LoadFailure(Target& target, const Path& file) {
 Result ReduceFile(const ReduceFileOptions& options) {
   RWFUZZ_ASSIGN_OR_RETURN(const std::unique_ptr<Target> target,
                           OpenTarget(options.target, options.target_options));
-  std::error_code ignored;
-  if (std::filesystem::equivalent(options.file, options.out, ignored)) {
+  if (IsSameFile(options.file, options.out)) {
     return Invalid(options.out.string(), ": --out would overwrite the input");
   }
   if (IsFolder(options.out))

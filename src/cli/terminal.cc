@@ -7,8 +7,6 @@
 #include <csignal>
 #include <iostream>
 
-#include "absl/strings/str_format.h"
-#include "absl/strings/str_join.h"
 #include "base/text.h"
 
 namespace rwfuzz::cli {
@@ -33,15 +31,6 @@ void OnInterrupt(int signal) {
 
 void Complain(absl::string_view message) {
   std::cerr << "rwfuzz: " << OneLine(message, 2000) << "\n";
-}
-
-std::string DescribeFault(FaultKind kind, const Culprit& culprit, absl::string_view detail) {
-  return absl::StrCat(Name(kind), culprit.empty() ? "" : " in ", absl::StrJoin(culprit, " + "),
-                      ": ", detail);
-}
-
-std::string Percentage(double part, double whole) {
-  return absl::StrFormat("%.1f%%", whole > 0 ? 100 * part / whole : 0);
 }
 
 void CatchInterrupts() {

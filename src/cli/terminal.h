@@ -3,16 +3,12 @@
 
 #include <string>
 
-#include "oracle/verdict.h"
+#include "absl/strings/string_view.h"
 
 namespace rwfuzz::cli {
 
 // One line on the standard error.
 void Complain(absl::string_view message);
-
-// "wrong-result in Pad_Fusion: output 'y' is ...".
-std::string DescribeFault(FaultKind kind, const Culprit& culprit, absl::string_view detail);
-std::string Percentage(double part, double whole);
 
 // From now on, the first SIGINT or SIGTERM only sets a flag. A second ends the program.
 void CatchInterrupts();

@@ -41,7 +41,7 @@ ValueId Builder::Insert(size_t position, ValueId subject,
 }
 
 ValueId Builder::Add(const Operator& op, size_t position, ValueId subject) {
-  if (op.since > graph_.version) return kAbsent;
+  if (op.since > graph_.version || op.draw == nullptr) return kAbsent;
   return Insert(position, subject, [&op](NodeDraft& draft) { draft.Draw(op); });
 }
 
@@ -53,7 +53,8 @@ const Operator& Builder::SomeOperator() {
   // Each graph favours a few operators and lacks many, so that rare ones meet each other.
   while (weights_.size() < scope_.dialect.operators().size()) {
     const double favour = scope_.random.Pick({0.05, 0.05, 0.05, 0.05, 1.0, 1.0, 1.0, 8.0});
-    weights_.push_back(favour * scope_.dialect.operators()[weights_.size()].weight);
+    const Operator& op = scope_.dialect.operators()[weights_.size()];
+    weights_.push_back(scope_.vocabulary.Has(op) ? favour * op.weight : 0);
   }
   return scope_.dialect.operators()[scope_.random.WeightedIndex(weights_)];
 }

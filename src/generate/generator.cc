@@ -10,6 +10,8 @@ namespace {
 
 // Larger programs run slower and show no more. Mutation cuts them down unless they came as seeds.
 constexpr size_t kComfortableNodes = 32;
+// A user's motif may be a whole model, of which a piece is taken.
+constexpr size_t kLargestWholeMotif = 64;
 
 Graph Portable(Graph graph) {
   if (IsPortable(graph)) graph.native = nullptr;
@@ -17,21 +19,11 @@ Graph Portable(Graph graph) {
 }
 
 bool SpliceInto(Graph& graph, const Graph& piece, const Scope& scope) {
-  return TryEdit(graph, scope, [&](Editor& editor) { return Splice(editor, piece); });
+  return IsPortable(piece) &&
+         TryEdit(graph, scope, [&](Editor& editor) { return Splice(editor, piece); });
 }
 
 }  // namespace
-
-absl::StatusOr<std::vector<Motif>> LoadMotifs(const Dialect& dialect) {
-  std::vector<Motif> motifs;
-  for (const EmbeddedFile& file : dialect.motifs()) {
-    absl::StatusOr<Graph> graph = dialect.Read(file.contents, {});
-    RWFUZZ_RETURN_IF_ERROR(Within(file.name, graph.status()));
-    if (!IsPortable(*graph)) return Invalid(file.name, ": a motif must have no opaque value");
-    motifs.push_back({Path(std::string(file.name)).stem(), Portable(*std::move(graph))});
-  }
-  return motifs;
-}
 
 int Generator::SomeVersion() {
   const VersionRange range = scope_.vocabulary.versions();
@@ -56,14 +48,19 @@ void Generator::Grow(Graph& graph, size_t nodes) {
 std::optional<Graph> Generator::EditedMotif() {
   if (motifs_.empty()) return std::nullopt;
   Graph graph = scope_.random.PickFrom(motifs_).graph;
+  if (graph.nodes.size() > kLargestWholeMotif && !TryEdit(graph, scope_, KeepExcerpt))
+    return std::nullopt;
+  graph = Portable(std::move(graph));
   const auto in_version = [&](int version) {
     return TryEdit(graph, scope_, [&](Editor& editor) {
-      scope_.dialect.Convert(editor.graph, version);
-      return true;
+      // An opaque node may mean something else in another version.
+      if (IsPortable(editor.graph)) scope_.dialect.Convert(editor.graph, version);
+      return scope_.vocabulary.CheckLimits(editor.graph).ok();
     });
   };
   if (!in_version(SomeVersion()) &&
-      !in_version(std::min(graph.version, scope_.vocabulary.versions().newest))) {
+      !in_version(std::clamp(graph.version, scope_.vocabulary.versions().oldest,
+                             scope_.vocabulary.versions().newest))) {
     return std::nullopt;
   }
   for (int edits = scope_.random.Pick({0, 1, 1, 1, 2, 2, 2, 3, 3}); edits > 0; --edits) {
@@ -74,7 +71,10 @@ std::optional<Graph> Generator::EditedMotif() {
 
 Graph Generator::Generate(size_t nodes) {
   Graph graph = {.version = SomeVersion(), .words = scope_.dialect.traits().words};
-  while (graph.nodes.empty()) Grow(graph, (nodes + 1) / 2);
+  for (Grow(graph, (nodes + 1) / 2); graph.nodes.empty(); Grow(graph, (nodes + 1) / 2)) {
+    // An old version may have none of a target's operators.
+    graph.version = SomeVersion();
+  }
   if (const auto motif = scope_.random.Percent(40) ? EditedMotif() : std::nullopt;
       motif && graph.nodes.size() + motif->nodes.size() <= nodes) {
     SpliceInto(graph, *motif, scope_);
@@ -137,7 +137,7 @@ Graph Generator::Cross(Graph graph, const Graph& other) {
   graph = Portable(std::move(graph));
   Graph piece = other;
   const bool cut = TryEdit(piece, scope_, KeepExcerpt);
-  if (cut && IsPortable(piece) && SpliceInto(graph, piece, scope_)) return graph;
+  if (cut && SpliceInto(graph, piece, scope_)) return graph;
   return Mutate(std::move(graph));
 }
 

@@ -4,17 +4,10 @@
 #include <optional>
 #include <vector>
 
+#include "generate/motifs.h"
 #include "generate/scope.h"
 
 namespace rwfuzz {
-
-struct Motif {
-  std::string name;
-  Graph graph;
-};
-
-// The dialect's own motifs. Fails only if one of the project's files is invalid.
-absl::StatusOr<std::vector<Motif>> LoadMotifs(const Dialect& dialect);
 
 class Generator {
  public:

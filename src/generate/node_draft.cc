@@ -79,6 +79,8 @@ Type NodeDraft::Append(ValueId value) {
 }
 
 DType NodeDraft::SomeType(TypeSet types) {
+  if (const TypeSet supported = types & scope_.vocabulary.types(); !supported.empty())
+    types = supported;
   if (!available_.empty() && Percent(50)) {
     const DType dtype = graph_[random().PickFrom(available_)].type.dtype;
     if (types.contains(dtype)) return dtype;

@@ -29,4 +29,29 @@ absl::StatusOr<std::vector<Graph>> Dialect::Load(const Path& file,
   return graphs;
 }
 
+absl::StatusOr<std::vector<Path>> Dialect::ListPrograms(const Path& folder) const {
+  RWFUZZ_ASSIGN_OR_RETURN(std::vector<Path> files, ListFiles(folder));
+  std::erase_if(files, [this](const Path& file) {
+    // libFuzzer names its files by their hash alone.
+    const std::string own = file.extension();
+    if (own.empty() || own == extension()) return false;
+    return own != text_extension() ||
+           IsFile(Path(file).replace_extension(std::string(extension())));
+  });
+  return files;
+}
+
+absl::StatusOr<std::vector<Graph>> Dialect::LoadFolder(const Path& folder,
+                                                       std::optional<int> version,
+                                                       const Warning& warn) const {
+  RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Path> files, ListPrograms(folder));
+  std::vector<Graph> programs;
+  for (const Path& file : files) {
+    absl::StatusOr<std::vector<Graph>> functions = Load(file, version);
+    if (functions.ok()) std::ranges::move(*functions, std::back_inserter(programs));
+    if (!functions.ok() && warn) warn(absl::StrCat("skipping ", functions.status().message()));
+  }
+  return programs;
+}
+
 }  // namespace rwfuzz

@@ -1,6 +1,7 @@
 // A program format. Everything that the core needs to know of one goes through this interface.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +29,8 @@ struct ReadOptions {
   // For a dialect whose files only hint at their version: the one to read them in.
   std::optional<int> version;
 };
+
+using Warning = std::function<void(absl::string_view)>;
 
 enum class StoredInputs : uint8_t { kAll, kOnlyFixed };
 
@@ -65,6 +68,8 @@ class Dialect {
   virtual absl::string_view CpuOf(const Graph& /*graph*/) const { return ""; }
   // Textbook forms of what rewriters look for, as native text.
   virtual absl::Span<const EmbeddedFile> motifs() const = 0;
+  // One that any rewriter should get through.
+  virtual absl::string_view trivial_program() const = 0;
   const Traits& traits() const { return traits_; }
 
   // One program for each function of a file.
@@ -79,6 +84,11 @@ class Dialect {
   // For people to read.
   virtual std::string Print(const Graph& graph) const {
     return Write(graph, StoredInputs::kOnlyFixed);
+  }
+
+  // The same for a program that may be invalid.
+  virtual std::string PrintUnchecked(absl::string_view program) const {
+    return std::string(program);
   }
 
   // Input values in the dialect's own layout, if it has one, in the folder of a program.
@@ -109,6 +119,11 @@ class Dialect {
 
   // Reads each function of a file, with the input values that lie beside it. Errors name the file.
   absl::StatusOr<std::vector<Graph>> Load(const Path& file, std::optional<int> version = {}) const;
+  // The files below `folder` that are named as its programs are, or have no extension.
+  absl::StatusOr<std::vector<Path>> ListPrograms(const Path& folder) const;
+  // Their functions. A file that does not load gets a warning, if `warn` is set.
+  absl::StatusOr<std::vector<Graph>> LoadFolder(const Path& folder, std::optional<int> version,
+                                                const Warning& warn) const;
 
  private:
   std::vector<Operator> operators_;

@@ -116,13 +116,14 @@ std::optional<Verdict> CheckPromises(const Dialect& dialect, const Graph& after,
 Judgement JudgeRewrite(const Dialect& dialect, const Graph& before, const RewriteRun& run,
                        Promises promises, int input_sets) {
   if (run.refused_rightly) return {{.detail = "it refuses the program, as it must"}};
-  if (!run.refusal.empty()) return {Fault(FaultKind::kRejected, run.refusal)};
+  if (!run.refusal.empty())
+    return {promises.may_refuse ? Undecided(Ruling::kUnsupported, run.refusal)
+                                : Fault(FaultKind::kRejected, run.refusal)};
   absl::StatusOr<Graph> after = dialect.Read(run.output, {.original = &before});
   const absl::Status validity = after.ok() ? CheckInputs(before, *after) : after.status();
   if (!validity.ok()) {
     Verdict verdict = Fault(FaultKind::kInvalidOutput, validity.message());
-    if (dialect.extension() == dialect.text_extension())
-      absl::StrAppend(&verdict.evidence, "\nrewritten:\n", run.output);
+    verdict.rewritten = run.output;
     return {std::move(verdict), true};
   }
   const bool fired = Fingerprint(before) != Fingerprint(*after);
@@ -132,9 +133,8 @@ Judgement JudgeRewrite(const Dialect& dialect, const Graph& before, const Rewrit
       fired};
   if (!judgement.verdict.is_finding()) {
     if (auto broken = CheckPromises(dialect, *after, run)) judgement.verdict = *std::move(broken);
-  } else {
-    absl::StrAppend(&judgement.verdict.evidence, "\nrewritten:\n", dialect.Print(*after));
   }
+  if (judgement.verdict.is_finding()) judgement.verdict.rewritten = run.output;
   judgement.output = *std::move(after);
   return judgement;
 }

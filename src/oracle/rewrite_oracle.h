@@ -13,6 +13,7 @@ struct Promises {
   // Results stay the same bit for bit, and opaque nodes are not looked into.
   bool exact = false;
   bool idempotent = false;
+  bool may_refuse = false;
 };
 
 // What happened to one program.

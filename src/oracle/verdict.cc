@@ -17,6 +17,18 @@ constexpr absl::string_view kKindNames[] = {
     "wrong-result", "not-idempotent", "stateful", "postcondition", "baseline",
 };
 
+constexpr absl::string_view kHeadlines[] = {"trips a sanitizer",
+                                            "crashes",
+                                            "never finishes",
+                                            "makes a valid program fail",
+                                            "writes an invalid program",
+                                            "changes a program's result",
+                                            "changes its own output again",
+                                            "depends on what it saw before",
+                                            "breaks its postcondition",
+                                            "goes wrong even without optimization"};
+static_assert(std::size(kHeadlines) == std::size(kKindNames));
+
 std::string OperatorsOf(const Graph& graph) {
   std::set<absl::string_view> names;
   for (const Node& node : graph.nodes) names.insert(node.family());
@@ -47,6 +59,13 @@ Verdict Fault(FaultKind kind, absl::string_view message) {
           .symptom = NormalizeMessage(message),
           .evidence = absl::StrCat(message, "\n")};
 }
+
+std::string DescribeFault(FaultKind kind, const Culprit& culprit, absl::string_view detail) {
+  return absl::StrCat(Name(kind), culprit.empty() ? "" : " in ", absl::StrJoin(culprit, " + "),
+                      ": ", detail);
+}
+
+absl::string_view Headline(FaultKind kind) { return kHeadlines[static_cast<int>(kind)]; }
 
 bool IsToldByOperators(FaultKind kind) {
   return kind == FaultKind::kWrongResult || kind == FaultKind::kBaseline ||

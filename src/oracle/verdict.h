@@ -57,6 +57,8 @@ struct Verdict {
   std::string place;
   // The sanitizer's report, or expected against actual values.
   std::string evidence;
+  // What the target made of the program, where it gives that back. It need not be valid.
+  std::string rewritten;
   // For a wrong value: its distance from the right one, in multiples of its bound.
   double excess = INFINITY;
   Culprit culprit;
@@ -73,6 +75,11 @@ struct Verdict {
 Verdict Undecided(Ruling ruling, absl::string_view detail);
 // A finding whose symptom is its normalised message.
 Verdict Fault(FaultKind kind, absl::string_view message);
+
+// "wrong-result in Pad_Fusion: output 'y' is ...".
+std::string DescribeFault(FaultKind kind, const Culprit& culprit, absl::string_view detail);
+// What a rewriter with such a fault does: "never finishes".
+absl::string_view Headline(FaultKind kind);
 
 // Whether the kind has neither a stack nor a message that tells two faults apart.
 bool IsToldByOperators(FaultKind kind);

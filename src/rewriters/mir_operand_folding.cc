@@ -5,6 +5,7 @@
 #include "dialects/mir/rows.h"
 #include "graph/opaque.h"
 #include "graph/structure.h"
+#include "rewriters/graph_checks.h"
 #include "rewriters/mir_operand_folding/ir.h"
 #include "rewriters/mir_operand_folding/pass.h"
 
@@ -87,22 +88,23 @@ Rewriter MirOperandFolding() {
   namespace folding = mir_folding;
   return {
       .name = "mir-operand-folding",
-      .dialect = &MirDialect(),
-      .promises = {.exact = true, .idempotent = true},
+      .dialect = "mir",
+      .rewrite = [pool = std::make_shared<folding::Pool>()](
+                     const std::string& program,
+                     RewriteContext& context) { return folding::Rewrite(program, *pool, context); },
+      .exact = true,
+      .idempotent = true,
+      .postcondition = OnGraphs(MirDialect(), CheckNoFoldIsLeft),
+      .rules = {folding::kFoldedImmediate, folding::kFoldedCopy, folding::kThroughSequence,
+                folding::kCommuted, folding::kCopyToMove, folding::kFoldedConstants,
+                folding::kFoldedIdentity, folding::kErased, folding::kRefusedField,
+                folding::kRefusedLiteral, folding::kRefusedBus, folding::kRefusedLiveFlag},
       .defects =
           {{folding::kLiveUseList, "walks a REG_SEQUENCE's use list while commuting relinks it"},
            {folding::kStaticSeenSet, "skips the instructions in a set that outlives the function"},
            {folding::kOrAllOnes, "folds x OR -1 to x"},
            {folding::kWrongSubregister, "takes a REG_SEQUENCE's half from the operand's position"},
            {folding::kIgnoreConstantBus, "does not count scalar operands"}},
-      .rules = {folding::kFoldedImmediate, folding::kFoldedCopy, folding::kThroughSequence,
-                folding::kCommuted, folding::kCopyToMove, folding::kFoldedConstants,
-                folding::kFoldedIdentity, folding::kErased, folding::kRefusedField,
-                folding::kRefusedLiteral, folding::kRefusedBus, folding::kRefusedLiveFlag},
-      .rewrite = [pool = std::make_shared<folding::Pool>()](
-                     absl::string_view program,
-                     RewriteContext& context) { return folding::Rewrite(program, *pool, context); },
-      .postcondition = CheckNoFoldIsLeft,
   };
 }
 

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "dialects/onnx/dialect.h"
 #include "graph/fingerprint.h"
+#include "rewriters/graph_checks.h"
 #include "rewriters/onnx_cse/pass.h"
 
 namespace rwfuzz {
@@ -59,17 +60,18 @@ Rewriter OnnxCse() {
   namespace cse = onnx_cse;
   return {
       .name = "onnx-cse",
-      .dialect = &OnnxDialect(),
-      .promises = {.exact = true, .idempotent = true},
+      .dialect = "onnx",
+      .rewrite = cse::Rewrite,
+      .exact = true,
+      .idempotent = true,
+      .postcondition = OnGraphs(OnnxDialect(), CheckNoDuplicateIsLeft),
+      .rules = {cse::kMerged, cse::kRenamed, cse::kRefusedRandom, cse::kRefusedUnknown,
+                cse::kRefusedResults, cse::kRefusedAttributes, cse::kRefusedPinned},
       .defects = {{cse::kMisalignedRead,
                    "reads a one-element tensor attribute through a typed pointer"},
                   {cse::kIgnoreAttribute, "compares attributes other than tensors by name alone"},
                   {cse::kIgnoreOutputCount, "merges nodes whatever results they have"},
                   {cse::kMergeRandom, "merges random operators"}},
-      .rules = {cse::kMerged, cse::kRenamed, cse::kRefusedRandom, cse::kRefusedUnknown,
-                cse::kRefusedResults, cse::kRefusedAttributes, cse::kRefusedPinned},
-      .rewrite = cse::Rewrite,
-      .postcondition = CheckNoDuplicateIsLeft,
   };
 }
 

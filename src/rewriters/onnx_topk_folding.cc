@@ -1,6 +1,5 @@
 #include "rewriters/onnx_topk_folding.h"
 
-#include "dialects/onnx/dialect.h"
 #include "rewriters/onnx_topk_folding/pass.h"
 
 namespace rwfuzz {
@@ -9,17 +8,18 @@ Rewriter OnnxTopKFolding() {
   namespace folding = topk_folding;
   return {
       .name = "onnx-topk-folding",
-      .dialect = &OnnxDialect(),
-      .promises = {.exact = true, .idempotent = true},
+      .dialect = "onnx",
+      .rewrite = folding::Rewrite,
+      .exact = true,
+      .idempotent = true,
+      .rules = {folding::kFolded, folding::kFoundPattern, folding::kSplitTie, folding::kLongRow,
+                folding::kRefusedVariable, folding::kRefusedNan},
       .defects = {{folding::kSharedMemoryOverflow,
                    "clears 32 values of shared memory that holds 32 ints"},
                   {folding::kMissingBarrier,
                    "reuses the digit counts before all threads have read them"},
                   {folding::kNegativeFloatOrder, "orders negative floats by their magnitude"},
                   {folding::kUnstableTies, "takes tied elements in the order that threads arrive"}},
-      .rules = {folding::kFolded, folding::kFoundPattern, folding::kSplitTie, folding::kLongRow,
-                folding::kRefusedVariable, folding::kRefusedNan},
-      .rewrite = folding::Rewrite,
   };
 }
 

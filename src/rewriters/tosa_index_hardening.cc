@@ -4,6 +4,7 @@
 #include "absl/strings/numbers.h"
 #include "dialects/tosa/dialect.h"
 #include "dialects/tosa/operators/rows.h"
+#include "rewriters/graph_checks.h"
 #include "rewriters/tosa_index_hardening/pass.h"
 
 namespace rwfuzz {
@@ -105,20 +106,23 @@ Rewriter TosaIndexHardening() {
   namespace hardening = index_hardening;
   return {
       .name = "tosa-index-hardening",
-      .dialect = &TosaDialect(),
-      .versions = VersionRange{tosa::kUnchecked, tosa::kUnchecked},
-      .promises = {.idempotent = true},
+      .dialect = "tosa",
+      .rewrite = hardening::Rewrite,
+      .idempotent = true,
+      .must_refuse =
+          [](const std::string& program) {
+            return WhyIndicesCannotBeBounded(TosaDialect().Read(program, {}).value_or(Graph()));
+          },
+      .postcondition = OnGraphs(TosaDialect(), CheckIndicesAreBounded),
+      .limits = {.version = "unchecked"},
+      .rules = {hardening::kGuardedArgument, hardening::kGuardedResult, hardening::kSharedGuard,
+                hardening::kAlreadyBounded, hardening::kBoundByType, hardening::kRefusedUnranked,
+                hardening::kRefusedDynamic, hardening::kRefusedEmpty, hardening::kRefusedIndexType},
       .defects = {{hardening::kClampOnI32, "bounds with tosa.clamp, whatever the type"},
                   {hardening::kBoundOffByOne, "allows the dimension's size as an index"},
                   {hardening::kSharedBound, "shares a guard between users with other bounds"},
                   {hardening::kBoundOverflowsType, "lets the bound wrap in a narrow index type"},
                   {hardening::kNotIdempotent, "bounds indices that are bounded already"}},
-      .rules = {hardening::kGuardedArgument, hardening::kGuardedResult, hardening::kSharedGuard,
-                hardening::kAlreadyBounded, hardening::kBoundByType, hardening::kRefusedUnranked,
-                hardening::kRefusedDynamic, hardening::kRefusedEmpty, hardening::kRefusedIndexType},
-      .rewrite = hardening::Rewrite,
-      .relation = CheckIndicesAreBounded,
-      .why_refuse = WhyIndicesCannotBeBounded,
   };
 }
 

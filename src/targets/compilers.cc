@@ -19,15 +19,21 @@ std::vector<Path> FoldersIn(const char* variable) {
   return folders;
 }
 
-absl::StatusOr<Path> FindVersionedProgram(const Path& tool, const std::string& name) {
+absl::StatusOr<Path> FindCommand(const Path& command) {
+  for (const Path& folder : command.has_parent_path() ? std::vector<Path>() : FoldersIn("PATH")) {
+    if (IsFile(folder / command)) return folder / command;
+  }
   std::error_code ignored;
-  if (IsFile(tool)) return std::filesystem::absolute(tool, ignored);
+  if (IsFile(command)) return std::filesystem::absolute(command, ignored);
+  return absl::NotFoundError(absl::StrCat(command.string(), IsFolder(command)
+                                                                ? ": is a folder, not a program"
+                                                                : ": No such file or directory"));
+}
+
+absl::StatusOr<Path> FindVersionedProgram(const Path& tool, const std::string& name) {
+  if (!tool.empty()) return FindCommand(tool);
   std::map<int, Path> found;
   for (const Path& folder : FoldersIn("PATH")) {
-    if (!tool.empty()) {
-      if (!tool.has_parent_path() && IsFile(folder / tool)) return folder / tool;
-      continue;
-    }
     for (const Path& entry : ListEntries(folder)) {
       const std::string file = entry.filename();
       int version = 0;
@@ -38,10 +44,6 @@ absl::StatusOr<Path> FindVersionedProgram(const Path& tool, const std::string& n
     }
   }
   if (!found.empty()) return found.rbegin()->second;
-  if (!tool.empty())
-    return absl::NotFoundError(absl::StrCat(tool.string(), IsFolder(tool)
-                                                               ? ": is a folder, not a program"
-                                                               : ": No such file or directory"));
   return absl::NotFoundError(
       absl::StrCat("no ", name, " found: name it with --tool, or run ci/install-compilers.sh"));
 }

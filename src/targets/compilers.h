@@ -10,7 +10,10 @@ namespace rwfuzz {
 // Where ci/install-compilers.sh puts what it takes from conda-forge.
 Path InstalledCompilersFolder();
 
-// The program that `tool` names, by its path or as a command. Without one: `name` with the highest
+// A program, by its path or by its name on PATH.
+absl::StatusOr<Path> FindCommand(const Path& command);
+
+// The program that `tool` names. Without one: `name` with the highest
 // version suffix on PATH, as Debian installs LLVM's programs, or else plain `name`.
 absl::StatusOr<Path> FindVersionedProgram(const Path& tool, const std::string& name);
 // The active Python and conda environments, and those of each python3 on PATH.

@@ -3,8 +3,25 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 
 namespace rwfuzz {
+
+// Generated from worker/server.py.
+absl::Span<const EmbeddedFile> WorkerScripts();
+
+std::string Script(absl::Span<const EmbeddedFile> scripts, absl::string_view name) {
+  std::string script(std::ranges::find(scripts, name, &EmbeddedFile::name)->contents);
+  for (const absl::Span<const EmbeddedFile> modules : {scripts, WorkerScripts()}) {
+    for (const EmbeddedFile& module : modules) {
+      const size_t at =
+          script.find(absl::StrCat("\nfrom ", absl::StripSuffix(module.name, ".py"), " import "));
+      if (at != std::string::npos)
+        script.replace(at + 1, script.find('\n', at + 1) - at, std::string(module.contents));
+    }
+  }
+  return script;
+}
 
 std::string NumpyName(DType dtype) {
   if (dtype == DType::kBool) return "bool";

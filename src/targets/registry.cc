@@ -2,8 +2,8 @@
 
 #include "absl/strings/str_join.h"
 #include "dialects/registry.h"
-#include "targets/in_process/exercise.h"
-#include "targets/in_process/fuzzer_target.h"
+#include "targets/command/target.h"
+#include "targets/fuzzer_target.h"
 #include "targets/llc/target.h"
 #include "targets/mlir_opt/target.h"
 #include "targets/ort/discovery.h"
@@ -14,8 +14,37 @@
 namespace rwfuzz {
 namespace {
 
-Path FuzzerOf(const TargetEntry& entry, const TargetOptions& options) {
-  return options.program_folder / std::string(entry.fuzzer);
+// Empty for a target that has no fuzzer.
+absl::StatusOr<Path> FuzzerOf(absl::string_view target, const TargetOptions& options) {
+  const absl::StatusOr<const TargetEntry*> entry = FindTarget(target);
+  if (entry.ok())
+    return (*entry)->is_reference() ? options.program_folder / std::string((*entry)->fuzzer)
+                                    : Path();
+  const Path path = std::string(target);
+  if (!path.has_parent_path() && !IsFile(path)) return entry.status();
+  RWFUZZ_RETURN_IF_ERROR(CheckIsFuzzer(path));
+  std::error_code ignored;
+  return std::filesystem::absolute(path, ignored);
+}
+
+absl::Status CheckFlagsApply(absl::string_view target, const TargetOptions& options) {
+  const absl::StatusOr<const TargetEntry*> entry = FindTarget(target);
+  const bool is_command = target == command::kName;
+  const bool is_compiler = entry.ok() && (*entry)->find_tool != nullptr;
+  const Limits& limits = options.limits;
+  const std::pair<const char*, bool> misplaced[] = {
+      {"--passes", !options.passes.empty() && !(entry.ok() && (*entry)->takes_passes)},
+      {"--mlir-version", !options.mlir_version.empty() && is_compiler},
+      {"--dialect", !options.dialect.empty() && !is_command},
+      {"--command", !options.command.empty() && !is_command},
+      {"--python", !options.python.empty() && !is_command},
+      {"--operators", !limits.operators.empty() && !is_command},
+      {"--types", !limits.types.empty() && !is_command},
+      {"--opsets", limits.min_opset != 0 && !is_command}};
+  for (const auto& [flag, wrong] : misplaced) {
+    if (wrong) return Invalid(flag, " does not apply to ", target);
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -35,6 +64,7 @@ absl::Span<const TargetEntry> AllTargets() {
       {"llc", "mir", "LLVM's machine passes for AMDGPU", "", llc::Open, llc::FindProgram, true},
       {"mlir-opt", "tosa", "MLIR's passes on TOSA", "", mlir_opt::Open, mlir_opt::FindProgram,
        true},
+      {command::kName, kAnyDialect, "a program or a Python function of yours", "", command::Open},
   };
   return kTargets;
 }
@@ -45,27 +75,33 @@ absl::StatusOr<const TargetEntry*> FindTarget(absl::string_view name) {
     if (entry.name == name) return &entry;
     names.push_back(entry.name);
   }
-  return Invalid("unknown target '", name, "'; the targets are ", absl::StrJoin(names, ", "));
+  return Invalid("unknown target '", name, "'; the targets are ", absl::StrJoin(names, ", "),
+                 ", or the path of a fuzzer");
 }
 
-absl::StatusOr<std::unique_ptr<Target>> OpenTarget(absl::string_view name,
+absl::StatusOr<std::unique_ptr<Target>> OpenTarget(absl::string_view target,
                                                    const TargetOptions& options) {
-  RWFUZZ_ASSIGN_OR_RETURN(const TargetEntry* entry, FindTarget(name));
-  if (!options.passes.empty() && !entry->takes_passes)
-    return Invalid("--passes does not apply to ", name);
-  if (entry->is_reference()) return OpenFuzzer(FuzzerOf(*entry, options), options);
-  RWFUZZ_RETURN_IF_ERROR(CheckDefectName(name, {}, options.defect));
-  RWFUZZ_ASSIGN_OR_RETURN(const Dialect* dialect, FindDialect(entry->dialect));
-  RWFUZZ_RETURN_IF_ERROR(ChosenVersion(*dialect, options).status());
+  RWFUZZ_ASSIGN_OR_RETURN(const Path fuzzer, FuzzerOf(target, options));
+  RWFUZZ_RETURN_IF_ERROR(CheckFlagsApply(target, options));
+  if (!fuzzer.empty()) return OpenFuzzer(fuzzer, options);
+  RWFUZZ_RETURN_IF_ERROR(CheckDefectName(target, {}, options.defect));
+  RWFUZZ_ASSIGN_OR_RETURN(const TargetEntry* entry, FindTarget(target));
+  if (const absl::StatusOr<const Dialect*> dialect = FindDialect(entry->dialect); dialect.ok()) {
+    RWFUZZ_RETURN_IF_ERROR(ChosenVersion(**dialect, options).status());
+  }
   return entry->open(options);
 }
 
-absl::StatusOr<std::vector<Defect>> DefectsOf(const TargetEntry& entry,
-                                              const TargetOptions& options) {
-  if (!entry.is_reference()) return std::vector<Defect>();
-  RWFUZZ_ASSIGN_OR_RETURN(RewriterDescription description,
-                          DescribeFuzzer(FuzzerOf(entry, options)));
-  return description.defects;
+absl::StatusOr<Rewriter> DescribeTarget(absl::string_view target, const TargetOptions& options) {
+  RWFUZZ_ASSIGN_OR_RETURN(const Path fuzzer, FuzzerOf(target, options));
+  return fuzzer.empty() ? Rewriter{.name = std::string(target)} : DescribeFuzzer(fuzzer);
+}
+
+absl::StatusOr<const Dialect*> DialectOfFile(const Path& file) {
+  for (const Dialect* dialect : AllDialects()) {
+    if (file.extension().native() == dialect->extension()) return dialect;
+  }
+  return Invalid(file.string(), ": no dialect has this extension");
 }
 
 }  // namespace rwfuzz

@@ -1,10 +1,12 @@
 // The targets, by name.
 #pragma once
 
-#include "rewriters/rewriter.h"
+#include "rwfuzz/rewriter.h"
 #include "targets/target.h"
 
 namespace rwfuzz {
+
+inline constexpr absl::string_view kAnyDialect = "any";
 
 struct TargetEntry {
   absl::string_view name;
@@ -23,9 +25,13 @@ struct TargetEntry {
 
 absl::Span<const TargetEntry> AllTargets();
 absl::StatusOr<const TargetEntry*> FindTarget(absl::string_view name);
-absl::StatusOr<std::unique_ptr<Target>> OpenTarget(absl::string_view name,
+// `target` is a name above, or the path of a user's fuzzer.
+absl::StatusOr<std::unique_ptr<Target>> OpenTarget(absl::string_view target,
                                                    const TargetOptions& options);
-absl::StatusOr<std::vector<Defect>> DefectsOf(const TargetEntry& entry,
-                                              const TargetOptions& options);
+// Its name and its defects. For a fuzzer, all that it declares.
+absl::StatusOr<Rewriter> DescribeTarget(absl::string_view target, const TargetOptions& options);
+
+// The dialect whose programs are named as `file` is.
+absl::StatusOr<const Dialect*> DialectOfFile(const Path& file);
 
 }  // namespace rwfuzz

@@ -8,29 +8,14 @@
 
 #include "generate/vocabulary.h"
 #include "oracle/verdict.h"
+#include "targets/options.h"
 
 namespace rwfuzz {
 
-struct TargetOptions {
-  std::string defect;
-  Path tool;
-  // Empty for the target's default.
-  std::vector<std::string> passes;
-  std::string cpu;
-  // How long one program may take before it counts as a hang.
-  double timeout_seconds = 10;
-  // Where the fuzzers and workers lie.
-  Path program_folder = ThisProgram().parent_path();
-};
-
-// The version that --cpu names, if it is given.
-inline absl::StatusOr<std::optional<int>> ChosenVersion(const Dialect& dialect,
-                                                        const TargetOptions& options) {
-  if (options.cpu.empty()) return std::nullopt;
-  if (dialect.CpuOf({}).empty()) return Invalid("--cpu does not apply to ", dialect.name());
-  const absl::StatusOr<int> version = dialect.VersionNamed(options.cpu);
-  if (!version.ok()) return Within("--cpu", version.status());
-  return *version;
+// The file in a finding's folder that holds what the target made of the program.
+inline constexpr char kRewrittenStem[] = "rewritten";
+inline std::string RewrittenFile(const Dialect& dialect) {
+  return absl::StrCat(kRewrittenStem, dialect.extension());
 }
 
 enum class Effort : uint8_t {
@@ -68,6 +53,9 @@ class Target {
   virtual std::optional<int> chosen_version() const { return std::nullopt; }
   // The passes that it runs, where a user can choose them.
   virtual std::vector<std::string> passes() const { return {}; }
+
+  // Whether each run may take a second, so that none should go into preparing the search.
+  virtual bool is_slow() const { return false; }
 
   virtual absl::StatusOr<Trial> Test(const Graph& graph, Effort effort) = 0;
   // How many programs the next TestBatch should get.

@@ -8,23 +8,6 @@ namespace {
 
 constexpr int64_t kListedElements = 128;
 
-absl::string_view Headline(FaultKind kind) {
-  switch (kind) {
-    case FaultKind::kRejected:
-      return "makes a valid program fail";
-    case FaultKind::kWrongResult:
-      return "changes a program's result";
-    case FaultKind::kInvalidOutput:
-      return "writes an invalid program";
-    case FaultKind::kHang:
-      return "never finishes";
-    case FaultKind::kBaseline:
-      return "goes wrong even without optimization";
-    default:
-      return "crashes";
-  }
-}
-
 }  // namespace
 
 std::string UpstreamReport(absl::string_view compiler, const Dialect& dialect, const Graph& graph,
@@ -41,8 +24,11 @@ std::string UpstreamReport(absl::string_view compiler, const Dialect& dialect, c
                     ListElements(*tensor, kListedElements), "\n");
   }
   if (!inputs.empty()) absl::StrAppend(&report, "\n## Inputs\n\n", MarkdownBlock(inputs));
-  absl::StrAppend(&report, "\n## What happens\n\n", MarkdownBlock(fault.evidence),
-                  "\n## To reproduce\n\n", steps, "\n");
+  absl::StrAppend(&report, "\n## What happens\n\n", MarkdownBlock(fault.evidence));
+  if (!fault.rewritten.empty())
+    absl::StrAppend(&report, "\n## Rewritten\n\n",
+                    MarkdownBlock(dialect.PrintUnchecked(fault.rewritten)));
+  absl::StrAppend(&report, "\n## To reproduce\n\n", steps, "\n");
   return report;
 }
 

@@ -6,7 +6,6 @@
 #include <cstdlib>
 
 #include "absl/strings/match.h"
-#include "dialects/onnx/dialect.h"
 
 namespace rwfuzz::test {
 namespace {
@@ -26,7 +25,7 @@ namespace {
   }
 }
 
-absl::StatusOr<std::string> Rewrite(absl::string_view program, RewriteContext& context) {
+absl::StatusOr<std::string> Misbehave(absl::string_view program, RewriteContext& context) {
   if (!absl::StrContains(program, "Softmax")) return std::string(program);
   if (context.Has("use-after-free")) ReadFreedMemory();
   if (context.Has("leak")) Leak();
@@ -42,10 +41,9 @@ absl::StatusOr<std::string> Rewrite(absl::string_view program, RewriteContext& c
 
 Rewriter FaultyRewriter() {
   return {.name = "faulty",
-          .dialect = &OnnxDialect(),
-          .promises = {.exact = true},
-          .defects = {{"use-after-free"}, {"leak"}, {"segfault"}, {"exit"}, {"sleep"}, {"spin"}},
-          .rewrite = Rewrite};
+          .rewrite = Misbehave,
+          .exact = true,
+          .defects = {{"use-after-free"}, {"leak"}, {"segfault"}, {"exit"}, {"sleep"}, {"spin"}}};
 }
 
 }  // namespace rwfuzz::test

@@ -40,7 +40,7 @@ TargetOptions ToolOptions(const std::string& program) {
 TargetOptions XlaOptions() {
   return ToolOptions(InstalledCompilersFolder() / "jaxlib/bin/python3");
 }
-bool HasProgram(const std::string& program) { return FindVersionedProgram(program, program).ok(); }
+bool HasProgram(const std::string& program) { return FindCommand(program).ok(); }
 bool HasXla() { return IsFile(XlaOptions().tool); }
 Path KnownFault(const std::string& name) {
   return SourceFolder() / "test/data/known-faults" / name;

@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "dialects/onnx/dialect.h"
-#include "rewriters/rewriter.h"
+#include "rwfuzz/rewriter.h"
 
 namespace rwfuzz::test {
 

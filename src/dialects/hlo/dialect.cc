@@ -27,6 +27,9 @@ class Hlo final : public Dialect {
   absl::string_view name() const override { return "hlo"; }
   absl::string_view extension() const override { return ".hlo"; }
   VersionRange versions() const override { return {}; }
+  absl::string_view trivial_program() const override {
+    return "HloModule m\nENTRY e {\n  x = f32[2] parameter(0)\n  ROOT y = f32[2] abs(x)\n}\n";
+  }
   absl::Span<const EmbeddedFile> motifs() const override { return HloMotifFiles(); }
 
   absl::StatusOr<Graph> Read(absl::string_view program, const ReadOptions& options) const override {

@@ -194,20 +194,25 @@ class EntryReader {
     return absl::OkStatus();
   }
 
+  void MakeOpaque(Node& node, absl::string_view opcode, absl::string_view text,
+                  absl::string_view shape) {
+    const bool random = absl::StartsWith(opcode, "rng") || absl::StrContains(text, "...");
+    node.op = nullptr;
+    node.opaque =
+        std::make_shared<Opaque>(Opaque{std::string(opcode), StableHash(text, shape), random});
+    node.native = Keep(text);
+    graph_[node.results[0]].opaque = true;
+    graph_[node.results[0]].declaration = Keep(shape);
+  }
+
   // The native text is a constant's literal, or the attributes.
   void AddOpaque(const InstructionText& instruction, const Type& type, Node node) {
     std::string text(instruction.opcode == "constant" ? instruction.arguments : "");
     for (const auto& [key, value] : instruction.attributes) {
       if (instruction.opcode != "constant") absl::StrAppend(&text, ", ", key, "=", value);
     }
-    const bool random =
-        absl::StartsWith(instruction.opcode, "rng") || absl::StrContains(text, "...");
-    node.opaque = std::make_shared<Opaque>(
-        Opaque{std::string(instruction.opcode), StableHash(text, instruction.shape), random});
-    node.native = Keep(text);
     node.results = {Define(instruction, Source::kResult, type)};
-    graph_[node.results[0]].opaque = true;
-    graph_[node.results[0]].declaration = Keep(instruction.shape);
+    MakeOpaque(node, instruction.opcode, text, instruction.shape);
     graph_.nodes.push_back(std::move(node));
   }
 
@@ -219,6 +224,8 @@ class EntryReader {
                               .operands = {{id}},
                               .results = {graph_.AddResult()}});
       graph_.values.back().declaration = graph_[id].declaration;
+      if (!graph_[id].type.known())
+        MakeOpaque(graph_.nodes.back(), "copy", "", *graph_[id].declaration);
       id = graph_.value_count() - 1;
     }
     graph_.outputs.push_back(id);

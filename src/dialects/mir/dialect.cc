@@ -30,6 +30,9 @@ class Mir final : public Dialect {
   VersionRange versions() const override { return {kDefaultCpu, kDefaultCpu}; }
   absl::StatusOr<int> VersionNamed(absl::string_view cpu) const override { return FindCpu(cpu); }
   absl::string_view CpuOf(const Graph& graph) const override { return CpuAt(graph.version).name; }
+  absl::string_view trivial_program() const override {
+    return "name: f\nbody: |\n  bb.0:\n    %0:vgpr_32 = COPY $vgpr0\n    S_ENDPGM 0, implicit %0\n";
+  }
   absl::Span<const EmbeddedFile> motifs() const override { return MirMotifFiles(); }
 
   std::vector<std::string> Split(absl::string_view file) const override {

@@ -112,6 +112,21 @@ bool StartsTail(const InstructionText& instruction) {
          absl::EndsWith(instruction.line, "{");
 }
 
+// Later blocks bring their own lines, and a bundle its brace.
+bool IsWellFormed(const InstructionText& instruction) {
+  const View line = instruction.line;
+  if (IsLabel(line) || line == "}" || absl::StartsWith(line, "successors:") ||
+      absl::StartsWith(line, "liveins:"))
+    return true;
+  const size_t equals = FindOutside(line, '=');
+  const auto is_register = [&](const OperandText& operand) {
+    return equals == View::npos || operand.text.data() > line.data() + equals ||
+           !operand.name.empty();
+  };
+  return !instruction.opcode.empty() && absl::ascii_isupper(instruction.opcode.front()) &&
+         std::ranges::all_of(instruction.operands, is_register);
+}
+
 void ParseBodyLine(View line, FunctionText& function) {
   line = Trimmed(line.substr(0, FindOutside(line, ';')));
   if (line.empty()) return;
@@ -218,6 +233,11 @@ absl::StatusOr<FunctionText> ParseFunction(View file) {
   if (function.name.empty()) return Invalid("it is no MIR file: its first function has no name");
   if (function.label.empty() || !IsLabel(function.label.front()))
     return Invalid("function '", function.name, "' has no basic block");
+  for (const InstructionText& instruction : function.instructions) {
+    if (!IsWellFormed(instruction))
+      return Invalid("function '", function.name, "': '", OneLine(instruction.line, 100),
+                     "' is no instruction");
+  }
   function.tail =
       std::ranges::find_if(function.instructions, StartsTail) - function.instructions.begin();
   return function;

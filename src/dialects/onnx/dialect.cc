@@ -1,6 +1,7 @@
 #include "dialects/onnx/dialect.h"
 
 #include "dialects/onnx/operators/rows.h"
+#include "dialects/onnx/parser.h"
 #include "dialects/onnx/printer.h"
 #include "dialects/onnx/reader.h"
 #include "dialects/onnx/respelling.h"
@@ -42,6 +43,9 @@ class Onnx final : public Dialect {
   absl::string_view extension() const override { return ".onnx"; }
   absl::string_view text_extension() const override { return ".onnxtxt"; }
   VersionRange versions() const override { return {13, 21}; }
+  absl::string_view trivial_program() const override {
+    return R"(<ir_version: 8, opset_import: ["" : 17]> g (float[2] x) => (float[2] y) { y = Abs(x) })";
+  }
   absl::Span<const EmbeddedFile> motifs() const override { return OnnxMotifFiles(); }
 
   absl::StatusOr<Graph> Read(absl::string_view program, const ReadOptions& options) const override {
@@ -59,6 +63,12 @@ class Onnx final : public Dialect {
     onnx::ModelProto model;
     WriteModel(graph, StoredInputs::kOnlyFixed, model);
     return PrintModel(model);
+  }
+
+  std::string PrintUnchecked(absl::string_view program) const override {
+    onnx::ModelProto model;
+    const absl::Status parsed = ParseModel(program, model);
+    return parsed.ok() ? PrintModel(model) : absl::StrCat(parsed.message(), "\n");
   }
 
   // A file that holds no tensor gets a null entry: it is an error only where the input is one.

@@ -26,6 +26,12 @@ class Tosa final : public Dialect {
     if (text == "19" || text == "22") return text == "19" ? kMlir19 : kMlir22;
     return Invalid("unknown version '", text, "'; the versions are 19 and 22");
   }
+  absl::string_view trivial_program() const override {
+    return R"(func.func @f(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %y = tosa.abs %x : (tensor<2xf32>) -> tensor<2xf32>
+  return %y : tensor<2xf32>
+})";
+  }
   absl::Span<const EmbeddedFile> motifs() const override { return TosaMotifFiles(); }
 
   std::vector<std::string> Split(absl::string_view file) const override {

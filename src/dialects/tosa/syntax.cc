@@ -65,7 +65,7 @@ bool TakeRegularRest(Scanner& scanner, bool generic, OperationText& operation) {
   if (scanner.Sees("<"))
     AddAttributes(absl::StripAsciiWhitespace(Inside(scanner.Group())), operation);
   if (scanner.Sees("{")) AddAttributes(scanner.Group(), operation);
-  if (returns && !generic && operation.operands.empty()) return true;
+  if (returns && !generic && operation.operands.empty()) return operation.results.empty();
   if (!scanner.Take(":")) return false;
   if (scanner.Sees("(")) {
     operation.operand_types = TakeTypes(scanner);

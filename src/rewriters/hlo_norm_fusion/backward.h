@@ -4,7 +4,7 @@
 #pragma once
 
 #include "rewriters/hlo_norm_fusion/terms.h"
-#include "rewriters/rewriter.h"
+#include "rwfuzz/rewriter.h"
 
 namespace rwfuzz::norm_fusion {
 

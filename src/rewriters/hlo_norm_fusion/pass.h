@@ -1,7 +1,7 @@
 // Fuses layer norms and their gradients into custom calls, after the job of XLA's cuDNN rewriter.
 #pragma once
 
-#include "rewriters/rewriter.h"
+#include "rwfuzz/rewriter.h"
 
 namespace rwfuzz::norm_fusion {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "rewriters/mir_operand_folding/ir.h"
-#include "rewriters/rewriter.h"
+#include "rwfuzz/rewriter.h"
 
 namespace rwfuzz::mir_folding {
 

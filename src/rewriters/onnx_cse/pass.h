@@ -1,7 +1,7 @@
 // Common-subexpression elimination by value numbering.
 #pragma once
 
-#include "rewriters/rewriter.h"
+#include "rwfuzz/rewriter.h"
 
 namespace rwfuzz::onnx_cse {
 

@@ -1,7 +1,7 @@
 // Replaces each TopK of constants with its results, which a radix-select kernel computes.
 #pragma once
 
-#include "rewriters/rewriter.h"
+#include "rwfuzz/rewriter.h"
 
 namespace rwfuzz::topk_folding {
 

@@ -2,7 +2,7 @@
 // gather.
 #pragma once
 
-#include "rewriters/rewriter.h"
+#include "rwfuzz/rewriter.h"
 
 namespace rwfuzz::topk_folding {
 

@@ -1,7 +1,7 @@
 // Bounds the indices of each gather and scatter, after the job of the pass in LLVM's PR 221200.
 #pragma once
 
-#include "rewriters/rewriter.h"
+#include "rwfuzz/rewriter.h"
 
 namespace rwfuzz::index_hardening {
 

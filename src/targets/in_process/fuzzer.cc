@@ -1,104 +1,178 @@
-#include "targets/in_process/fuzzer.h"
-
-#include <algorithm>
-#include <cstdlib>
+// A rewriter under libFuzzer's own loop.
 #include <iostream>
 
 #include "absl/strings/strip.h"
-#include "base/text.h"
+#include "base/status.h"
+#include "generate/generator.h"
+#include "graph/input_values.h"
+#include "graph/verifier.h"
+#include "reduce/reducer.h"
+#include "rwfuzz/rwfuzz.h"
+#include "targets/in_process/abort.h"
 #include "targets/in_process/exercise.h"
 #include "targets/in_process/protocol.h"
 #include "targets/in_process/serving.h"
 #include "targets/target.h"
 
-namespace rwfuzz {
+namespace rwfuzz::internal {
 namespace {
 
 constexpr int kAttemptsToFit = 20;
 constexpr int kFreshPercent = 20;
+constexpr absl::string_view kMotifsFlag = "--motifs=";
+
+void Warn(absl::string_view message) { std::cerr << message << "\n"; }
 
 void ExitOnError(const absl::Status& status) {
   if (status.ok()) return;
-  std::cerr << status.message() << "\n";
+  Warn(status.message());
   std::_Exit(2);
+}
+
+template <typename T>
+T ValueOrExit(absl::StatusOr<T> result) {
+  ExitOnError(result.status());
+  return *std::move(result);
 }
 
 }  // namespace
 
-void AbortWithFailure(absl::string_view identity, absl::string_view evidence) {
-  std::cerr << "ASSERTION FAILED: " << identity << "\n" << evidence << "\n";
-  std::abort();
-}
+class Fuzzer {
+ public:
+  explicit Fuzzer(Rewriter rewriter)
+      : rewriter_(std::move(rewriter)),
+        terms_(ValueOrExit(CheckRewriter(rewriter_))),
+        dialect_(*terms_.dialect) {}
 
-void AbortOnFailure(const absl::Status& status) {
-  if (!status.ok()) AbortWithFailure(NormalizeMessage(status.message()), status.message());
-}
-
-Fuzzer::Fuzzer(Rewriter rewriter)
-    : rewriter_(std::move(rewriter)), vocabulary_(rewriter_.Versions()) {}
-
-void Fuzzer::Initialize(int& argc, char**& argv) {
-  bool serve = false;
-  for (absl::string_view argument : absl::MakeSpan(argv, argc)) {
-    serve = serve || argument == kServeFlag;
-    if (absl::ConsumePrefix(&argument, kDefectFlag)) defect_ = std::string(argument);
+  // With --serve it works for rwfuzz and never returns.
+  void ReadFlags(int& argc, char**& argv) {
+    bool serve = false;
+    Path own_motifs;
+    for (absl::string_view argument : absl::MakeSpan(argv, argc)) {
+      serve = serve || argument == kServeFlag;
+      if (absl::ConsumePrefix(&argument, kDefectFlag)) defect_ = std::string(argument);
+      if (absl::ConsumePrefix(&argument, kMotifsFlag)) own_motifs = std::string(argument);
+    }
+    if (serve) ServeRewriter(rewriter_, defect_);
+    ExitOnError(CheckDefectName(rewriter_.name, rewriter_.defects, defect_));
+    motifs_ = ValueOrExit(LoadMotifs(dialect_));
+    DropMotifsOutside(terms_.vocabulary, motifs_);
+    if (!own_motifs.empty())
+      Favour(ValueOrExit(LoadMotifs(dialect_, own_motifs, terms_.version, Warn)), motifs_);
+    // libFuzzer would wait 20 minutes for a hang. A -timeout of the user's comes later, and wins.
+    arguments_.assign(argv, argv + argc + 1);
+    arguments_.insert(arguments_.begin() + 1, default_timeout_.data());
+    argv = arguments_.data();
+    ++argc;
   }
-  if (serve) ServeRewriter(rewriter_, defect_);
-  ExitOnError(CheckDefectName(rewriter_.name, rewriter_.defects, defect_));
-  absl::StatusOr<std::vector<Motif>> motifs = LoadMotifs(*rewriter_.dialect);
-  ExitOnError(motifs.status());
-  motifs_ = *std::move(motifs);
-  // libFuzzer would wait 20 minutes for a hang. A -timeout of the user's comes later, and wins.
-  arguments_.assign(argv, argv + argc + 1);
-  arguments_.insert(arguments_.begin() + 1, default_timeout_.data());
-  argv = arguments_.data();
-  ++argc;
-}
 
-absl::StatusOr<Graph> Fuzzer::Read(absl::Span<const uint8_t> input) const {
-  return rewriter_.dialect->Read({reinterpret_cast<const char*>(input.data()), input.size()}, {});
-}
-
-int Fuzzer::TestOneInput(absl::Span<const uint8_t> input) const {
-  const absl::StatusOr<Graph> graph = Read(input);
-  if (!graph.ok()) return -1;
-  const Verdict verdict =
-      TestInProcess(rewriter_, *graph, defect_, InputSets(Effort::kSearch)).verdict;
-  if (!verdict.is_finding()) return 0;
-  AbortWithFailure(
-      absl::StrCat(Name(verdict.kind), ": ", verdict.symptom),
-      absl::StrCat(verdict.evidence, "\nprogram:\n", rewriter_.dialect->Print(*graph)));
-}
-
-size_t Fuzzer::Emit(absl::Span<uint8_t> out, unsigned seed,
-                    absl::FunctionRef<Graph(Generator&)> make) const {
-  Random random(seed);
-  Generator generator({*rewriter_.dialect, vocabulary_, random}, motifs_);
-  for (int attempt = 0; attempt < kAttemptsToFit; ++attempt) {
-    const bool fresh = attempt == 0 && random.Percent(kFreshPercent);
-    const std::string program =
-        rewriter_.dialect->Write(fresh ? generator.Fresh() : make(generator), StoredInputs::kAll);
-    if (program.size() > out.size()) continue;
-    std::ranges::copy(program, out.begin());
-    return program.size();
+  // Returns -1 for what is no valid program, to keep it out of the corpus.
+  int TestOneInput(absl::Span<const uint8_t> input) const {
+    const absl::StatusOr<Graph> graph = Read(input);
+    if (!graph.ok()) return -1;
+    const Verdict verdict =
+        TestInProcess(rewriter_, terms_, *graph, defect_, InputSets(Effort::kSearch));
+    if (!verdict.is_finding()) return 0;
+    AbortWithFailure(absl::StrCat(Name(verdict.kind), ": ", verdict.symptom),
+                     absl::StrCat(verdict.evidence, "\nprogram:\n", dialect_.Print(*graph)));
   }
-  return 0;
+
+  size_t Mutate(uint8_t* data, size_t size, size_t max_size, unsigned seed) const {
+    const absl::StatusOr<Graph> parent = Read({data, size});
+    // Only -minimize_crash asks for less than it gives.
+    if (parent.ok() && size > max_size) return Shrink(*parent, {data, max_size}, seed);
+    return Emit({data, max_size}, seed, [&](Generator& generator) {
+      return parent.ok() ? generator.Mutate(*parent) : generator.Fresh();
+    });
+  }
+
+  size_t CrossOver(absl::Span<const uint8_t> first, absl::Span<const uint8_t> second,
+                   absl::Span<uint8_t> out, unsigned seed) const {
+    const absl::StatusOr<Graph> host = Read(first);
+    const absl::StatusOr<Graph> donor = Read(second);
+    return Emit(out, seed, [&](Generator& generator) {
+      return host.ok() && donor.ok() ? generator.Cross(*host, *donor) : generator.Fresh();
+    });
+  }
+
+ private:
+  absl::StatusOr<Graph> Read(absl::Span<const uint8_t> input) const {
+    RWFUZZ_ASSIGN_OR_RETURN(
+        Graph graph, dialect_.Read({reinterpret_cast<const char*>(input.data()), input.size()},
+                                   {.version = terms_.version}));
+    RWFUZZ_RETURN_IF_ERROR(terms_.vocabulary.CheckLimits(graph));
+    return graph;
+  }
+
+  // The size written, or 0 if the program does not fit.
+  size_t Store(const Graph& graph, absl::Span<uint8_t> out) const {
+    for (const StoredInputs stored : {StoredInputs::kAll, StoredInputs::kOnlyFixed}) {
+      const std::string program = dialect_.Write(graph, stored);
+      if (program.size() > out.size()) continue;
+      std::ranges::copy(program, out.begin());
+      return program.size();
+    }
+    return 0;
+  }
+
+  size_t Emit(absl::Span<uint8_t> out, unsigned seed,
+              absl::FunctionRef<Graph(Generator&)> make) const {
+    Random random(seed);
+    Generator generator({dialect_, terms_.vocabulary, random}, motifs_);
+    for (int attempt = 0; attempt < kAttemptsToFit; ++attempt) {
+      const bool fresh = attempt == 0 && random.Percent(kFreshPercent);
+      const bool tiny = attempt >= kAttemptsToFit / 2;
+      const size_t size = Store(tiny    ? generator.Generate(random.Between(1, 3))
+                                : fresh ? generator.Fresh()
+                                        : make(generator),
+                                out);
+      if (size > 0) return size;
+    }
+    return 0;
+  }
+
+  // One of the steps that a reduction would try.
+  size_t Shrink(const Graph& graph, absl::Span<uint8_t> out, unsigned seed) const {
+    Random random(seed);
+    int64_t to_skip = random.Between(0, 4 * std::ssize(graph.nodes) + 8);
+    size_t size = 0;
+    const auto take = [&](const Graph& candidate) {
+      if (const size_t stored = Store(candidate, out); stored > 0) {
+        size = stored;
+        --to_skip;
+      }
+      return false;
+    };
+    Reduce(dialect_, graph, {.still_fails = take, .should_stop = [&] { return to_skip < 0; }});
+    return size;
+  }
+
+  const Rewriter rewriter_;
+  const Terms terms_;
+  const Dialect& dialect_;
+  std::vector<Motif> motifs_;
+  std::string defect_;
+  std::string default_timeout_ = "-timeout=10";
+  std::vector<char*> arguments_;
+};
+
+Fuzzer* StartFuzzer(Rewriter rewriter, int* argc, char*** argv) {
+  auto* fuzzer = new Fuzzer(std::move(rewriter));
+  fuzzer->ReadFlags(*argc, *argv);
+  return fuzzer;
 }
 
-size_t Fuzzer::Mutate(uint8_t* data, size_t size, size_t max_size, unsigned seed) const {
-  const absl::StatusOr<Graph> parent = Read({data, size});
-  return Emit({data, max_size}, seed, [&](Generator& generator) {
-    return parent.ok() ? generator.Mutate(*parent) : generator.Fresh();
-  });
+int TestOneInput(Fuzzer& fuzzer, const uint8_t* data, size_t size) {
+  return fuzzer.TestOneInput({data, size});
 }
 
-size_t Fuzzer::CrossOver(absl::Span<const uint8_t> first, absl::Span<const uint8_t> second,
-                         absl::Span<uint8_t> out, unsigned seed) const {
-  const absl::StatusOr<Graph> host = Read(first);
-  const absl::StatusOr<Graph> donor = Read(second);
-  return Emit(out, seed, [&](Generator& generator) {
-    return host.ok() && donor.ok() ? generator.Cross(*host, *donor) : generator.Fresh();
-  });
+size_t Mutate(Fuzzer& fuzzer, uint8_t* data, size_t size, size_t max_size, unsigned seed) {
+  return fuzzer.Mutate(data, size, max_size, seed);
 }
 
-}  // namespace rwfuzz
+size_t CrossOver(Fuzzer& fuzzer, const uint8_t* first, size_t first_size, const uint8_t* second,
+                 size_t second_size, uint8_t* out, size_t max_size, unsigned seed) {
+  return fuzzer.CrossOver({first, first_size}, {second, second_size}, {out, max_size}, seed);
+}
+
+}  // namespace rwfuzz::internal

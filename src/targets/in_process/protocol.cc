@@ -2,12 +2,12 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "base/status.h"
 
 namespace rwfuzz {
 namespace {
 
-constexpr char kProtocol[] = "rewriter 2";
-constexpr size_t kDescriptionFields = 7;
+constexpr size_t kDescriptionFields = 8;
 constexpr size_t kReplyFields = 9;
 
 std::vector<std::string> Lines(const std::string& text) {
@@ -17,31 +17,38 @@ std::vector<std::string> Lines(const std::string& text) {
 }  // namespace
 
 Message Encode(const Rewriter& rewriter) {
-  Message message = {kProtocol,
+  const Limits& limits = rewriter.limits;
+  Message message = {absl::StrCat(kProtocolName, kProtocolVersion),
                      rewriter.name,
-                     std::string(rewriter.dialect->name()),
-                     rewriter.promises.exact ? "exact" : "",
-                     rewriter.promises.idempotent ? "idempotent" : "",
-                     absl::StrJoin(rewriter.rules, "\n"),
-                     Pack(std::vector{rewriter.Versions()})};
+                     rewriter.dialect,
+                     Pack(std::vector<int>{rewriter.exact, rewriter.idempotent, rewriter.may_refuse,
+                                           limits.min_opset, limits.max_opset}),
+                     absl::StrJoin(limits.operators, "\n"),
+                     absl::StrJoin(limits.types, "\n"),
+                     limits.version,
+                     absl::StrJoin(rewriter.rules, "\n")};
   for (const Defect& defect : rewriter.defects)
     message.insert(message.end(), {defect.name, defect.description});
   return message;
 }
 
-absl::StatusOr<RewriterDescription> DecodeDescription(const Message& message) {
-  if (message.size() < kDescriptionFields || message[0] != kProtocol) {
+absl::StatusOr<Rewriter> DecodeDescription(const Message& message) {
+  if (message.size() < kDescriptionFields ||
+      message[0] != absl::StrCat(kProtocolName, kProtocolVersion)) {
     return Invalid("the fuzzer was built with another version of rwfuzz");
   }
-  RewriterDescription description = {message[1],
-                                     message[2],
-                                     {!message[3].empty(), !message[4].empty()},
-                                     Lines(message[5]),
-                                     Unpack<VersionRange>(message[6]).at(0)};
-  for (size_t i = kDescriptionFields; i + 1 < message.size(); i += 2) {
-    description.defects.push_back({message[i], message[i + 1]});
-  }
-  return description;
+  const std::vector<int> numbers = Unpack<int>(message[3]);
+  Rewriter rewriter = {
+      .name = message[1],
+      .dialect = message[2],
+      .exact = numbers.at(0) != 0,
+      .idempotent = numbers.at(1) != 0,
+      .may_refuse = numbers.at(2) != 0,
+      .limits = {Lines(message[4]), Lines(message[5]), numbers.at(3), numbers.at(4), message[6]},
+      .rules = Lines(message[7])};
+  for (size_t i = kDescriptionFields; i + 1 < message.size(); i += 2)
+    rewriter.defects.push_back({message[i], message[i + 1]});
+  return rewriter;
 }
 
 Message Encode(RewriteReply reply) {

@@ -1,23 +1,18 @@
 // What rwfuzz and a fuzzer that serves it say to each other.
 #pragma once
 
-#include "rewriters/rewriter.h"
+#include "oracle/rewrite_oracle.h"
+#include "rwfuzz/rewriter.h"
 #include "targets/worker/wire.h"
 
 namespace rwfuzz {
 
+// A program without this text in it is no fuzzer of ours.
+inline constexpr char kProtocolName[] = "rwfuzz rewriter protocol ";
+inline constexpr int kProtocolVersion = 1;
+
 inline constexpr absl::string_view kServeFlag = "--serve";
 inline constexpr absl::string_view kDefectFlag = "--defect=";
-
-// A Rewriter without its code.
-struct RewriterDescription {
-  std::string name;
-  std::string dialect;
-  Promises promises;
-  std::vector<std::string> rules;
-  VersionRange versions;
-  std::vector<Defect> defects;
-};
 
 struct RewriteReply {
   RewriteRun run;
@@ -27,7 +22,8 @@ struct RewriteReply {
 };
 
 Message Encode(const Rewriter& rewriter);
-absl::StatusOr<RewriterDescription> DecodeDescription(const Message& message);
+// The rewriter without its functions.
+absl::StatusOr<Rewriter> DecodeDescription(const Message& message);
 
 Message Encode(RewriteReply reply);
 absl::StatusOr<RewriteReply> DecodeReply(Message message);

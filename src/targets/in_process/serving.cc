@@ -43,7 +43,7 @@ std::vector<uint32_t> CoveredFeatures() {
 class LeakWatch {
  public:
   // Ends the process with LeakSanitizer's report if rewriting `program` leaks.
-  void Check(const Rewriter& rewriter, absl::string_view program, absl::string_view defect) {
+  void Check(const Rewriter& rewriter, const std::string& program, absl::string_view defect) {
     if (&__lsan_do_recoverable_leak_check == nullptr || checks_ >= kMaxLeakChecks) return;
     const size_t before = __sanitizer_get_current_allocated_bytes();
     {
@@ -71,7 +71,7 @@ void ServeRewriter(const Rewriter& rewriter, absl::string_view defect) {
     reply.run = Exercise(rewriter, request[0], defect, [&](const RewriteContext& context) {
       reply.seconds = stopwatch.Seconds();
       reply.features = CoveredFeatures();
-      for (const absl::string_view rule : context.notes()) reply.rules.emplace_back(rule);
+      reply.rules = context.notes();
     });
     // A leak lies on some path, so looking once for each new path is enough.
     bool novel = false;

@@ -31,10 +31,6 @@ class LlcDriver final : public Driver {
             "-o=-"};
   }
 
-  std::string TrivialProgram(int /*version*/) const override {
-    return "name: f\nbody: |\n  bb.0:\n    S_ENDPGM 0\n";
-  }
-
   bool CanShare(const Graph& graph) const override { return mir::Frame::Of(graph).module.empty(); }
 
   std::string Join(absl::Span<const Graph* const> graphs) const override {

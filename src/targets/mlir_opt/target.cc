@@ -37,10 +37,6 @@ class MlirOptDriver final : public Driver {
     return arguments;
   }
 
-  std::string TrivialProgram(int /*version*/) const override {
-    return "func.func @f() {\n  return\n}\n";
-  }
-
   bool CanShare(const Graph& graph) const override { return !graph.native; }
 
   std::string Join(absl::Span<const Graph* const> graphs) const override {

@@ -19,11 +19,7 @@ absl::StatusOr<SessionResult> LoadPlain(const Graph& graph, Sessions& sessions) 
 }
 
 absl::StatusOr<VersionRange> SupportedOpsets(Sessions& sessions) {
-  RWFUZZ_ASSIGN_OR_RETURN(
-      Graph trivial,
-      OnnxDialect().Read(
-          R"(<ir_version: 7, opset_import: ["" : 13]> g (float x) => (float y) { y = Abs(x) })",
-          {}));
+  RWFUZZ_ASSIGN_OR_RETURN(Graph trivial, OnnxDialect().Read(OnnxDialect().trivial_program(), {}));
   VersionRange range = OnnxDialect().versions();
   for (; range.newest > range.oldest; --range.newest) {
     OnnxDialect().Convert(trivial, range.newest);
@@ -111,6 +107,11 @@ class OrtTarget final : public Target {
     if (const absl::StatusOr<Expectation> expectation = ExpectFault(graph, fault);
         expectation.ok()) {
       files["repro.py"] = ReproScript(*expectation, fault, version());
+      if (fault.kind != FaultKind::kWrongResult) return files;
+      const absl::StatusOr<SessionResult> result =
+          sessions_.Run(expectation->workload, {.wants_optimized_model = true});
+      if (result.ok() && result->loaded())
+        files[RewrittenFile(dialect())] = result->reply.optimized_model;
     }
     return files;
   }

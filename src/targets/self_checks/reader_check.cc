@@ -20,9 +20,11 @@ absl::Status CheckReader(const Dialect& dialect, absl::string_view bytes) {
     return graph.status().message().empty() ? Invalid("an error has no message") : absl::OkStatus();
   const std::string written = dialect.Write(*graph, StoredInputs::kAll);
   const absl::StatusOr<Graph> again = dialect.Read(written, {});
-  RWFUZZ_RETURN_IF_ERROR(Within("the written program does not read", again.status()));
+  if (!again.ok())
+    return Invalid("the written program does not read\n", again.status().message(), "\n",
+                   dialect.Print(*graph));
   if (Fingerprint(*again) != Fingerprint(*graph))
-    return Invalid("a round trip changes the program");
+    return Invalid("a round trip changes the program\n", dialect.Print(*graph));
   if (dialect.Print(*graph).empty()) return Invalid("the program prints as nothing");
   const auto small = [](const Value& value) {
     return ElementCount(value.type.shape) <= kMaxElementsToRun;

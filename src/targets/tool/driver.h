@@ -18,8 +18,6 @@ class Driver {
   virtual std::vector<std::string> Arguments(int version,
                                              absl::Span<const std::string> passes) const = 0;
 
-  virtual std::string TrivialProgram(int version) const = 0;
-
   // Whether the function can share a file with others of its version.
   virtual bool CanShare(const Graph& graph) const = 0;
   // Names the functions f0, f1 and so on, unless there is only one, which cannot share.

@@ -110,9 +110,9 @@ class ToolTarget final : public Target {
   }
 
   absl::Status TryTrivialFunction() {
-    RWFUZZ_ASSIGN_OR_RETURN(const Graph graph,
-                            dialect().Read(driver_.TrivialProgram(vocabulary_.versions().newest),
-                                           {.version = vocabulary_.versions().newest}));
+    RWFUZZ_ASSIGN_OR_RETURN(
+        const Graph graph,
+        dialect().Read(dialect().trivial_program(), {.version = vocabulary_.versions().newest}));
     RWFUZZ_ASSIGN_OR_RETURN(const Trial trial,
                             TestWith(graph, setup_.options.passes, Effort::kConfirm));
     if (!trial.verdict.is_finding()) return absl::OkStatus();

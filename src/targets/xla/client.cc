@@ -2,7 +2,6 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
 #include "base/text.h"
 #include "graph/input_values.h"
 #include "targets/compilers.h"
@@ -26,11 +25,6 @@ bool HasJaxlib(const Path& prefix) {
   return std::ranges::any_of(ListEntries(prefix / "lib"), [](const Path& entry) {
     return IsFolder(entry / "site-packages/jaxlib") || IsFolder(entry / "dist-packages/jaxlib");
   });
-}
-
-absl::string_view Embedded(absl::string_view name) {
-  const absl::Span<const EmbeddedFile> scripts = XlaScripts();
-  return std::ranges::find(scripts, name, &EmbeddedFile::name)->contents;
 }
 
 SharedTensor DecodeTensor(const std::string& dtype_name, const std::string& sizes,
@@ -74,8 +68,8 @@ Verdict Rejected(const std::string& message) {
 }  // namespace
 
 absl::StatusOr<Path> FindPython(const TargetOptions& options) {
-  if (IsFolder(options.tool)) return FindVersionedProgram(options.tool / "bin/python3", "python3");
-  if (!options.tool.empty()) return FindVersionedProgram(options.tool, "python3");
+  if (IsFolder(options.tool)) return FindCommand(options.tool / "bin/python3");
+  if (!options.tool.empty()) return FindCommand(options.tool);
   std::vector<Path> prefixes = PythonPrefixes();
   prefixes.push_back(InstalledCompilersFolder() / "jaxlib");
   for (const Path& prefix : prefixes) {
@@ -85,10 +79,7 @@ absl::StatusOr<Path> FindPython(const TargetOptions& options) {
       "no jaxlib found: name its Python with --tool, or run ci/install-compilers.sh");
 }
 
-std::string Script(absl::string_view name) {
-  return absl::StrReplaceAll(
-      Embedded(name), {{"from runner import Runner, np, numpy_type\n", Embedded("runner.py")}});
-}
+std::string Script(absl::string_view name) { return rwfuzz::Script(XlaScripts(), name); }
 
 absl::StatusOr<Client> Client::Open(const TargetOptions& options) {
   RWFUZZ_ASSIGN_OR_RETURN(const Path python, FindPython(options));

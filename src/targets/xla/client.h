@@ -10,7 +10,7 @@ namespace rwfuzz::xla {
 // with jaxlib in the active environment, on PATH, or in what ci/install-compilers.sh installed.
 absl::StatusOr<Path> FindPython(const TargetOptions& options);
 
-// One of the scripts in this folder, with runner.py in place of its import.
+// One of the scripts in this folder, as one file.
 std::string Script(absl::string_view name);
 
 using Tensors = std::vector<SharedTensor>;

@@ -178,7 +178,11 @@ class XlaTarget final : public Target {
   absl::StatusOr<Trial> TestWithout(const Culprit& passes, const Graph& graph,
                                     const Expectation& expectation, Effort effort) {
     RWFUZZ_ASSIGN_OR_RETURN(JobResult result, Run({&graph}, {&expectation, 1}, passes, effort));
-    if (!result.failure) return std::move(JudgeAll({&graph}, {&expectation, 1}, result)[0]);
+    if (!result.failure) {
+      Trial trial = std::move(JudgeAll({&graph}, {&expectation, 1}, result)[0]);
+      if (trial.verdict.is_finding()) trial.verdict.rewritten = std::move(result.optimized);
+      return trial;
+    }
     if (!expectation.inputs.empty()) result.failure->inputs = expectation.inputs[0];
     return Trial{*std::move(result.failure), true};
   }

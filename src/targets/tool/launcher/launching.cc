@@ -62,11 +62,20 @@ double CpuSeconds(pid_t process) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
 }
 
+bool IsAbandoned() {
+  pollfd socket = {.fd = kWorkerSocket, .events = POLLRDHUP};
+  return poll(&socket, 1, 0) > 0;
+}
+
 // `alive` is a pipe that closes when the process ends. Returns whether it had to be stopped.
 bool Watch(pid_t process, int alive, double cpu_seconds) {
   const Stopwatch wall;
   pollfd end = {.fd = alive, .events = POLLIN};
   while (poll(&end, 1, kPollMilliseconds) <= 0) {
+    if (IsAbandoned()) {
+      kill(-process, SIGKILL);
+      _exit(0);
+    }
     siginfo_t info{};
     if (waitid(P_PID, process, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0)
       return false;
@@ -84,6 +93,8 @@ bool Watch(pid_t process, int alive, double cpu_seconds) {
 
 void ServeLaunches(int argc, char** argv, const std::function<int(int, char**)>& start) {
   Serve({}, [&](Message request) -> Message {
+    // If rwfuzz is killed, this process must live on to end what the program started.
+    prctl(PR_SET_PDEATHSIG, 0);
     std::vector<char*> arguments(argv, argv + argc);
     for (size_t i = 2; i < request.size(); ++i) arguments.push_back(request[i].data());
     arguments.push_back(nullptr);

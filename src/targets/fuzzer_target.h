@@ -6,7 +6,10 @@
 
 namespace rwfuzz {
 
-absl::StatusOr<RewriterDescription> DescribeFuzzer(const Path& fuzzer);
+// Looks into the file, since another program could do anything if it were started.
+absl::Status CheckIsFuzzer(const Path& program);
+
+absl::StatusOr<Rewriter> DescribeFuzzer(const Path& fuzzer);
 absl::StatusOr<std::unique_ptr<Target>> OpenFuzzer(const Path& fuzzer,
                                                    const TargetOptions& options);
 

@@ -1,10 +1,9 @@
-#include "targets/in_process/fuzzer_target.h"
+#include "targets/fuzzer_target.h"
 
 #include <algorithm>
 
+#include "absl/strings/match.h"
 #include "base/version.h"
-#include "dialects/registry.h"
-#include "targets/in_process/exercise.h"
 #include "targets/worker/client.h"
 
 namespace rwfuzz {
@@ -28,24 +27,24 @@ absl::StatusOr<std::unique_ptr<Worker>> StartFuzzer(const Path& fuzzer, absl::st
 
 class FuzzerTarget final : public Target {
  public:
-  FuzzerTarget(Path fuzzer, TargetOptions options, RewriterDescription description,
-               const Dialect& dialect, std::optional<int> version, std::unique_ptr<Worker> worker)
+  FuzzerTarget(Path fuzzer, TargetOptions options, Terms terms, std::vector<std::string> rules,
+               std::unique_ptr<Worker> worker)
       : fuzzer_(std::move(fuzzer)),
         options_(std::move(options)),
-        description_(std::move(description)),
-        dialect_(dialect),
-        version_(version),
-        vocabulary_(version ? VersionRange{*version, *version} : description_.versions),
+        terms_(std::move(terms)),
+        rules_(std::move(rules)),
         quick_(std::move(worker)) {}
 
-  const Dialect& dialect() const override { return dialect_; }
-  const Vocabulary& vocabulary() const override { return vocabulary_; }
+  const Dialect& dialect() const override { return *terms_.dialect; }
+  const Vocabulary& vocabulary() const override { return terms_.vocabulary; }
   std::string version() const override { return kVersion; }
-  std::optional<int> chosen_version() const override { return version_; }
-  std::vector<std::string> rules() const override { return description_.rules; }
+  std::optional<int> chosen_version() const override { return terms_.version; }
+  std::vector<std::string> rules() const override { return rules_; }
 
   absl::StatusOr<Trial> Test(const Graph& graph, Effort effort) override {
-    std::string program = dialect_.Write(graph, StoredInputs::kOnlyFixed);
+    if (const absl::Status within = vocabulary().CheckLimits(graph); !within.ok())
+      return Trial{Undecided(Ruling::kUnsupported, within.message())};
+    std::string program = dialect().Write(graph, StoredInputs::kOnlyFixed);
     const double watchdog =
         kWatchdogSeconds + kWatchdogSecondsPerByte * static_cast<double>(program.size());
     RWFUZZ_ASSIGN_OR_RETURN(Worker * worker, WorkerFor(effort));
@@ -58,7 +57,7 @@ class FuzzerTarget final : public Target {
       return Trial{.verdict = JudgeDeath(*death), .fired = true};
     RWFUZZ_ASSIGN_OR_RETURN(RewriteReply reply, DecodeReply(std::get<Message>(std::move(answer))));
     Judgement judgement =
-        JudgeRewrite(dialect_, graph, reply.run, description_.promises, InputSets(effort));
+        JudgeRewrite(dialect(), graph, reply.run, terms_.promises, InputSets(effort));
     return Trial{std::move(judgement.verdict), judgement.fired, std::move(reply.features),
                  std::move(reply.rules), reply.seconds};
   }
@@ -76,17 +75,24 @@ class FuzzerTarget final : public Target {
 
   Path fuzzer_;
   TargetOptions options_;
-  RewriterDescription description_;
-  const Dialect& dialect_;
-  std::optional<int> version_;
-  Vocabulary vocabulary_;
+  Terms terms_;
+  std::vector<std::string> rules_;
   std::unique_ptr<Worker> quick_;
   std::unique_ptr<Worker> thorough_;
 };
 
 }  // namespace
 
-absl::StatusOr<RewriterDescription> DescribeFuzzer(const Path& fuzzer) {
+absl::Status CheckIsFuzzer(const Path& program) {
+  RWFUZZ_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(program));
+  if (absl::StrContains(bytes, kProtocolName) && absl::StrContains(bytes, "LLVMFuzzerTestOneInput"))
+    return absl::OkStatus();
+  return Invalid(program.string(),
+                 ": it is no target's name, and no fuzzer made with RWFUZZ_FUZZER; any other "
+                 "program goes in --command");
+}
+
+absl::StatusOr<Rewriter> DescribeFuzzer(const Path& fuzzer) {
   RWFUZZ_ASSIGN_OR_RETURN(const auto worker, StartFuzzer(fuzzer, "", false));
   return DecodeDescription(worker->greeting());
 }
@@ -94,12 +100,11 @@ absl::StatusOr<RewriterDescription> DescribeFuzzer(const Path& fuzzer) {
 absl::StatusOr<std::unique_ptr<Target>> OpenFuzzer(const Path& fuzzer,
                                                    const TargetOptions& options) {
   RWFUZZ_ASSIGN_OR_RETURN(auto worker, StartFuzzer(fuzzer, options.defect, false));
-  RWFUZZ_ASSIGN_OR_RETURN(RewriterDescription description, DecodeDescription(worker->greeting()));
+  RWFUZZ_ASSIGN_OR_RETURN(Rewriter description, DecodeDescription(worker->greeting()));
   RWFUZZ_RETURN_IF_ERROR(CheckDefectName(description.name, description.defects, options.defect));
-  RWFUZZ_ASSIGN_OR_RETURN(const Dialect* dialect, FindDialect(description.dialect));
-  RWFUZZ_ASSIGN_OR_RETURN(const std::optional<int> version, ChosenVersion(*dialect, options));
-  return std::make_unique<FuzzerTarget>(fuzzer, options, std::move(description), *dialect, version,
-                                        std::move(worker));
+  RWFUZZ_ASSIGN_OR_RETURN(Terms terms, TermsUnder(options, description));
+  return std::make_unique<FuzzerTarget>(fuzzer, options, std::move(terms),
+                                        std::move(description.rules), std::move(worker));
 }
 
 }  // namespace rwfuzz

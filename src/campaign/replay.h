@@ -1,0 +1,37 @@
+// Runs stored findings again.
+#pragma once
+
+#include "campaign/store.h"
+#include "targets/target.h"
+
+namespace rwfuzz {
+
+// Whether a finding was made with the dialect and the passes that `target` has.
+bool Concerns(const Finding& finding, const Target& target);
+
+// Marks whether any of the record's reproducers still shows a finding.
+absl::Status Recheck(Target& target, const FindingRecord& record, Store& store);
+
+struct ReplayOutcome {
+  enum class Result : uint8_t { kAsExpected, kUnexpected, kSkipped };
+  Result result = Result::kAsExpected;
+  std::string detail;
+};
+
+// Replays promoted findings. One with a defect must fail with it and pass without. Any other of a
+// reference rewriter was a bug of ours, and must pass. One of a real compiler must still fail on
+// the release that it was found in.
+class Replayer {
+ public:
+  explicit Replayer(TargetOptions options) : options_(std::move(options)) {}
+
+  absl::StatusOr<ReplayOutcome> Replay(const Path& folder);
+
+ private:
+  absl::StatusOr<Target*> TargetFor(const Finding& finding, const std::string& defect);
+
+  TargetOptions options_;
+  std::map<std::string, absl::StatusOr<std::unique_ptr<Target>>> targets_;
+};
+
+}  // namespace rwfuzz

@@ -1,0 +1,110 @@
+#include "cli/flags.h"
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "absl/time/time.h"
+
+namespace rwfuzz::cli {
+namespace {
+
+constexpr char kOwnCommandGroup[] = "Options of the target command";
+
+CLI::Option* AddNames(CLI::App& command, const std::string& flag, std::vector<std::string>& names,
+                      const std::string& help) {
+  return command.add_option(flag, names, help)
+      ->type_name("A,B")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
+}  // namespace
+
+CLI::Validator Between(int64_t least, int64_t most) {
+  return CLI::Range(least, most).description("");
+}
+
+void AddDuration(CLI::App& command, const std::string& flag, double& seconds,
+                 const std::string& help) {
+  const auto parse = [flag, &seconds](const std::string& text) {
+    absl::Duration duration;
+    if (absl::ParseDuration(text, &duration) || absl::ParseDuration(text + "s", &duration)) {
+      seconds = std::min(absl::ToDoubleSeconds(duration), 1e9);
+      if (seconds > 0) return;
+    }
+    throw CLI::ValidationError(flag,
+                               "'" + text + "' is not a positive time such as 90s, 10m or 2h");
+  };
+  command.add_option_function<std::string>(flag, parse, help)
+      ->type_name("TIME")
+      ->default_str(absl::StrCat(seconds, "s"));
+}
+
+void AddTool(CLI::App& command, TargetOptions& options) {
+  command
+      .add_option("--tool", options.tool,
+                  "ONNX Runtime's library, llc, mlir-opt, or the Python for xla and --python")
+      ->type_name("PATH");
+}
+
+void AddTimeout(CLI::App& command, TargetOptions& options) {
+  AddDuration(command, "--timeout", options.timeout_seconds,
+              "How long one program may take before it counts as a hang");
+}
+
+void AddVersions(CLI::App& command, TargetOptions& options) {
+  command
+      .add_option("--cpu", options.cpu, "For MIR: the processor (default: a file's own, or gfx900)")
+      ->type_name("NAME");
+  command
+      .add_option("--mlir-version", options.mlir_version,
+                  "For TOSA: the spelling of 19 or 22 (default: a file's own, or 22)")
+      ->type_name("N");
+}
+
+void AddPasses(CLI::App& command, TargetOptions& options) {
+  AddNames(command, "--passes", options.passes,
+           "For llc (default: si-fold-operands) and mlir-opt (default: canonicalize,cse)");
+}
+
+void AddOwnCommand(CLI::App& command, TargetOptions& options) {
+  const auto parse_opsets = [&limits = options.limits](const std::string& text) {
+    const std::pair<std::string, std::string> ends = absl::StrSplit(text, absl::MaxSplits('-', 1));
+    const bool numbers =
+        absl::SimpleAtoi(ends.first, &limits.min_opset) &&
+        absl::SimpleAtoi(ends.second.empty() ? ends.first : ends.second, &limits.max_opset);
+    if (!numbers || limits.min_opset < 1 || limits.max_opset < limits.min_opset)
+      throw CLI::ValidationError("--opsets", "'" + text + "' is not like 17 or 13-17");
+  };
+  for (CLI::Option* option :
+       {command
+            .add_option("--command", options.command,
+                        "The program and its arguments, with {in} and {out} for the files")
+            ->type_name("'WORDS'"),
+        command
+            .add_option("--python", options.python,
+                        "A function to call in a Python that stays alive")
+            ->type_name("MODULE:FUNCTION"),
+        command.add_option("--dialect", options.dialect, "onnx (default), hlo, mir or tosa")
+            ->type_name("NAME"),
+        AddNames(command, "--operators", options.limits.operators, "Give it only these operators"),
+        AddNames(command, "--types", options.limits.types,
+                 "Give it only these element types, such as f32,i64"),
+        command
+            .add_option_function<std::string>("--opsets", parse_opsets,
+                                              "Give it only these ONNX opsets")
+            ->type_name("N-M")}) {
+    option->group(kOwnCommandGroup);
+  }
+}
+
+void AddTargetOptions(CLI::App& command, TargetOptions& options) {
+  command.add_option("--defect", options.defect, "Turn on a defect of a reference rewriter")
+      ->type_name("NAME");
+  AddTool(command, options);
+  AddPasses(command, options);
+  AddVersions(command, options);
+  AddTimeout(command, options);
+  AddOwnCommand(command, options);
+}
+
+}  // namespace rwfuzz::cli

@@ -1,0 +1,22 @@
+// The flags that several commands share.
+#pragma once
+
+#include "CLI/App.hpp"
+#include "targets/options.h"
+
+namespace rwfuzz::cli {
+
+CLI::Validator Between(int64_t least, int64_t most);
+void AddDuration(CLI::App& command, const std::string& flag, double& seconds,
+                 const std::string& help);
+
+void AddTool(CLI::App& command, TargetOptions& options);
+void AddTimeout(CLI::App& command, TargetOptions& options);
+void AddVersions(CLI::App& command, TargetOptions& options);
+void AddPasses(CLI::App& command, TargetOptions& options);
+// Those of the target `command`.
+void AddOwnCommand(CLI::App& command, TargetOptions& options);
+// All of these, and --defect.
+void AddTargetOptions(CLI::App& command, TargetOptions& options);
+
+}  // namespace rwfuzz::cli

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "report/exhibit.h"
+
+namespace rwfuzz::report {
+
+// One HTML page that loads nothing and runs nothing. It shows the findings in the summary's order.
+std::string Page(const Summary& summary, absl::Span<const Exhibit> exhibits);
+
+}  // namespace rwfuzz::report
