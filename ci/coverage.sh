@@ -8,8 +8,8 @@ source "$(dirname "$0")/common.sh"
 
 corpus=$(cd "${1:-$root/corpus}" && pwd)
 install_packages jq
-"$root/ci/build.sh" >/dev/null
-cmake --build "$root/build" --parallel "$(nproc)" --target rwfuzz_coverage >/dev/null
+"$root/ci/build.sh" >&2
+cmake --build "$root/build" --parallel "$(nproc)" --target rwfuzz_coverage >&2
 cd "$root/build/coverage"
 
 status=0

@@ -7,16 +7,20 @@ cd "$root"
 
 ci/install-compilers.sh
 install_packages "${build_packages[@]}" "${test_packages[@]}" clang-format-19 clang-tidy-19 shellcheck
-install_environment linters 'ruff=0.16' 'mypy=2.3'
+install_environment linters 'ruff=0.16' 'mypy=2.3' 'actionlint=1.7'
 
 # sources PATTERN FOLDER...
-sources() { find "${@:2}" -name "$1" -not -path 'test/regressions/*' -print0; }
+sources() { find "${@:2}" -name "$1" -not -path 'test/regressions/*' -not -path '*/build/*' -print0; }
 
-{ sources '*.cc' src fuzzers test; sources '*.h' src test cmake; } |
+{ sources '*.cc' src fuzzers test examples; sources '*.h' src include test cmake examples; } |
   xargs -0 clang-format-19 --dry-run --Werror
-shellcheck --external-sources ci/*.sh .ci/run
+shellcheck --external-sources ci/*.sh ci/oss-fuzz/*.sh .clusterfuzzlite/build.sh .ci/run
+"$compilers/linters/bin/actionlint" .github/workflows/*.yml
 "$compilers/linters/bin/ruff" check .
 "$compilers/linters/bin/ruff" format --check .
-sources '*.py' src | xargs -0 "$compilers/linters/bin/mypy"
+# Each target's scripts are a package of their own, whose names repeat those of others.
+for folder in src/targets/*/; do
+  sources '*.py' "$folder" | MYPYPATH=src/targets/worker xargs -0 -r "$compilers/linters/bin/mypy"
+done
 ci/check-layers.sh
 ci/tidy.sh

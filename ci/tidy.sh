@@ -9,12 +9,12 @@ cd "$root"
 
 units=$(mktemp -d)
 trap 'rm -rf "$units"' EXIT
-if (($# == 0)); then set -- src fuzzers test; fi
+if (($# == 0)); then set -- src fuzzers test examples; fi
 while IFS= read -r file; do
   # Every fuzzer defines the same entry points.
-  if [[ $file == *_fuzzer.cc ]]; then unit=$file; else unit=$(dirname "$file").cc; fi
+  if [[ $file == *fuzzer.cc && $file != src/* ]]; then unit=$file; else unit=$(dirname "$file").cc; fi
   echo "#include \"$root/$file\"  // NOLINT" >>"$units/${unit//\//-}"
-done < <(find "$@" -name '*.cc' | sort)
+done < <(find "$@" -name '*.cc' -not -path '*/build/*' | sort)
 
 flags=(-std=c++20 -DNDEBUG -DONNX_ML=1 -DONNX_NAMESPACE=onnx -Isrc -Iinclude
   '-DRWFUZZ_SOURCE_FOLDER=""' '-DRWFUZZ_PROGRAM_FOLDER=""'

@@ -5,6 +5,7 @@ set(RWFUZZ_PROGRAM_FOLDER "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" CACHE PATH
     "Where the rwfuzz program and the fuzzers that the tests run lie")
 
 rwfuzz_fuzzer(faulty_fuzzer UNDER_TEST faulty/*.cc LINKS rwfuzz_harness)
+rwfuzz_add_fuzzer(narrow_fuzzer narrow_fuzzer.cc)
 
 # Only this file knows the machine's paths, so that the others can share a precompiled header.
 add_library(rwfuzz_test_paths OBJECT support/paths.cc)
@@ -19,5 +20,5 @@ target_precompile_headers(rwfuzz_tests PRIVATE ../cmake/precompiled.h <gmock/gmo
 target_link_libraries(rwfuzz_tests PRIVATE rwfuzz_options rwfuzz_report rwfuzz_rewriters
                                            rwfuzz_self_checks rwfuzz_test_paths
                                            GTest::gmock GTest::gtest_main)
-add_dependencies(rwfuzz_tests faulty_fuzzer)
+add_dependencies(rwfuzz_tests faulty_fuzzer narrow_fuzzer)
 gtest_discover_tests(rwfuzz_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)

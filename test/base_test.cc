@@ -57,5 +57,12 @@ TEST_F(Files, AFolderHasOneOwnerAtATime) {
   EXPECT_TRUE(FolderLock::Acquire(folder).ok());
 }
 
+TEST(Text, ACommandIsSplitAsAShellWouldButNotExpanded) {
+  const std::vector<std::string> words = {"my opt", "-o={out}", "", "a\"b", "$HOME", "c\\d", "*"};
+  EXPECT_EQ(SplitCommand(R"(  my\ opt -o="{out}" '' "a\"b" $HOME "c\d" * )").value(), words);
+  EXPECT_EQ(SplitCommand(ShellCommand(words)).value(), words);
+  for (const char* bad : {"", "a 'b", "a > b"}) EXPECT_FALSE(SplitCommand(bad).ok()) << bad;
+}
+
 }  // namespace
 }  // namespace rwfuzz::test

@@ -174,7 +174,7 @@ TEST_F(Cli, ACampaignGoesOnAfterCrashesAndCountsThemAsOneFinding) {
 TEST_F(Cli, CtrlCKeepsTheResults) {
   const Finished run = Signalled("INT");
   EXPECT_EQ(run.status, 1);
-  EXPECT_THAT(run.out, HasSubstr("the campaign is in"));
+  EXPECT_THAT(run.out, HasSubstr("the report is"));
   EXPECT_TRUE(
       IsFile(Scratch("out") / SummaryJson()["findings"][0]["reproducer"].get<std::string>()));
 }

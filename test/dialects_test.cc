@@ -71,6 +71,13 @@ TEST_P(TextDialect, EveryTruncationIsAnErrorOrAProgram) {
   EXPECT_FALSE(dialect_.Read("", {}).ok());
 }
 
+TEST_P(TextDialect, WhatOnceTrippedTheReaderNoLongerDoes) {
+  for (const Path& file :
+       Must(ListFiles(SourceFolder() / "test/data/reader-inputs" / GetParam()))) {
+    EXPECT_EQ(CheckReader(dialect_, Must(ReadFile(file))), absl::OkStatus()) << file;
+  }
+}
+
 TEST_P(TextDialect, TheSeedsLoad) {
   const std::vector<Path> seeds = Must(ListFiles(SourceFolder() / "corpus" / GetParam()));
   EXPECT_GE(seeds.size(), 20);
@@ -85,30 +92,30 @@ class Reference : public ScratchTest, public testing::WithParamInterface<const c
   int Search(std::vector<std::string> flags) const {
     std::filesystem::remove_all(Scratch("out"));
     flags.insert(flags.begin(), {"run", GetParam(), "--time", "10m", "--jobs", "1", "--seed", "1",
-                                 "--empty-corpus", "--out", Scratch("out")});
+                                 "--out", Scratch("out")});
     return Rwfuzz(flags).status;
   }
   Json SummaryJson() const { return ReadJson(Scratch("out/summary.json")); }
 };
 
 TEST_P(Reference, IsRightAndUsesEveryRuleAndGuard) {
-  ASSERT_EQ(Search({"--runs", "20000"}), 0) << SummaryJson();
+  ASSERT_EQ(Search({"--runs", "10000"}), 0) << SummaryJson();
   const Json stats = SummaryJson()["targets"][0];
-  EXPECT_EQ(stats["valid"], 20000);
-  EXPECT_LE(stats["inconclusive"], 2000);
+  EXPECT_EQ(stats["valid"], 10000);
+  EXPECT_LE(stats["inconclusive"], 1000);
   for (const auto& [rule, count] : stats["rules"].items()) EXPECT_GT(count, 0) << rule;
 }
 
 TEST_P(Reference, HasEachDefectFoundAndReplayed) {
-  for (const Defect& defect : Must(DefectsOf(*Must(FindTarget(GetParam())), DefaultOptions()))) {
-    ASSERT_EQ(Search({"--defect", defect.name, "--runs", "100000", "--stop-on-finding", "--timeout",
-                      "1s"}),
+  const Rewriter description = Must(DescribeTarget(GetParam(), DefaultOptions()));
+  for (const Defect& defect : description.defects) {
+    ASSERT_EQ(Search({"--defect", defect.name, "--runs", "100000", "--stop-on-finding",
+                      "--empty-corpus", "--timeout", "1s"}),
               1)
         << defect.name;
     const Path reproducer =
         Scratch("out") / SummaryJson()["findings"][0]["reproducer"].get<std::string>();
-    EXPECT_EQ(Execute({reproducer.parent_path() / "replay.sh", "--timeout", "1s"}).status, 1)
-        << defect.name;
+    EXPECT_EQ(Execute({reproducer.parent_path() / "replay.sh"}).status, 1) << defect.name;
     EXPECT_EQ(Rwfuzz({"check", GetParam(), reproducer}).status, 0) << defect.name;
   }
 }

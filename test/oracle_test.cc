@@ -5,7 +5,6 @@
 #include "support/process.h"
 #include "support/programs.h"
 #include "targets/fuzzer_target.h"
-#include "targets/in_process/exercise.h"
 
 namespace rwfuzz::test {
 namespace {
@@ -104,17 +103,15 @@ std::string Padded(absl::string_view program) {
 
 TEST(Oracle, HoldsARewriterToItsPromises) {
   const Graph graph = Onnx("g (float x) => (float y) { a = Neg(x) b = Neg(x) y = Add(a, b) }");
-  const auto kind = [&](const Rewriter& rewriter) {
-    return Summarized(TestInProcess(rewriter, graph, "", 1).verdict);
-  };
+  const auto kind = [&](const Rewriter& rewriter) { return Summarized(Judge(rewriter, graph)); };
   Rewriter rewriter = {
-      .dialect = &OnnxDialect(),
+      .name = "padding",
       .rewrite = [](absl::string_view program, RewriteContext&) { return Padded(program); }};
   EXPECT_EQ(kind(rewriter), "pass");
-  rewriter.promises.idempotent = true;
+  rewriter.idempotent = true;
   EXPECT_THAT(kind(rewriter), HasSubstr("not-idempotent"));
-  rewriter.promises.idempotent = false;
-  rewriter.postcondition = CheckNoDuplicateIsLeft;
+  rewriter.idempotent = false;
+  rewriter.postcondition = OnnxCse().postcondition;
   EXPECT_THAT(kind(rewriter), HasSubstr("postcondition"));
   rewriter.rewrite = [calls = 0](absl::string_view program, RewriteContext&) mutable {
     return calls++ == 0 ? std::string(program) : Padded(program);
@@ -122,6 +119,8 @@ TEST(Oracle, HoldsARewriterToItsPromises) {
   EXPECT_THAT(kind(rewriter), HasSubstr("stateful"));
   rewriter.rewrite = [](absl::string_view, RewriteContext&) { return Invalid("no"); };
   EXPECT_THAT(kind(rewriter), HasSubstr("rejected"));
+  rewriter.may_refuse = true;
+  EXPECT_EQ(kind(rewriter), "unsupported");
 }
 
 TEST(Oracle, SurvivesEveryWayThatATargetDies) {

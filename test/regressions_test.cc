@@ -2,8 +2,10 @@
 #include <gmock/gmock.h>
 
 #include "campaign/finding.h"
+#include "campaign/replay.h"
 #include "support/process.h"
 #include "support/programs.h"
+#include "targets/compilers.h"
 #include "targets/registry.h"
 
 namespace rwfuzz::test {
@@ -12,43 +14,41 @@ namespace {
 std::map<Path, Finding> Regressions() {
   std::map<Path, Finding> findings;
   for (const Path& folder : ListEntries(SourceFolder() / "test/regressions")) {
-    if (IsFolder(folder) && !folder.filename().string().starts_with('.'))
+    if (IsFile(folder / "finding.json") && !folder.filename().string().starts_with('.'))
       findings[folder] = Must(ReadFinding(folder));
   }
   return findings;
 }
 
-Verdict Replay(Target& target, const Path& folder, const Finding& finding) {
-  return Must(Examine(
-      target, Must(target.dialect().Load(folder / finding.program, target.chosen_version()))));
-}
-
-void ExpectSameFault(const Verdict& verdict, const Finding& finding) {
-  ASSERT_EQ(Name(verdict.ruling), "finding") << verdict.detail;
-  EXPECT_EQ(Name(verdict.kind), Name(finding.kind)) << verdict.detail;
-  // Which pass trips over damaged memory varies with the heap's layout.
-  if (finding.kind != FaultKind::kCrash) EXPECT_EQ(verdict.culprit, finding.culprit);
+// Returns how many were skipped.
+int ReplayThose(absl::FunctionRef<bool(const Finding&)> wanted,
+                TargetOptions options = DefaultOptions()) {
+  options.timeout_seconds = 2;
+  Replayer replayer(options);
+  std::map<ReplayOutcome::Result, int> counts;
+  for (const auto& [folder, finding] : Regressions()) {
+    if (!wanted(finding)) continue;
+    const ReplayOutcome outcome = Must(replayer.Replay(folder));
+    EXPECT_NE(outcome.result, ReplayOutcome::Result::kUnexpected)
+        << folder << ": " << outcome.detail;
+    ++counts[outcome.result];
+  }
+  EXPECT_GT(counts[ReplayOutcome::Result::kAsExpected], 0);
+  return counts[ReplayOutcome::Result::kSkipped];
 }
 
 TEST(Regressions, FailWithTheirDefectAndPassWithout) {
-  for (const auto& [folder, finding] : Regressions()) {
-    if (!Must(FindTarget(finding.target))->is_reference()) continue;
-    SCOPED_TRACE(folder);
-    TargetOptions options = DefaultOptions();
-    EXPECT_EQ(Name(Replay(*Must(OpenTarget(finding.target, options)), folder, finding).ruling),
-              "pass");
-    // A finding without a defect was a bug of ours, and stays mended.
-    options.defect = finding.defect;
-    options.timeout_seconds = finding.kind == FaultKind::kHang ? 1 : options.timeout_seconds;
-    if (!finding.defect.empty())
-      ExpectSameFault(Replay(*Must(OpenTarget(finding.target, options)), folder, finding), finding);
-  }
+  EXPECT_EQ(ReplayThose([](const Finding& finding) {
+              return FindTarget(finding.target).value_or(&AllTargets().back())->is_reference();
+            }),
+            0);
 }
 
 TEST(Regressions, CoverEveryDefect) {
   const std::map<Path, Finding> regressions = Regressions();
   for (const TargetEntry& entry : AllTargets()) {
-    for (const Defect& defect : Must(DefectsOf(entry, DefaultOptions()))) {
+    const Rewriter description = Must(DescribeTarget(entry.name, DefaultOptions()));
+    for (const Defect& defect : description.defects) {
       EXPECT_TRUE(std::ranges::any_of(regressions, [&](const auto& stored) {
         return stored.second.target == entry.name && stored.second.defect == defect.name;
       })) << defect.name;
@@ -56,43 +56,39 @@ TEST(Regressions, CoverEveryDefect) {
   }
 }
 
-// Replays the findings of a compiler that have the version which `options` names.
-void ExpectStillFailing(const std::string& name, TargetOptions options) {
-  std::map<std::vector<std::string>, std::unique_ptr<Target>> by_passes;
-  int replayed = 0;
-  for (const auto& [folder, finding] : Regressions()) {
-    if (finding.target != name) continue;
-    options.passes = finding.passes;
-    std::unique_ptr<Target>& target = by_passes[finding.passes];
-    if (!target) target = Must(OpenTarget(name, options));
-    // Debian's updates change the last parts of LLVM's versions.
-    const auto release = [](const std::string& version) {
-      return version.substr(0, version.rfind('.'));
-    };
-    if (release(finding.tool_version) != release(target->version())) continue;
-    SCOPED_TRACE(folder);
-    ExpectSameFault(Replay(*target, folder, finding), finding);
-    ++replayed;
-  }
-  EXPECT_GT(replayed, 0);
-}
-
 TEST(Regressions, OfOnnxRuntimeStillFailOnTheirVersion) {
   SKIP_UNLESS(HasOrt(), "ONNX Runtime");
-  ExpectStillFailing("ort", OrtOptions());
+  ReplayThose([](const Finding& finding) { return finding.target == "ort"; }, OrtOptions());
 }
 
 TEST(Regressions, OfXlaStillFailOnTheirVersion) {
   SKIP_UNLESS(HasXla(), "jaxlib");
-  ExpectStillFailing("xla", XlaOptions());
+  EXPECT_EQ(
+      ReplayThose([](const Finding& finding) { return finding.target == "xla"; }, XlaOptions()), 0);
 }
 
 TEST(Regressions, OfLlvmStillFailOnTheirVersion) {
-  for (const std::string program : {"llc-16", "llc-22", "mlir-opt-19", "mlir-opt-22"}) {
+  for (const char* program : {"llc-16", "llc-22", "mlir-opt-19", "mlir-opt-22"}) {
     SKIP_UNLESS(HasProgram(program), program);
-    TargetOptions options = ToolOptions(program);
-    options.timeout_seconds = 1;
-    ExpectStillFailing(program.substr(0, program.rfind('-')), options);
+  }
+  EXPECT_EQ(ReplayThose([](const Finding& finding) { return !finding.passes.empty(); }), 0);
+}
+
+TEST(Regressions, OfPythonOptimizersStillFail) {
+  const Path python = InstalledCompilersFolder() / "optimizers/bin/python3";
+  SKIP_UNLESS(IsFile(python), "onnxslim and onnxscript");
+  for (const auto& [name, function] :
+       {std::pair{"onnxslim", "onnxslim:slim"}, {"onnxscript", "onnxscript.optimizer:optimize"}}) {
+    TargetOptions options = ToolOptions(python);
+    options.python = function;
+    const auto target = Must(OpenTarget("command", options));
+    const std::vector<Path> folders = ListEntries(SourceFolder() / "test/regressions" / name);
+    EXPECT_FALSE(folders.empty());
+    for (const Path& folder : folders) {
+      const Verdict verdict = Must(Examine(*target, LoadOne(OnnxDialect(), folder / "model.onnx")));
+      EXPECT_TRUE(verdict.is_finding() && verdict.kind == Must(ReadFinding(folder)).kind)
+          << folder << ": " << verdict.detail;
+    }
   }
 }
 

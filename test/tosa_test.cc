@@ -7,7 +7,6 @@
 #include "rewriters/tosa_index_hardening.h"
 #include "rewriters/tosa_index_hardening/pass.h"
 #include "support/programs.h"
-#include "targets/in_process/exercise.h"
 
 namespace rwfuzz::test {
 namespace {
@@ -106,8 +105,7 @@ TEST(IndexHardening, AMissingRefusalIsAFinding) {
   };
   const Graph graph = Tosa(absl::StrReplaceAll(
       TosaDialect().Print(MotifNamed(TosaDialect(), "long-table")), {{"200", "?"}}));
-  EXPECT_THAT(TestInProcess(careless, graph, "", 1).verdict.detail,
-              HasSubstr("it does not refuse"));
+  EXPECT_THAT(Judge(careless, graph).detail, HasSubstr("it does not refuse"));
 }
 
 }  // namespace

@@ -95,7 +95,10 @@ absl::StatusOr<ReplayOutcome> Replayer::Replay(const Path& folder) {
   if (is_reference) {
     RWFUZZ_ASSIGN_OR_RETURN(Target * correct, TargetFor(finding, ""));
     RWFUZZ_ASSIGN_OR_RETURN(const Verdict verdict, examine(*correct));
-    if (verdict.ruling != Ruling::kPass)
+    // Only a wrong result needs values to show that it is gone.
+    const bool gone = verdict.ruling == Ruling::kPass || (verdict.ruling == Ruling::kInconclusive &&
+                                                          finding.kind != FaultKind::kWrongResult);
+    if (!gone)
       return ReplayOutcome{Result::kUnexpected,
                            "it should pass with no defect, but gives " + Described(verdict)};
     if (finding.defect.empty()) return ReplayOutcome();

@@ -25,7 +25,13 @@ absl::StatusOr<std::vector<SharedGraph>> LoadBundledSeeds(const Target& target,
   // From a build's bin/, and from an installation's libexec/rwfuzz/.
   for (const char* data : {"../share/rwfuzz", "../../share/rwfuzz"}) {
     const Path folder = program_folder / data / "corpus" / std::string(target.dialect().name());
-    if (IsFolder(folder)) return LoadSeeds(target, folder, nullptr);
+    if (!IsFolder(folder)) continue;
+    RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds, LoadSeeds(target, folder, nullptr));
+    // They serve every target of the dialect, and some take more than this one.
+    std::erase_if(seeds, [&](const SharedGraph& seed) {
+      return seed->version > target.vocabulary().versions().newest;
+    });
+    return seeds;
   }
   return std::vector<SharedGraph>();
 }

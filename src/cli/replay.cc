@@ -13,7 +13,7 @@ Result ReplayRegressions(const Path& regressions, const TargetOptions& options) 
   Replayer replayer(options);
   std::map<ReplayOutcome::Result, int> counts;
   for (const Path& folder : ListEntries(regressions)) {
-    if (!IsFolder(folder) || folder.filename().string().starts_with('.')) continue;
+    if (!IsFile(folder / "finding.json") || folder.filename().string().starts_with('.')) continue;
     RWFUZZ_ASSIGN_OR_RETURN(const ReplayOutcome outcome, replayer.Replay(folder));
     ++counts[outcome.result];
     if (outcome.result != kAsExpected)

@@ -73,7 +73,9 @@ uint64_t Fingerprint(const Graph& graph) {
     if (value.source == Source::kConstant) return Digest(value.data);
     Hasher hasher;
     for (const int64_t size : value.type.shape) hasher.Add(size);
-    for (const std::string& symbol : value.symbols) hasher.Add(symbol.empty() ? 0 : 1);
+    for (size_t axis = 0; axis < value.symbols.size(); ++axis) {
+      if (!value.symbols[axis].empty()) hasher.Add("open").Add(axis);
+    }
     return hasher.Add(Name(value.type.dtype)).value();
   };
   return StableHash(graph.version, HashWiring(graph, of_leaf, Meaning));

@@ -68,8 +68,7 @@ class FoldFinder {
   std::vector<bool> in_vcc_;
 };
 
-}  // namespace
-
+// Shares no logic with the pass: it tries each fold against the dialect's own rules.
 absl::Status CheckNoFoldIsLeft(const Graph& graph) {
   if (!IsPortable(graph)) return absl::OkStatus();
   const FoldFinder finder(graph);
@@ -83,6 +82,8 @@ absl::Status CheckNoFoldIsLeft(const Graph& graph) {
   }
   return absl::OkStatus();
 }
+
+}  // namespace
 
 Rewriter MirOperandFolding() {
   namespace folding = mir_folding;

@@ -28,8 +28,7 @@ uint64_t Computation(const Node& node) {
   return hasher.value();
 }
 
-}  // namespace
-
+// Shares no code with the pass. Two equal nodes may only stay if one value would need two names.
 absl::Status CheckNoDuplicateIsLeft(const Graph& graph) {
   std::vector<bool> named(graph.values.size());
   for (const ValueId output : graph.outputs) named[output] = true;
@@ -55,6 +54,8 @@ absl::Status CheckNoDuplicateIsLeft(const Graph& graph) {
   }
   return absl::OkStatus();
 }
+
+}  // namespace
 
 Rewriter OnnxCse() {
   namespace cse = onnx_cse;

@@ -64,8 +64,8 @@ bool IsNarrowInteger(absl::string_view element) {
          width <= 64;
 }
 
-}  // namespace
-
+// These two share no logic with the pass.
+// Why no constant can bound the indices of some gather or scatter. Empty if all can be bounded.
 std::string WhyIndicesCannotBeBounded(const Graph& input) {
   const std::vector<std::string> types = tosa::TypeTexts(input);
   for (const Node& node : input.nodes) {
@@ -86,6 +86,7 @@ std::string WhyIndicesCannotBeBounded(const Graph& input) {
   return "";
 }
 
+// No input causes an access out of bounds, and no clamp was added on a type that TOSA lacks it for.
 absl::Status CheckIndicesAreBounded(const Graph& input, const Graph& output) {
   if (CountWideClamps(output) > CountWideClamps(input))
     return Invalid("it adds a tosa.clamp on i32 or i64, which TOSA does not allow");
@@ -101,6 +102,8 @@ absl::Status CheckIndicesAreBounded(const Graph& input, const Graph& output) {
   }
   return absl::OkStatus();
 }
+
+}  // namespace
 
 Rewriter TosaIndexHardening() {
   namespace hardening = index_hardening;

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "dialects/registry.h"
 #include "generate/generator.h"
 #include "graph/input_values.h"
 #include "graph/interpreter.h"
@@ -70,14 +71,17 @@ std::vector<Graph> Evolved(const Dialect& dialect, VersionRange versions, size_t
   return programs;
 }
 
+Verdict Judge(const Rewriter& rewriter, const Graph& graph) {
+  return TestInProcess(rewriter, Must(CheckRewriter(rewriter)), graph, "", 4);
+}
+
 Rewritten RewriteWith(const Rewriter& rewriter, const Graph& graph) {
-  const Verdict verdict = TestInProcess(rewriter, graph, "", 4).verdict;
+  const Verdict verdict = Judge(rewriter, graph);
   EXPECT_EQ(Name(verdict.ruling), "pass") << verdict.detail;
   RewriteContext context("");
-  const absl::StatusOr<std::string> output =
-      rewriter.rewrite(rewriter.dialect->Write(graph, StoredInputs::kOnlyFixed), context);
-  return {output.value_or(std::string(output.status().message())),
-          {context.notes().begin(), context.notes().end()}};
+  const absl::StatusOr<std::string> output = rewriter.rewrite(
+      Must(FindDialect(rewriter.dialect))->Write(graph, StoredInputs::kOnlyFixed), context);
+  return {output.value_or(std::string(output.status().message())), context.notes()};
 }
 
 Tensor Floats(Shape shape, std::initializer_list<double> numbers) {

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "dialects/onnx/dialect.h"
+#include "oracle/verdict.h"
 #include "rwfuzz/rewriter.h"
 
 namespace rwfuzz::test {
@@ -31,6 +32,8 @@ std::string Results(const Graph& graph);
 // `count` programs as a search makes them, each from earlier ones.
 std::vector<Graph> Evolved(const Dialect& dialect, VersionRange versions, size_t count,
                            std::vector<Graph> seeds = {});
+
+Verdict Judge(const Rewriter& rewriter, const Graph& graph);
 
 struct Rewritten {
   std::string text;

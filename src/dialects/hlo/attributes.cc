@@ -1,5 +1,6 @@
 #include "dialects/hlo/attributes.h"
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "dialects/mir/machine.h"
+#include "graph/operator.h"
 
 namespace rwfuzz::mir {
 

@@ -1,5 +1,6 @@
 #include "dialects/mir/legality.h"
 
+#include "absl/algorithm/container.h"
 #include "dialects/mir/rows.h"
 #include "graph/structure.h"
 

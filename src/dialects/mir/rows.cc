@@ -1,5 +1,6 @@
 #include "dialects/mir/rows.h"
 
+#include "absl/algorithm/container.h"
 #include "dialects/mir/dialect.h"
 #include "graph/node_view.h"
 #include "tensor/random_tensor.h"

@@ -211,7 +211,8 @@ class Reader {
     for (const std::string& name : proto.input()) {
       wiring.operands.push_back({Find(name)});
       if (!name.empty() && !wiring.operands.back().present()) {
-        return Invalid(proto.op_type(), " uses '", name, "', which is not defined before it");
+        return Invalid("a '", proto.op_type(), "' node uses '", name,
+                       "', which is not defined before it");
       }
     }
     std::vector<ValueId> captured;

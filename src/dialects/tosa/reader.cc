@@ -189,6 +189,15 @@ class FunctionReader {
     return absl::OkStatus();
   }
 
+  void MakeOpaque(Node& node, View name, View text) {
+    ForEachResult(node, [&](ValueId id) { graph_[id].opaque = true; });
+    node.op = nullptr;
+    // Its text depends on the names of its operands, as a region would.
+    node.opaque =
+        std::make_shared<Opaque>(Opaque{std::string(name), StableHash(name), false, true});
+    node.native = std::make_shared<std::string>(text);
+  }
+
   absl::Status AddOpaque(const OperationText& operation) {
     Node node;
     std::vector<View> names = operation.operands;
@@ -216,11 +225,7 @@ class FunctionReader {
       graph_.values.back().hidden = true;
       graph_.outputs.push_back(node.results[0]);
     }
-    ForEachResult(node, [&](ValueId id) { graph_[id].opaque = true; });
-    // Its text depends on the names of its operands, as a region would.
-    node.opaque = std::make_shared<Opaque>(
-        Opaque{std::string(operation.name), StableHash(operation.name), false, true});
-    node.native = std::make_shared<std::string>(operation.text);
+    MakeOpaque(node, operation.name, operation.text);
     graph_.nodes.push_back(std::move(node));
     return absl::OkStatus();
   }
@@ -233,13 +238,27 @@ class FunctionReader {
       if (!values_.contains(end.operands[i])) return Invalid("it gives a shape");
       ValueId id = values_[end.operands[i]];
       const Native declaration = std::make_shared<std::string>(end.operand_types[i]);
+      // An operation in a syntax of its own gets its result's type from here.
+      if (texts_[id].empty()) {
+        texts_[id] = end.operand_types[i];
+        graph_[id].declaration = declaration;
+        RWFUZZ_RETURN_IF_ERROR(CheckUses(end));
+      }
       if (graph_[id].source != Source::kResult || !listed.insert(id).second) {
         Node identity = {.op = TosaDialect().FindOperator(kIdentity),
                          .operands = {{id}},
                          .results = {graph_.AddResult()}};
         if (const auto type = TensorType::Parse(*declaration); type && !type->IsStatic())
           identity.Set(kOpenAttribute, OpenAxes(*type));
-        id = identity.results[0];
+        const ValueId operand = std::exchange(id, identity.results[0]);
+        if (!graph_[operand].type.known() && !declared_types_.contains(operand)) {
+          identity.operands[0].implicit = true;
+          MakeOpaque(
+              identity, kIdentity,
+              absl::StrCat("%", graph_[id].name, " = ", kIdentity, " %", graph_[operand].name,
+                           " : (", *declaration, ") -> ", *declaration));
+          identity.attributes.clear();
+        }
         graph_.nodes.push_back(std::move(identity));
       }
       if (!graph_[id].type.known()) graph_[id].declaration = declaration;

@@ -98,7 +98,10 @@ absl::StatusOr<OperationText> TakeOperation(Scanner& scanner) {
   const bool generic = scanner.Sees("\"");
   const Scanner at_name = scanner;
   operation.name = TakeOperationName(scanner);
-  if (operation.name.empty()) return scanner.Error("an operation of the function's one block");
+  // Only the func dialect's operations go without its name.
+  const bool named = absl::StrContains(operation.name, '.') || operation.name == "return" ||
+                     operation.name == "constant" || absl::StartsWith(operation.name, "call");
+  if (!named) return Scanner(at_name).Error("an operation of the function's one block");
   operation.regular = TakeRegularRest(scanner, generic, operation) && !Scanner(scanner).Sees("{");
   if (!operation.regular) {
     operation = {.results = operation.results, .name = operation.name};

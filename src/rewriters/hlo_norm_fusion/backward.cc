@@ -1,5 +1,6 @@
 #include "rewriters/hlo_norm_fusion/backward.h"
 
+#include "absl/algorithm/container.h"
 #include "rewriters/hlo_norm_fusion/pass.h"
 
 namespace rwfuzz::norm_fusion {

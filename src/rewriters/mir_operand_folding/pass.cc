@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "absl/algorithm/container.h"
 #include "rewriters/mir_operand_folding/constants.h"
 #include "rewriters/mir_operand_folding/text.h"
 

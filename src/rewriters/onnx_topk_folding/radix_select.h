@@ -3,6 +3,7 @@
 #pragma once
 
 #include "rwfuzz/rewriter.h"
+#include "tensor/dtype.h"
 
 namespace rwfuzz::topk_folding {
 

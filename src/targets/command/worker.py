@@ -45,6 +45,13 @@ def on_text(function: Any) -> Callable[[bytes], bytes]:
     return lambda program: str.encode(function(program.decode(errors="replace")))
 
 
+def first_cause(error: BaseException) -> str:
+    """Its last lines tell faults apart, where those of a pass manager's wrapper would not."""
+    while error.__cause__ is not None:
+        error = error.__cause__
+    return "".join(traceback.format_exception(type(error), error, error.__traceback__))
+
+
 def main() -> None:
     module_name, function_name, dialect = sys.argv[1:]
     del sys.argv[1:]
@@ -58,8 +65,8 @@ def main() -> None:
     def answer(request: Message) -> Message:
         try:
             return [b"", rewrite(request[0])]
-        except (Exception, SystemExit):  # noqa: BLE001 - any failure is the rewriter's verdict.
-            return [traceback.format_exc().encode(errors="replace"), b""]
+        except (Exception, SystemExit) as error:  # noqa: BLE001 - any failure is a verdict.
+            return [first_cause(error).encode(errors="replace"), b""]
 
     serve(version, lambda: answer)
 

@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "absl/algorithm/container.h"
 #include "dialects/hlo/operators/rows.h"
 #include "tensor/bitwise.h"
 #include "tensor/real_functions.h"

@@ -1,0 +1,11 @@
+// rwfuzz.seed 683186
+func.func @f(%table: tensor<1x4x2xf32>, %at: tensor<1x2xi32>) -> tensor<1x2x2xf32> {
+  %high = "tosa.const"() <{values = dense<3> : tensor<1x1xi32>}> : () -> tensor<1x1xi32>
+  %c0 = "tosa.const"() <{values = dense<0> : tensor<1x1xi32>}> : () -> tensor<1x1xi32>
+  %v1 = tosa.add %high, %c0 : (tensor<1x1xi32>, tensor<1x1xi32>) -> tensor<1x1xi32>
+  %low = "tosa.const"() <{values = dense<0> : tensor<1x1xi32>}> : () -> tensor<1x1xi32>
+  %raised = tosa.maximum %at, %low : (tensor<1x2xi32>, tensor<1x1xi32>) -> tensor<1x2xi32>
+  %bounded = tosa.minimum %raised, %v1 : (tensor<1x2xi32>, tensor<1x1xi32>) -> tensor<1x2xi32>
+  %y = tosa.gather %table, %bounded : (tensor<1x4x2xf32>, tensor<1x2xi32>) -> tensor<1x2x2xf32>
+  return %y : tensor<1x2x2xf32>
+}

@@ -1,0 +1,144 @@
+// The public API, and a fuzzer made with it.
+#include <gmock/gmock.h>
+
+#include "onnx/onnx_pb.h"
+#include "rwfuzz/replay.h"
+#include "support/process.h"
+#include "support/programs.h"
+#include "targets/in_process/terms.h"
+
+namespace rwfuzz::test {
+namespace {
+
+using testing::HasSubstr;
+
+void SwapSubtractions(onnx::ModelProto& model) {
+  for (onnx::NodeProto& node : *model.mutable_graph()->mutable_node()) {
+    if (node.op_type() == "Sub") node.mutable_input()->SwapElements(0, 1);
+  }
+}
+
+Graph Subtraction() { return Onnx("g (float[2] a, float[2] b) => (float[2] y) { y = Sub(a, b) }"); }
+
+TEST(Api, TakesEachFormOfFunction) {
+  const Rewrite forms[] = {
+      SwapSubtractions, [](onnx::ModelProto& model) { return SwapSubtractions(model), true; },
+      [](onnx::ModelProto& model, RewriteContext&) {
+        return SwapSubtractions(model), absl::OkStatus();
+      },
+      [](onnx::ModelProto model) { return SwapSubtractions(model), model; },
+      [](std::string_view) {
+        return Bytes(Onnx("g (float[2] a, float[2] b) => (float[2] y) { y = Sub(b, a) }"));
+      }};
+  for (const Rewrite& form : forms) {
+    const Verdict verdict = Judge({.name = "swap", .rewrite = form}, Subtraction());
+    EXPECT_TRUE(verdict.is_finding() && verdict.kind == FaultKind::kWrongResult) << verdict.detail;
+  }
+}
+
+TEST(Api, APostconditionSeesBothModels) {
+  const Rewriter rewriter = {.name = "idle",
+                             .rewrite = [](onnx::ModelProto&) {},
+                             .postcondition =
+                                 [](const onnx::ModelProto& input, const onnx::ModelProto& output) {
+                                   return output.graph().node_size() < input.graph().node_size()
+                                              ? absl::OkStatus()
+                                              : absl::InternalError("nothing went");
+                                 }};
+  EXPECT_EQ(Judge(rewriter, Subtraction()).detail, "nothing went");
+}
+
+TEST(Api, AWrongDescriptionIsNamed) {
+  const std::pair<Rewriter, const char*> cases[] = {
+      {{.name = "a/b", .rewrite = SwapSubtractions}, "must be letters"},
+      {{.name = "a"}, "no rewrite function"},
+      {{.name = "a", .dialect = "mir", .rewrite = SwapSubtractions}, "must take text"},
+      {{.name = "a", .rewrite = SwapSubtractions, .limits = {.operators = {"sub"}}},
+       "is spelled Sub"},
+      {{.name = "a", .rewrite = SwapSubtractions, .limits = {.types = {"float"}}},
+       "unknown type 'float'"},
+      {{.name = "a",
+        .rewrite = SwapSubtractions,
+        .limits = {.operators = {"Not"}, .types = {"f32"}}},
+       "can generate none"},
+      {{.name = "a", .rewrite = SwapSubtractions, .limits = {.max_opset = 9}}, "from 13 to 21"}};
+  for (const auto& [rewriter, message] : cases)
+    EXPECT_THAT(CheckRewriter(rewriter).status().ToString(), HasSubstr(message));
+}
+
+TEST(Api, LimitsLeaveAShapeItsType) {
+  const Rewriter rewriter = {
+      .name = "a",
+      .rewrite = SwapSubtractions,
+      .limits = {.operators = {"Reshape"}, .types = {"f32"}, .min_opset = 15}};
+  constexpr char kReshape[] =
+      "g (float[2] x) => (float[1,2] y) <int64[2] s = {1, 2}> { y = Reshape(x, s) }";
+  EXPECT_EQ(Name(Judge(rewriter, Onnx(kReshape)).ruling), "pass");
+  EXPECT_EQ(Name(Judge(rewriter, Onnx(kReshape, 14)).ruling), "unsupported");
+  EXPECT_EQ(Name(Judge(rewriter, Subtraction()).ruling), "unsupported");
+}
+
+using OwnFuzzer = ScratchTest;
+
+TEST_F(OwnFuzzer, TheReplayHelperFailsOnAFindingAndOnAnEmptyFolder) {
+  const Rewriter faulty = {.name = "a", .rewrite = SwapSubtractions};
+  const Rewriter mended = {.name = "a", .rewrite = [](onnx::ModelProto&) {}};
+  WriteScratch("kept/notes.txt", "");
+  EXPECT_EXIT(
+      internal::ReplayAndExit(mended, internal::ListRegressions(Scratch("kept"), mended).at(0)),
+      testing::ExitedWithCode(1), "holds no onnx program");
+  WriteScratch("kept/a-b/model.onnx", Bytes(Subtraction()));
+  WriteScratch("kept/a_b/model.onnx", Bytes(Subtraction()));
+  const std::vector<internal::Regression> regressions =
+      internal::ListRegressions(Scratch("kept"), faulty);
+  ASSERT_EQ(regressions.size(), 2);
+  EXPECT_NE(regressions[0].name, regressions[1].name);
+  EXPECT_EXIT(internal::ReplayAndExit(faulty, regressions[0]), testing::ExitedWithCode(1),
+              "wrong-result");
+  EXPECT_EXIT(internal::ReplayAndExit(mended, regressions[0]), testing::ExitedWithCode(0), "");
+}
+
+TEST_F(OwnFuzzer, StaysWithinItsLimitsAndFindsWhatOnlyItsOwnMotifShows) {
+  const Path fuzzer = ThisProgram().parent_path() / "narrow_fuzzer";
+  std::vector<std::string> run = {"run",    fuzzer, "--runs", "1500", "--time", "10m",
+                                  "--jobs", "1",    "--seed", "1",    "--out",  Scratch("out")};
+  ASSERT_EQ(Rwfuzz(run).status, 0);
+  const Json stats = ReadJson(Scratch("out/summary.json"))["targets"][0];
+  EXPECT_EQ(stats["name"], "narrow");
+  EXPECT_GT(stats["unsupported"], 0);
+  EXPECT_GT(stats["coverage"], 0);
+  EXPECT_EQ(Execute({fuzzer, "-runs=500", "-seed=1"}).status, 0);
+
+  // It refuses the motif itself, so only an edited one shows the fault.
+  WriteScratch("motifs/m.hlo",
+               "ENTRY e { x = f32[] parameter(0) c = f32[] constant(0.123046875) s = f32[] add(x, "
+               "c) t = f32[] sine(s) ROOT y = f32[] abs(t) }");
+  EXPECT_THAT(
+      Execute({fuzzer, "-runs=20000", "-seed=1", "--motifs=" + Scratch("motifs").string()}).err,
+      HasSubstr("ASSERTION FAILED: wrong-result"));
+  run.insert(run.end(), {"--motifs", Scratch("motifs")});
+  ASSERT_EQ(Rwfuzz(run).status, 1);
+  const Path reproducer =
+      Scratch("out") /
+      ReadJson(Scratch("out/summary.json"))["findings"][0]["reproducer"].get<std::string>();
+  EXPECT_EQ(Execute({reproducer.parent_path() / "replay.sh"}).status, 1);
+  EXPECT_EQ(Rwfuzz({"reduce", fuzzer, reproducer.parent_path() / "original/model.hlo", "--out",
+                    Scratch("small.hlo")})
+                .status,
+            0);
+}
+
+TEST_F(OwnFuzzer, ExportedModelsAreMotifsAsTheyAre) {
+  ASSERT_EQ(CopyFolder(SourceFolder() / "test/data/models", Scratch("motifs")), absl::OkStatus());
+  WriteScratch(
+      "motifs/old.onnxtxt",
+      OnnxText("g (float[N,2] x) => (float[N,2] y) { a = Selu(x) b = Selu(x) y = Add(a, b) }", 11));
+  const Finished run =
+      Rwfuzz({"run", "onnx-cse", "--motifs", Scratch("motifs"), "--runs", "400", "--jobs", "1",
+              "--seed", "1", "--empty-corpus", "--out", Scratch("out")});
+  EXPECT_EQ(run.status, 0) << run.out << run.err;
+  EXPECT_EQ(ReadJson(Scratch("out/summary.json"))["targets"][0]["valid"], 400);
+}
+
+}  // namespace
+}  // namespace rwfuzz::test
