@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Prints llvm-cov's line and branch coverage of each reference rewriter under a corpus, by default
-# corpus/, with no defect on. Exits 1 if one has under 95% of its lines covered.
+# corpus/, with no defect on. Lines that run only with a defect are set aside. Exits 1 if a rewriter
+# has under 95% of the others covered.
 # The annotated sources go to build/coverage/REWRITER.txt.
 set -euo pipefail
 # shellcheck source=ci/common.sh
@@ -12,27 +13,45 @@ install_packages jq
 cmake --build "$root/build" --parallel "$(nproc)" --target rwfuzz_coverage >&2
 cd "$root/build/coverage"
 
+# run_seeds PROFILE [FLAG...]: with %c the counts survive an abort.
+run_seeds() {
+  LLVM_PROFILE_FILE=$1-%p%c.profraw "./$program" -runs=0 -timeout=2 -exact_artifact_path=artifact \
+    "${@:2}" "$seeds" >"$rewriter.log" 2>&1
+}
+
+# list_lines PROFILE: each line as FILE:NUMBER, and 1 if it ran.
+list_lines() {
+  llvm-profdata-19 merge -o "$1.profdata" "$1"-*.profraw
+  llvm-cov-19 export --format=lcov "$program" "-instr-profile=$1.profdata" "$sources" |
+    awk -F '[:,]' '/^SF:/ { files++ } /^DA:/ { print files ":" $2, ($3 > 0) }'
+}
+
 status=0
-printf '%-24s %16s %16s\n' Rewriter Lines Branches
+row() { printf '%-22s %14s %14s %14s\n' "$@"; }
+row Rewriter Lines "Defects' lines" Branches
 for program in *_coverage; do
   rewriter=${program%_coverage}
+  name=${rewriter//_/-}
+  sources=$root/src/rewriters/$rewriter
   # A campaign names its corpora by target.
-  seeds=$corpus/${rewriter//_/-}
+  seeds=$corpus/$name
   if [[ ! -d $seeds ]]; then seeds=$corpus/${rewriter%%_*}; fi
   if [[ ! -d $seeds ]]; then continue; fi
-  if ! find "$seeds" -type f -print0 |
-    LLVM_PROFILE_FILE=$rewriter-%p.profraw xargs -0 "./$program" >"$rewriter.log" 2>&1; then
+  rm -f ./*.profraw
+  if ! run_seeds plain; then
     cat "$rewriter.log"
     exit 2
   fi
-  llvm-profdata-19 merge -o "$rewriter.profdata" "$rewriter"-*.profraw
-  rm "$rewriter"-*.profraw
-  view=("$program" "-instr-profile=$rewriter.profdata" "$root/src/rewriters/$rewriter")
+  for defect in $(../bin/rwfuzz list --json | jq -r ".targets[] | select(.name == \"$name\") | .defects[].name"); do
+    run_seeds faulty "--defect=$defect" || true
+  done
+  read -r covered lines aside < <(paste -d ' ' <(list_lines plain) <(list_lines faulty) |
+    awk '{ covered += $2; aside += !$2 && $4 } END { print covered, NR - aside, aside }')
+  view=("$program" -instr-profile=plain.profdata "$sources")
   llvm-cov-19 show --show-branches=count "${view[@]}" >"$rewriter.txt"
-  read -r covered lines taken branches < <(llvm-cov-19 export --summary-only "${view[@]}" |
-    jq -r '.data[0].totals | [.lines.covered, .lines.count, .branches.covered, .branches.count] | @tsv')
-  printf '%-24s %16s %16s\n' "${rewriter//_/-}" "$covered/$lines $((100 * covered / lines))%" \
-    "$taken/$branches $((100 * taken / branches))%"
+  read -r taken branches < <(llvm-cov-19 export --summary-only "${view[@]}" |
+    jq -r '.data[0].totals.branches | [.covered, .count] | @tsv')
+  row "$name" "$covered/$lines $((100 * covered / lines))%" "$aside" "$taken/$branches $((100 * taken / branches))%"
   if ((100 * covered < 95 * lines)); then status=1; fi
   measured=yes
 done

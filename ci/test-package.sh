@@ -33,7 +33,7 @@ try_example() {
   expect 1 "${search[@]}"
   expect 0 "$rwfuzz" promote "$example"/out/findings/* --to "$example/regressions"
   expect 8 ctest --test-dir "$example/build" --output-on-failure
-  grep -q wrong-result log
+  grep -q 'FAILED.*merge_transposes' log
   expect 0 patch --directory "$example" --input fix.patch
   cp -r "$root/examples/merge-transposes/regressions/." "$example/regressions"
   expect 0 cmake --build "$example/build" --parallel "$(nproc)"

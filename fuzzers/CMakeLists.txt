@@ -44,7 +44,8 @@ foreach(fuzzer IN LISTS fuzzers)
   add_executable(${rewriter}_coverage EXCLUDE_FROM_ALL ${fuzzer}.cc ${pass})
   set_target_properties(${rewriter}_coverage PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/coverage")
-  target_compile_options(${rewriter}_coverage PRIVATE -O0 -fprofile-instr-generate -fcoverage-mapping)
+  target_compile_options(${rewriter}_coverage PRIVATE -O0 -fprofile-instr-generate -fcoverage-mapping
+                                                      -mllvm -runtime-counter-relocation)
   target_link_options(${rewriter}_coverage PRIVATE -fprofile-instr-generate -fsanitize=fuzzer)
   target_link_libraries(${rewriter}_coverage PRIVATE rwfuzz_options rwfuzz_rewriters)
   add_dependencies(rwfuzz_coverage ${rewriter}_coverage)

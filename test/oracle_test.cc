@@ -84,6 +84,17 @@ TEST(Oracle, AnOpaqueNodeIsAnUninterpretedFunction) {
             "inconclusive");
 }
 
+TEST(Oracle, AnExactRewriteMayUseAlgebraBehindAnOpaqueNode) {
+  const auto judged = [](const char* before, const char* after) {
+    constexpr char kOpaque[] = "p = Selu<alpha = 1.0>(a) q = Selu<alpha = 2.0>(a) ";
+    return Judged(kFloats, absl::StrCat(kOpaque, before), absl::StrCat(kOpaque, after), kExact);
+  };
+  EXPECT_EQ(judged("t = Transpose(p) y = Transpose(t)", "y = Identity(p)"), "inconclusive");
+  EXPECT_EQ(judged("y = Add(p, q)", "y = Add(q, p)"), "inconclusive");
+  EXPECT_EQ(judged("n = Neg(p) m = Neg(n) y = Selu(m)", "y = Selu(p)"), "inconclusive");
+  EXPECT_EQ(judged("n = Neg(p) y = Selu(n)", "n = Neg(q) y = Selu(n)"), "wrong-result: value");
+}
+
 TEST(Oracle, TwoRandomNodesNeverAgree) {
   for (const char* op : {"RandomUniformLike", "Bernoulli"}) {
     EXPECT_EQ(Judged(kFloats, absl::StrCat("p = ", op, "(a) q = ", op, "(a) y = Sub(p, q)"),

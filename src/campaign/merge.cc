@@ -1,10 +1,11 @@
 #include "campaign/merge.h"
 
+#include <set>
+
 #include "absl/container/flat_hash_set.h"
 #include "campaign/corpus.h"
 #include "campaign/store.h"
 #include "targets/registry.h"
-#include <set>
 
 namespace rwfuzz {
 namespace {
@@ -34,19 +35,23 @@ void AddStats(const TargetStats& other, TargetStats& stats) {
 
 absl::Status JoinFindings(absl::Span<const Shard> shards, Store& store) {
   // A campaign also carries the known findings of targets that it did not run.
-const auto ran = [](const Shard& shard, const FindingRecord& record) { return std::ranges::count(shard.summary.targets, record.finding.target, &TargetStats::name) > 0; };
-std::set<std::string> rechecked;
-std::vector<std::pair<const Shard*, const FindingRecord*>> records;
-for (const Shard& shard : shards) {
-for (const FindingRecord& record : shard.summary.findings) {
-records.emplace_back(&shard, &record);
-if (ran(shard, record)) rechecked.insert(record.finding.Id());
-}
-}
-std::ranges::sort(records, {}, [](const auto& entry) { return std::tuple(!entry.second->reproduces, entry.second->finding.nodes, entry.first); });
-for (const auto& [shard, record] : records) {
-if (!ran(*shard, *record) && rechecked.contains(record->finding.Id())) continue;
-RWFUZZ_ASSIGN_OR_RETURN(const bool added, store.Import(shard->folder, *record));
+  const auto ran = [](const Shard& shard, const FindingRecord& record) {
+    return std::ranges::count(shard.summary.targets, record.finding.target, &TargetStats::name) > 0;
+  };
+  std::set<std::string> rechecked;
+  std::vector<std::pair<const Shard*, const FindingRecord*>> records;
+  for (const Shard& shard : shards) {
+    for (const FindingRecord& record : shard.summary.findings) {
+      records.emplace_back(&shard, &record);
+      if (ran(shard, record)) rechecked.insert(record.finding.Id());
+    }
+  }
+  std::ranges::sort(records, {}, [](const auto& entry) {
+    return std::tuple(!entry.second->reproduces, entry.second->finding.nodes, entry.first);
+  });
+  for (const auto& [shard, record] : records) {
+    if (!ran(*shard, *record) && rechecked.contains(record->finding.Id())) continue;
+    RWFUZZ_ASSIGN_OR_RETURN(const bool added, store.Import(shard->folder, *record));
     store.UpdateRecord(record->finding.Id(), [&](FindingRecord& joined) {
       joined.hits += record->hits;
       joined.known = joined.known || record->known;

@@ -41,7 +41,7 @@ Result Run(CampaignOptions options);
 Result Check(const CheckOptions& options);
 Result ReduceFile(const ReduceFileOptions& options);
 // Without `regressions`, into the test/regressions of this checkout.
-Result PromoteFinding(const Path& finding, Path regressions);
+Result PromoteFindings(absl::Span<const Path> findings, Path regressions);
 Result ReplayRegressions(const Path& regressions, const TargetOptions& options);
 Result Merge(const MergeOptions& options);
 Result Report(const Path& campaign);

@@ -151,10 +151,10 @@ class CommandLine {
 
   void AddPromote() {
     CLI::App& command =
-        Command("promote", "Store a finding as a regression test",
+        Command("promote", "Store findings as regression tests",
                 {"promote rwfuzz-out/findings/ort-pad-fusion-1a2b3c --to regressions"},
-                [this] { return PromoteFinding(finding_, regressions_); });
-    command.add_option("finding", finding_, "The finding's folder")->required();
+                [this] { return PromoteFindings(findings_, regressions_); });
+    command.add_option("findings", findings_, "Their folders")->required();
     command
         .add_option("--to", regressions_, "The folder of regressions (default: test/regressions)")
         ->type_name("DIR");
@@ -226,7 +226,7 @@ class CommandLine {
   ReduceFileOptions reduce_;
   MergeOptions merge_;
   Path campaign_;
-  Path finding_;
+  std::vector<Path> findings_;
   Path regressions_;
   std::vector<std::string> bench_targets_;
   BenchmarkOptions bench_;

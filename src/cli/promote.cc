@@ -18,14 +18,16 @@ absl::StatusOr<Path> FindRegressions() {
 
 }  // namespace
 
-Result PromoteFinding(const Path& finding, Path regressions) {
+Result PromoteFindings(absl::Span<const Path> findings, Path regressions) {
   if (regressions.empty()) {
     RWFUZZ_ASSIGN_OR_RETURN(regressions, FindRegressions());
   }
-  // summary.json names the reproducer, so take that for its folder.
-  const Path folder = IsFile(finding) ? finding.parent_path() / "." : finding;
-  RWFUZZ_ASSIGN_OR_RETURN(const Path stored, Promote(folder, regressions));
-  std::cout << "stored in " << stored.string() << "\n";
+  for (const Path& finding : findings) {
+    // summary.json names the reproducer, so take that for its folder.
+    const Path folder = IsFile(finding) ? finding.parent_path() / "." : finding;
+    RWFUZZ_ASSIGN_OR_RETURN(const Path stored, Promote(folder, regressions));
+    std::cout << "stored in " << stored.string() << "\n";
+  }
   return Exit::kClean;
 }
 

@@ -92,6 +92,7 @@ class Interpreter {
       }
       outcome.token = StableHash(value.name);
     }
+    outcome.opaque_part = outcome.token;
     if (outcome.tensor && precision_.bounded) outcome.tensor = Loaded(outcome.tensor);
   }
 
@@ -184,15 +185,32 @@ class Interpreter {
   }
 
   void StoreTokens(const Node& node, bool random) {
-    Hasher hasher;
-    hasher.Add(Meaning(node));
+    const bool known = node.op != nullptr && !random;
+    Hasher whole;
+    Hasher known_part;
+    Hasher opaque_part;
+    whole.Add(Meaning(node));
+    (known ? known_part : opaque_part).Add(Meaning(node));
+    // A known operator may commute.
+    uint64_t opaque_operands = 0;
     for (size_t i = 0; i < node.operands.size(); ++i) {
       if (!node.operands[i].present()) continue;
       const Outcome& operand = execution_.values[node.operands[i].value];
-      hasher.Add(i).Add(operand.tensor ? operand.tensor->Digest() : operand.token);
+      const uint64_t token = operand.tensor ? operand.tensor->Digest() : operand.token;
+      whole.Add(i).Add(token);
+      if (operand.tensor) {
+        (known ? known_part : opaque_part).Add(i).Add(token);
+      } else {
+        known_part.Add(operand.known_part);
+        opaque_operands += known ? operand.opaque_part : StableHash(i, operand.opaque_part);
+      }
     }
     ForEachResult(node, [&](ValueId id) {
-      execution_.values[id].token = hasher.Add(random ? graph_[id].name : "").value();
+      const std::string name = random ? graph_[id].name : "";
+      Outcome& outcome = execution_.values[id];
+      outcome.token = whole.Add(name).value();
+      outcome.known_part = known ? known_part.Add(name).value() : known_part.value();
+      outcome.opaque_part = opaque_operands + (known ? 0 : opaque_part.Add(name).value());
     });
   }
 

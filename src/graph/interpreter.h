@@ -15,6 +15,9 @@ struct Outcome {
   SharedTensor tensor;
   // Stands for such a value: a hash of the uninterpreted computation that gives it.
   uint64_t token = 0;
+  // Two parts of the same: the known operators that it applies, and what they are applied to.
+  uint64_t known_part = 0;
+  uint64_t opaque_part = 0;
   bool random = false;
 };
 

@@ -48,6 +48,11 @@ bool KeepsRegions(const Graph& before, const Graph& after) {
   });
 }
 
+// Other known operators on the same unknown values may well give the same result.
+bool DifferOnlyInOpaqueNodes(const Outcome& a, const Outcome& b) {
+  return a.known_part == b.known_part && a.opaque_part != b.opaque_part;
+}
+
 Verdict CompareResults(const Graph& before, const Graph& after, bool exact, int input_sets) {
   const IdsByName outputs = ByName(after, ObservedOutputs(after));
   const std::vector<ValueId> observed = ObservedOutputs(before);
@@ -77,7 +82,9 @@ Verdict CompareResults(const Graph& before, const Graph& after, bool exact, int 
       }
       if (wanted.tensor && got.tensor) {
         comparison.Compare(output.name, *wanted.tensor, *got.tensor);
-      } else if (!wanted.tensor && !got.tensor && (tokens_decide || wanted.token == got.token)) {
+      } else if (!wanted.tensor && !got.tensor &&
+                 (wanted.token == got.token ||
+                  (tokens_decide && DifferOnlyInOpaqueNodes(wanted, got)))) {
         comparison.CompareTokens(output.name, wanted.token, got.token);
       } else {
         comparison.Skip(output.name);
