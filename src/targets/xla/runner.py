@@ -11,6 +11,9 @@ import ml_dtypes
 import numpy as np
 from jaxlib import _jax, xla_client
 
+# A script must take numpy from here, to get it after the settings above.
+__all__ = ["Runner", "np", "numpy_type"]
+
 # A fifth of the usual compile time, with the same HLO passes before the code generator.
 QUICK_CODE = [("xla_cpu_use_fusion_emitters", False), ("xla_cpu_parallel_codegen_split_count", 1)]
 
