@@ -77,7 +77,7 @@ fuzz() {
   done
   if [[ ! -f $tonight/summary.json ]]; then return; fi
   echo "== Pruning the corpus"
-  "$rwfuzz" merge "$tonight" --out "$tonight" "${known[@]}" "${fuzzers[@]}" >/dev/null || (($? == 1)) || exit 2
+  "$rwfuzz" merge "$tonight" --out "$tonight" "${fuzzers[@]}" >/dev/null || (($? == 1)) || exit 2
   rm -rf "$state/previous"
   if [[ -d $latest ]]; then mv "$latest" "$state/previous"; fi
   mv "$tonight" "$latest"

@@ -40,6 +40,9 @@ TEST_F(Cli, BadInputGetsOneLineAndStatusTwo) {
       {{"check", "onnx-cse", WriteScratch("cut.onnx", model.substr(0, 50))},
        "cut.onnx: not an ONNX model, or a truncated one"},
       {{"check", "onnx-cse", Scratch("none.onnx")}, "none.onnx: No such file or directory"},
+      {{"check", "hlo-norm-fusion", good},
+       "good.onnx: its dialect is onnx, and the target takes hlo"},
+      {{"check", "onnx-cse", KnownFault("mir/or-all-ones.mir")}, "its dialect is mir"},
       {{"check", "nope", good}, "unknown target 'nope'"},
       {{"check", "onnx-cse", "--defect", "nope", good}, "unknown defect 'nope'"},
       {{"run", "--defect", "nope"}, "unknown defect 'nope'"},
@@ -118,6 +121,24 @@ TEST_F(Cli, ACleanCampaignFindsNothingAndResumes) {
   ASSERT_EQ(RunCse({"--runs", "1000", "--empty-corpus"}).status, 0);
   EXPECT_EQ(SummaryJson()["targets"][0]["executions"], 5000);
   EXPECT_GE(SummaryJson()["targets"][0]["coverage"], stats["coverage"]);
+}
+
+TEST_F(Cli, ASeedAndACountRepeatACampaign) {
+  const auto outcome = [&](const std::string& out, std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), {"run", "--runs", "1500", "--time", "10m", "--jobs", "1",
+                                         "--seed", "5", "--out", Scratch(out)});
+    Rwfuzz(arguments);
+    std::map<std::string, std::string> programs;
+    for (const Path& file : Must(ListFiles(Scratch(out)))) {
+      if (DialectOfFile(file).ok())
+        programs[file.lexically_relative(Scratch(out))] = Must(ReadFile(file));
+    }
+    return programs;
+  };
+  EXPECT_TRUE(outcome("a", {}) == outcome("b", {}));
+  const auto faulty = outcome("c", {"--defect", "wrong-subregister"});
+  EXPECT_TRUE(IsFolder(Scratch("c/findings")));
+  EXPECT_TRUE(faulty == outcome("d", {"--defect", "wrong-subregister"}));
 }
 
 TEST_F(Cli, ACorpusIsMutatedButOnlyRead) {

@@ -63,6 +63,25 @@ TEST_F(Continuous, AMendedFindingNoLongerFailsItsCampaign) {
   EXPECT_EQ(Search("sine", "out"), 1);
 }
 
+TEST_F(Continuous, AFindingThatCannotBeRunAgainStaysKnown) {
+  ASSERT_EQ(Search("sine", "first"), 1);
+  EXPECT_EQ(Rwfuzz({"run", "--command", "cat", "--runs", "1", "--known", Scratch("first"), "--out",
+                    Scratch("other-dialect")})
+                .status,
+            0);
+  EXPECT_EQ(Rwfuzz({"run", "--dialect", "hlo", "--command", "cat", "--operators", "add", "--runs",
+                    "1", "--known", Scratch("other-dialect"), "--out", Scratch("narrow")})
+                .status,
+            0);
+  EXPECT_EQ(Listed("narrow"), Names{"sine*"});
+  WriteScratch(
+      Path("narrow") /
+          ReadJson(Scratch("narrow/summary.json"))["findings"][0]["reproducer"].get<std::string>(),
+      "junk");
+  EXPECT_EQ(Search("negate", "damaged", {"--known", Scratch("narrow")}), 0);
+  EXPECT_EQ(Listed("damaged"), Names{"sine*"});
+}
+
 TEST_F(Continuous, MergingLosesNoFindingAndKeepsNoDuplicate) {
   ASSERT_EQ(Search("sine|add", "a"), 1);
   ASSERT_EQ(Search("sine|reverse", "b", {"--seed", "2"}), 1);
@@ -89,7 +108,11 @@ TEST_F(Continuous, MergingPrunesTheCorpusAndKeepsItsCoverage) {
                   .status,
               0);
   }
+  const std::string seed = Must(ReadFile(SourceFolder() / "corpus/tosa/000000.mlir"));
+  const Path own[] = {WriteScratch("all/corpus/tosa-index-hardening/a.mlir", seed),
+                      WriteScratch("all/corpus/tosa-index-hardening/b.mlir", seed)};
   ASSERT_EQ(Rwfuzz({"merge", Scratch("1"), Scratch("2"), "--out", Scratch("all")}).status, 0);
+  EXPECT_TRUE(IsFile(own[0]) && IsFile(own[1]));
   const int kept = stats("all")["corpus"];
   EXPECT_LT(kept, stats("1")["corpus"].get<int>() + stats("2")["corpus"].get<int>());
   ASSERT_EQ(Rwfuzz({"run", "tosa-index-hardening", "--runs", absl::StrCat(kept), "--jobs", "1",

@@ -41,7 +41,9 @@ TEST_P(TextDialect, TheDefaultSampleUsesEveryOperatorAndSurvivesARoundTrip) {
 }
 
 TEST_P(TextDialect, MutantsAreValidAndMeanTheSameOnceWritten) {
-  for (const Graph& graph : Evolved(dialect_, dialect_.versions(), 1500)) {
+  const std::vector<Graph> seeds =
+      Must(dialect_.LoadFolder(SourceFolder() / "corpus" / GetParam(), {}, nullptr));
+  for (const Graph& graph : Evolved(dialect_, dialect_.versions(), 2000, seeds)) {
     const absl::StatusOr<Graph> read = dialect_.Read(Text(graph), {});
     ASSERT_EQ(read.status(), absl::OkStatus()) << Text(graph);
     const RewriteRun unchanged = {.output = Text(graph)};
@@ -71,13 +73,6 @@ TEST_P(TextDialect, EveryTruncationIsAnErrorOrAProgram) {
   EXPECT_FALSE(dialect_.Read("", {}).ok());
 }
 
-TEST_P(TextDialect, WhatOnceTrippedTheReaderNoLongerDoes) {
-  for (const Path& file :
-       Must(ListFiles(SourceFolder() / "test/data/reader-inputs" / GetParam()))) {
-    EXPECT_EQ(CheckReader(dialect_, Must(ReadFile(file))), absl::OkStatus()) << file;
-  }
-}
-
 TEST_P(TextDialect, TheSeedsLoad) {
   const std::vector<Path> seeds = Must(ListFiles(SourceFolder() / "corpus" / GetParam()));
   EXPECT_GE(seeds.size(), 20);
@@ -86,6 +81,15 @@ TEST_P(TextDialect, TheSeedsLoad) {
 
 INSTANTIATE_TEST_SUITE_P(, TextDialect, testing::Values("hlo", "mir", "tosa"),
                          [](const auto& info) { return info.param; });
+
+TEST(Readers, TakeWhatOnceTrippedThem) {
+  for (const Dialect* dialect : AllDialects()) {
+    for (const Path& file : Must(ListFiles(SourceFolder() / "test/data/reader-inputs" /
+                                           std::string(dialect->name())))) {
+      EXPECT_EQ(CheckReader(*dialect, Must(ReadFile(file))), absl::OkStatus()) << file;
+    }
+  }
+}
 
 class Reference : public ScratchTest, public testing::WithParamInterface<const char*> {
  protected:

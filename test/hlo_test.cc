@@ -7,6 +7,7 @@
 #include "graph/interpreter.h"
 #include "graph/reshaping.h"
 #include "graph/verifier.h"
+#include "oracle/rewrite_oracle.h"
 #include "rewriters/hlo_norm_fusion.h"
 #include "rewriters/hlo_norm_fusion/pass.h"
 #include "support/programs.h"
@@ -71,6 +72,31 @@ ENTRY %main.8 (Arg_0.1: f32[2,2]) -> f32[2] {
 )",
                         {}));
   EXPECT_EQ(Results(graph), "3, 7");
+}
+
+TEST(Hlo, TheWritersOwnNamesAvoidTheModules) {
+  const Graph graph = Must(HloDialect().Read(R"(ENTRY e {
+  rwfuzz.outputs = f32[] parameter(0)
+  t = (f32[], f32[]) tuple(rwfuzz.outputs, rwfuzz.outputs)
+  rwfuzz.tuple.0 = f32[] get-tuple-element(t), index=0
+  n = f32[] negate(rwfuzz.tuple.0)
+  ROOT all = (f32[], f32[]) tuple(rwfuzz.tuple.0, n)
+})",
+                                             {}));
+  EXPECT_EQ(HloDialect().Read(HloDialect().Print(graph), {}).status(), absl::OkStatus());
+}
+
+TEST(Hlo, AChangeInACalledComputationIsNoPass) {
+  const std::string module =
+      "c { a = f32[] parameter(0) ROOT t = f32[] tanh(a) }\nENTRY e { x = f32[] parameter(0) ROOT "
+      "f = f32[] call(x), to_apply=c }";
+  const auto ruling = [&](const std::string& output) {
+    return Name(
+        JudgeRewrite(HloDialect(), Must(HloDialect().Read(module, {})), {.output = output}, {}, 1)
+            .verdict.ruling);
+  };
+  EXPECT_EQ(ruling(module), "pass");
+  EXPECT_EQ(ruling(absl::StrReplaceAll(module, {{"tanh", "sine"}})), "inconclusive");
 }
 
 // The outputs are y and the gradients of the first three inputs. The fourth input is y's gradient.

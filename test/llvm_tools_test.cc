@@ -151,6 +151,21 @@ TEST_F(LlvmTools, AHangIsFoundBesideAnUnknownInstruction) {
   EXPECT_EQ(Outcome("llc-22", file), "inconclusive");
 }
 
+TEST_F(LlvmTools, SeveralFunctionsAsLlcPrintsThemGiveNoFinding) {
+  const Path source = WriteScratch("two.ll",
+                                   "define i32 @f(i32 %a) {\n  ret i32 %a\n}\ndefine internal i32 "
+                                   "@g(i32 %a) {\n  %b = add i32 %a, 17\n  ret i32 %b\n}\n");
+  for (const std::string llc : {"llc-19", "llc-22"}) {
+    for (const std::string cpu : {"gfx900", "gfx1100"}) {
+      ASSERT_EQ(Execute({llc, "-mtriple=amdgcn", "-mcpu=" + cpu, "-stop-after=finalize-isel",
+                         source, "-o", Scratch("two.mir")})
+                    .status,
+                0);
+      EXPECT_EQ(Outcome(llc, Scratch("two.mir")), "inconclusive") << llc << " " << cpu;
+    }
+  }
+}
+
 TEST_F(LlvmTools, ACampaignFindsFaultsWithARunLineAndAReport) {
   for (const std::string target : {"llc", "mlir-opt"}) {
     ASSERT_EQ(Rwfuzz({"run", target, "--tool", target + "-19", "--empty-corpus", "--seed", "1",

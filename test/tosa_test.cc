@@ -4,6 +4,7 @@
 #include "absl/strings/str_replace.h"
 #include "dialects/tosa/dialect.h"
 #include "graph/fingerprint.h"
+#include "oracle/rewrite_oracle.h"
 #include "rewriters/tosa_index_hardening.h"
 #include "rewriters/tosa_index_hardening/pass.h"
 #include "support/programs.h"
@@ -61,6 +62,23 @@ TEST(Tosa, KeepsUnknownOperationsAndReadsEachFunction) {
   EXPECT_EQ(Results(Tosa(functions[1])), "opaque");
   EXPECT_THAT(TosaDialect().Print(Tosa(functions[1])),
               HasSubstr("%y = math.erf %x : tensor<2xf32>"));
+}
+
+TEST(Tosa, AChangeInAnOpaqueOperationOrItsResourceIsNoPass) {
+  const std::string file = R"(func.func @f() -> tensor<1xf32> {
+  %c = "tosa.const"() <{values = dense_resource<w> : tensor<1xf32>}> : () -> tensor<1xf32>
+  %y = "my.scale"(%c) {factor = 2} : (tensor<1xf32>) -> tensor<1xf32>
+  return %y : tensor<1xf32>
+}
+{-# dialect_resources: { builtin: { w: "0x040000000000803F" } } #-})";
+  const auto ruling = [&](const char* from, const char* to) {
+    return Name(JudgeRewrite(TosaDialect(), Tosa(file),
+                             {.output = absl::StrReplaceAll(file, {{from, to}})}, {}, 1)
+                    .verdict.ruling);
+  };
+  EXPECT_EQ(ruling("%c", "%renamed"), "pass");
+  EXPECT_EQ(ruling("factor = 2", "factor = 3"), "inconclusive");
+  EXPECT_EQ(ruling("803F", "0041"), "inconclusive");
 }
 
 Rewritten Hardened(absl::string_view rows, absl::string_view index_type) {

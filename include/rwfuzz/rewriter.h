@@ -118,6 +118,9 @@ class Postcondition {
   std::function<absl::Status(const onnx::ModelProto&, const onnx::ModelProto&)> on_models_;
 };
 
+// Each optional field has an initializer, or -Wextra would warn where it is left out.
+// NOLINTBEGIN(readability-redundant-member-init)
+
 // The part of a dialect that a rewriter supports. It never gets another program.
 struct Limits {
   // As the dialect spells them. Empty for all.
@@ -160,5 +163,7 @@ struct Rewriter {
   std::vector<std::string> rules = {};
   std::vector<Defect> defects = {};
 };
+
+// NOLINTEND(readability-redundant-member-init)
 
 }  // namespace rwfuzz

@@ -22,6 +22,7 @@ namespace {
 constexpr double kGraceSeconds = 15;
 // How long a job stays with one of several targets.
 constexpr double kTurnSeconds = 0.5;
+constexpr double kSecondsPerCountedRun = 0.005;
 constexpr auto kProgressInterval = std::chrono::milliseconds(200);
 constexpr double kSaveSeconds = 1;
 
@@ -79,19 +80,16 @@ class Campaign {
     return absl::OkStatus();
   }
 
-  // Takes over the known findings, and sees which of all the earlier ones still reproduce.
+  // Sees which of the target's earlier findings still reproduce.
   absl::Status Recall(const std::string& name, Target& target) {
-    const auto is_own = [&](const Finding& finding) {
-      return finding.target == name && finding.defect == options_.target_options.defect &&
-             Concerns(finding, target);
-    };
-    for (const FindingRecord& record : known_.findings) {
-      if (is_own(record.finding)) RWFUZZ_RETURN_IF_ERROR(store_->Remember(options_.known, record));
-    }
     for (const FindingRecord& record : store_->Snapshot().findings) {
-      if (record.finding.target != name) continue;
-      if (is_own(record.finding)) RWFUZZ_RETURN_IF_ERROR(Recheck(target, record, *store_));
-      if (!is_own(record.finding)) foreign_.insert(record.finding.Id());
+      const Finding& finding = record.finding;
+      if (finding.target != name) continue;
+      const bool is_own =
+          finding.defect == options_.target_options.defect && Concerns(finding, target);
+      RWFUZZ_ASSIGN_OR_RETURN(const bool rechecked,
+                              is_own ? Recheck(target, record, *store_, Warner()) : false);
+      if (!rechecked) foreign_.insert(finding.Id());
     }
     return absl::OkStatus();
   }
@@ -134,8 +132,9 @@ class Campaign {
     for (const Path& folder : {options_.corpus, options_.motifs}) {
       if (!folder.empty()) RWFUZZ_RETURN_IF_ERROR(ListFiles(folder).status());
     }
+    Summary known;
     if (!options_.known.empty()) {
-      RWFUZZ_ASSIGN_OR_RETURN(known_, ReadExistingCampaign(options_.known));
+      RWFUZZ_ASSIGN_OR_RETURN(known, ReadExistingCampaign(options_.known));
     }
     std::vector<std::unique_ptr<Target>> targets;
     for (const std::string& name : options_.targets) {
@@ -149,6 +148,8 @@ class Campaign {
       }
     }
     RWFUZZ_ASSIGN_OR_RETURN(store_, Store::Open(options_.out));
+    for (const FindingRecord& record : known.findings)
+      RWFUZZ_RETURN_IF_ERROR(store_->Remember(options_.known, record));
     for (size_t i = 0; i < targets.size(); ++i) {
       const size_t job = i % jobs_.size();
       if (job == 0)
@@ -178,7 +179,9 @@ class Campaign {
       if (count == 0) break;
       const Stopwatch step;
       status = searches[turn].Step(count, earlier_seconds_ + clock_.Seconds());
-      spent[turn] += step.Seconds();
+      // With --runs the turns go by executions, so that a seed repeats the whole campaign.
+      spent[turn] +=
+          options_.runs ? static_cast<double>(count) * kSecondsPerCountedRun : step.Seconds();
       const auto neglected = std::ranges::min_element(spent);
       if (spent[turn] > *neglected + kTurnSeconds) turn = neglected - spent.begin();
     }
@@ -241,7 +244,7 @@ class Campaign {
 
   const CampaignOptions& options_;
   const CampaignHooks& hooks_;
-  Summary known_;
+
   std::vector<std::string> names_;  // By target.
   std::unique_ptr<Store> store_;
   std::vector<std::unique_ptr<SharedSearch>> shared_;  // By target.
@@ -257,7 +260,7 @@ class Campaign {
   std::mutex mutex_;  // Guards what follows, and the hooks.
   std::condition_variable job_ended_;
   int running_jobs_ = 0;
-  // Earlier findings of these targets under another defect, dialect or passes.
+  // Earlier findings of these targets that this run cannot judge, such as those of another defect.
   std::set<std::string> foreign_;
   absl::Status status_;
 };

@@ -76,6 +76,11 @@ absl::Status JoinCorpora(absl::Span<const Shard> shards, const Store& store) {
   return absl::OkStatus();
 }
 
+// A user may have put programs of their own into the folder.
+bool IsOurs(const Path& file) {
+  return file.filename() == CorpusFileName(ReadFile(file).value_or(""), file.extension().string());
+}
+
 // A file that does not load stays: it may be for another version of the target. Returns the
 // features that remain.
 absl::StatusOr<int64_t> PruneCorpus(Target& target, const Path& folder) {
@@ -84,7 +89,7 @@ absl::StatusOr<int64_t> PruneCorpus(Target& target, const Path& folder) {
   for (const Path& file : files) {
     absl::StatusOr<std::vector<Graph>> functions =
         target.dialect().Load(file, target.chosen_version());
-    if (functions.ok() && functions->size() == 1)
+    if (functions.ok() && functions->size() == 1 && IsOurs(file))
       programs.emplace_back(file, std::move(functions->front()));
   }
   std::ranges::sort(programs, {}, [](const auto& program) {

@@ -52,17 +52,25 @@ bool Concerns(const Finding& finding, const Target& target) {
          Path(finding.program).extension().native() == target.dialect().extension();
 }
 
-absl::Status Recheck(Target& target, const FindingRecord& record, Store& store) {
+absl::StatusOr<bool> Recheck(Target& target, const FindingRecord& record, Store& store,
+                             const Warning& warn) {
   bool fails = false;
+  bool ran_all = true;
   for (size_t index = 0; index < record.outlines.size() && !fails; ++index) {
     const Path folder = store.folder() / record.VariantFolder(index);
     RWFUZZ_ASSIGN_OR_RETURN(const Finding finding, ReadFinding(folder));
-    RWFUZZ_ASSIGN_OR_RETURN(const Graph graph, LoadReproducer(target, folder, finding));
-    RWFUZZ_ASSIGN_OR_RETURN(fails, StillFails(target, graph, finding.kind));
+    const absl::StatusOr<Graph> graph = LoadReproducer(target, folder, finding);
+    if (!graph.ok()) warn(absl::StrCat("skipping ", graph.status().message()));
+    if (!graph.ok() || !target.vocabulary().CheckLimits(*graph).ok()) {
+      ran_all = false;
+      continue;
+    }
+    RWFUZZ_ASSIGN_OR_RETURN(fails, StillFails(target, *graph, finding.kind));
   }
+  if (!fails && !ran_all) return false;
   store.UpdateRecord(record.finding.Id(),
                      [&](FindingRecord& stored) { stored.reproduces = fails; });
-  return absl::OkStatus();
+  return true;
 }
 
 absl::StatusOr<Target*> Replayer::TargetFor(const Finding& finding, const std::string& defect) {

@@ -9,8 +9,10 @@ namespace rwfuzz {
 // Whether a finding was made with the dialect and the passes that `target` has.
 bool Concerns(const Finding& finding, const Target& target);
 
-// Marks whether any of the record's reproducers still shows a finding.
-absl::Status Recheck(Target& target, const FindingRecord& record, Store& store);
+// Marks whether any of the record's reproducers still shows a finding. Returns false, and leaves
+// the mark, if that depends on one that is damaged or beyond the target's limits.
+absl::StatusOr<bool> Recheck(Target& target, const FindingRecord& record, Store& store,
+                             const Warning& warn);
 
 struct ReplayOutcome {
   enum class Result : uint8_t { kAsExpected, kUnexpected, kSkipped };

@@ -127,7 +127,11 @@ absl::Status Triage::Investigate(Target& target, const std::string& key, Failure
     // What the short watchdog cut off may go on to fail in another way.
     const bool same_kind = confirmation.verdict.kind == reduced.verdict.kind ||
                            reduced.verdict.kind == FaultKind::kHang;
-    if (!confirmation.verdict.is_finding() || !same_kind) {
+    const bool loads =
+        target.dialect()
+            .Read(target.Reproducer(reduced.graph), {.version = target.chosen_version()})
+            .ok();
+    if (!confirmation.verdict.is_finding() || !same_kind || !loads) {
       store_.UpdateStats(options_.target, [](TargetStats& stats) { ++stats.unconfirmed; });
       return absl::OkStatus();
     }

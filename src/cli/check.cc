@@ -41,8 +41,7 @@ Result Check(const CheckOptions& options) {
                           OpenTarget(options.target, options.target_options));
   Exit exit = Exit::kClean;
   for (const std::string& file : options.files) {
-    const absl::StatusOr<std::vector<Graph>> functions =
-        target->dialect().Load(file, target->chosen_version());
+    const absl::StatusOr<std::vector<Graph>> functions = LoadFor(*target, file);
     Verdict verdict;
     if (functions.ok()) {
       RWFUZZ_ASSIGN_OR_RETURN(verdict, Examine(*target, *functions));

@@ -11,8 +11,7 @@ namespace rwfuzz::cli {
 namespace {
 
 absl::StatusOr<Failure> LoadFailure(Target& target, const Path& file) {
-  RWFUZZ_ASSIGN_OR_RETURN(std::vector<Graph> functions,
-                          target.dialect().Load(file, target.chosen_version()));
+  RWFUZZ_ASSIGN_OR_RETURN(std::vector<Graph> functions, LoadFor(target, file));
   Graph graph;
   Trial trial;
   for (size_t i = 0; i < functions.size() && !trial.verdict.is_finding(); ++i) {

@@ -31,6 +31,9 @@ absl::StatusOr<std::unique_ptr<Target>> OpenTarget(absl::string_view target,
 // Its name and its defects. For a fuzzer, all that it declares.
 absl::StatusOr<Rewriter> DescribeTarget(absl::string_view target, const TargetOptions& options);
 
+// The functions of a file. One of another dialect is named as such.
+absl::StatusOr<std::vector<Graph>> LoadFor(const Target& target, const Path& file);
+
 // The dialect whose programs are named as `file` is.
 absl::StatusOr<const Dialect*> DialectOfFile(const Path& file);
 

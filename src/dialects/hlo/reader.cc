@@ -6,6 +6,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "dialects/hlo/attributes.h"
@@ -30,6 +31,7 @@ class EntryReader {
 
   absl::Status Run() {
     const std::vector<InstructionText>& instructions = module_.entry.instructions;
+    HashComputations();
     std::vector<std::vector<absl::string_view>> operands;
     for (const InstructionText& instruction : instructions) {
       graph_.Reserve(instruction.name);
@@ -94,7 +96,7 @@ class EntryReader {
       RWFUZZ_ASSIGN_OR_RETURN(node.operands.emplace_back().value, Find(name));
     }
     const size_t old_values = graph_.values.size();
-    const absl::Status status = AddKnown(instruction, type, node);
+    absl::Status status = AddKnown(instruction, type, node);
     if (!absl::IsUnimplemented(status)) return status;
     graph_.values.resize(old_values);
     AddOpaque(instruction, type, std::move(node));
@@ -194,12 +196,41 @@ class EntryReader {
     return absl::OkStatus();
   }
 
+  // A hash of the computations that `text` names. Zero if it names none.
+  uint64_t CalleesIn(absl::string_view text) const {
+    uint64_t callees = 0;
+    for (const absl::string_view word :
+         absl::StrSplit(text, absl::ByAnyChar("%=,{}() \t\r\n"), absl::SkipEmpty())) {
+      if (const auto found = computations_.find(word); found != computations_.end())
+        callees = StableHash(callees, found->second);
+    }
+    return callees;
+  }
+
+  // A computation comes after those that it calls.
+  void HashComputations() {
+    for (const ComputationText& computation : module_.others) {
+      Hasher hasher;
+      for (const InstructionText& instruction : computation.instructions) {
+        hasher.Add(instruction.name)
+            .Add(instruction.shape)
+            .Add(instruction.opcode)
+            .Add(instruction.arguments)
+            .Add(instruction.is_root ? 1 : 0);
+        for (const auto& [key, value] : instruction.attributes)
+          hasher.Add(key).Add(value).Add(CalleesIn(value));
+      }
+      computations_.emplace(computation.name, hasher.value());
+    }
+  }
+
   void MakeOpaque(Node& node, absl::string_view opcode, absl::string_view text,
                   absl::string_view shape) {
+    const uint64_t callees = CalleesIn(text);
     const bool random = absl::StartsWith(opcode, "rng") || absl::StrContains(text, "...");
     node.op = nullptr;
-    node.opaque =
-        std::make_shared<Opaque>(Opaque{std::string(opcode), StableHash(text, shape), random});
+    node.opaque = std::make_shared<Opaque>(
+        Opaque{std::string(opcode), StableHash(text, shape, callees), random, callees != 0});
     node.native = Keep(text);
     graph_[node.results[0]].opaque = true;
     graph_[node.results[0]].declaration = Keep(shape);
@@ -234,6 +265,7 @@ class EntryReader {
 
   const ModuleText& module_;
   Graph& graph_;
+  absl::flat_hash_map<absl::string_view, uint64_t> computations_;
   absl::flat_hash_set<absl::string_view> used_;
   // Read by more than get-tuple-element.
   absl::flat_hash_set<absl::string_view> used_whole_;

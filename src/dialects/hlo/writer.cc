@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "dialects/hlo/attributes.h"
@@ -12,6 +13,8 @@
 
 namespace rwfuzz::hlo {
 namespace {
+
+constexpr char kOutputsName[] = "rwfuzz.outputs";
 
 std::string ShapeOf(const Value& value) {
   return value.declaration && (value.opaque || !value.type.known()) ? *value.declaration
@@ -37,6 +40,9 @@ class ModuleWriter {
     if (graph.native && std::ranges::count(graph.nodes, nullptr, &Node::op) > 0)
       computations_ = *graph.native;
     for (const ValueId id : graph.inputs) Line(id, absl::StrCat("parameter(", parameters_++, ")"));
+    for (const Value& value : graph.values) {
+      if (absl::StartsWith(value.name, "rwfuzz.")) taken_.insert(value.name);
+    }
     uses_ = UseCounts(graph);
     for (const ValueId id : graph.outputs) ++uses_[id];
     written_.assign(graph.values.size(), false);
@@ -50,14 +56,26 @@ class ModuleWriter {
 
   std::string Finish() && {
     if (root_ == kAbsent) {
-      absl::StrAppend(&body_, "  ROOT %rwfuzz.outputs = (", absl::StrJoin(output_shapes_, ", "),
-                      ") tuple(", absl::StrJoin(output_names_, ", "), ")\n");
+      absl::StrAppend(
+          &body_, "  ROOT ",
+          taken_.contains(kOutputsName) ? Unused(kOutputsName) : absl::StrCat("%", kOutputsName),
+          " = (", absl::StrJoin(output_shapes_, ", "), ") tuple(",
+          absl::StrJoin(output_names_, ", "), ")\n");
     }
     return absl::StrCat("HloModule m\n", computations_, "ENTRY %rwfuzz.main {\n", body_, "}\n");
   }
 
  private:
   std::string NameOf(ValueId id) const { return absl::StrCat("%", prefix_, (*graph_)[id].name); }
+
+  // A module that was written here and read back has such names already.
+  std::string Unused(absl::string_view stem) {
+    std::string name;
+    do {
+      name = absl::StrCat(stem, next_number_++);
+    } while (taken_.contains(name));
+    return "%" + name;
+  }
 
   void Line(ValueId id, absl::string_view computation) {
     absl::StrAppend(&body_, id == root_ ? "  ROOT " : "  ", NameOf(id), " = ",
@@ -94,7 +112,7 @@ class ModuleWriter {
                                           ? ShapeOf((*graph_)[node.results[i]])
                                           : shapes.front());
     }
-    const std::string name = absl::StrCat("%rwfuzz.tuple.", tuples_++);
+    const std::string name = Unused("rwfuzz.tuple.");
     absl::StrAppend(&body_, "  ", name, " = (", absl::StrJoin(shapes, ", "), ") ", computation,
                     "\n");
     for (size_t i = 0; i < node.results.size(); ++i) {
@@ -125,7 +143,8 @@ class ModuleWriter {
   std::string computations_;
   std::string body_;
   int parameters_ = 0;
-  int tuples_ = 0;
+  int next_number_ = 0;
+  absl::flat_hash_set<std::string> taken_;
   std::vector<std::string> output_shapes_;
   std::vector<std::string> output_names_;
   // Of the graph that is being added.

@@ -1,6 +1,7 @@
 #include "dialects/mir/decoding.h"
 
 #include "absl/strings/match.h"
+#include "absl/strings/strip.h"
 
 namespace rwfuzz::mir {
 namespace {

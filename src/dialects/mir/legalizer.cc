@@ -27,10 +27,8 @@ class Legalizer {
       graph_.nodes.push_back(node);
       if (node.op != nullptr) ForEachResult(node, [&](ValueId id) { Define(id); });
     }
-    for (size_t i = 0, count = graph_.outputs.size(); i < count; ++i) {
-      const ValueId output = graph_.outputs[i];
-      if (!graph_[output].hidden && stand_ins_[output] != kAbsent)
-        graph_.outputs[i] = stand_ins_[output];
+    for (ValueId& output : graph_.outputs) {
+      if (!graph_[output].hidden && stand_ins_[output] != kAbsent) output = stand_ins_[output];
     }
   }
 

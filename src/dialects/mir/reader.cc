@@ -312,10 +312,10 @@ absl::StatusOr<Graph> ReadProgram(absl::string_view program, const ReadOptions& 
     graph.next_number = options.original->next_number;
   } else {
     graph.version =
-        options.version ? *options.version : FindCpu(CpuOfRunLine(program)).value_or(kDefaultCpu);
+        options.version ? *options.version : FindCpu(CpuNamedIn(program)).value_or(kDefaultCpu);
     graph.native = Frame::Around(function).Pack();
   }
-  const absl::Status status = ReadBody(function, options, graph);
+  absl::Status status = ReadBody(function, options, graph);
   if (!status.ok() && options.original != nullptr) return status;
   if (!status.ok())
     return Within(absl::StrCat("function '", function.name, "' for ", CpuAt(graph.version).name),

@@ -3,6 +3,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/text.h"
@@ -194,6 +195,28 @@ Documents CutDocuments(View file) {
   return documents;
 }
 
+// llc makes an empty machine function of each definition that has none, and some passes crash on
+// those. It leaves alone one that is available_externally.
+std::string ModuleForOnly(View module, View function) {
+  const size_t key =
+      absl::StartsWith(function, "name") ? 0 : std::min(function.find("\nname"), function.size());
+  View name = function.substr(std::min(function.find(':', key), function.size() - 1) + 1);
+  name = Trimmed(name.substr(0, std::min(name.find('\n'), name.find(" #"))));
+  if (name.size() >= 2 && absl::StrContains("'\"", name.front()))
+    name = name.substr(1, name.size() - 2);
+  return absl::StrJoin(absl::StrSplit(module, '\n'), "\n", [&](std::string* out, View line) {
+    View rest = absl::StripLeadingAsciiWhitespace(line);
+    const View indent = line.substr(0, line.size() - rest.size());
+    const bool own = absl::StrContains(line, absl::StrCat("@", name, "(")) ||
+                     absl::StrContains(line, absl::StrCat("@\"", name, "\"("));
+    if (own || !absl::ConsumePrefix(&rest, "define ")) return absl::StrAppend(out, line);
+    for (const View linkage : {"private ", "internal ", "external ", "weak ", "weak_odr ",
+                               "linkonce ", "linkonce_odr ", "available_externally "})
+      absl::ConsumePrefix(&rest, linkage);
+    absl::StrAppend(out, indent, "define available_externally ", rest);
+  });
+}
+
 }  // namespace
 
 std::vector<View> FunctionDocuments(View file) { return CutDocuments(file).functions; }
@@ -204,7 +227,8 @@ std::vector<std::string> SplitFunctions(View file) {
   std::vector<std::string> files;
   files.reserve(documents.functions.size());
   for (const View function : documents.functions)
-    files.push_back(absl::StrCat(documents.comments, documents.module, function));
+    files.push_back(
+        absl::StrCat(documents.comments, ModuleForOnly(documents.module, function), function));
   return files;
 }
 
@@ -243,8 +267,11 @@ absl::StatusOr<FunctionText> ParseFunction(View file) {
   return function;
 }
 
-View CpuOfRunLine(View file) {
-  const View comments = CutDocuments(file).comments;
+View CpuNamedIn(View file) {
+  const Documents documents = CutDocuments(file);
+  // In llc too, the attribute wins over the flag.
+  if (const View cpu = ValueOf(documents.module, R"("target-cpu"=")"); !cpu.empty()) return cpu;
+  const View comments = documents.comments;
   const size_t run = comments.find("RUN:");
   return run == View::npos
              ? ""

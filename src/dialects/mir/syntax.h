@@ -61,8 +61,8 @@ std::vector<std::string> SplitFunctions(absl::string_view file);
 std::vector<absl::string_view> FunctionDocuments(absl::string_view file);
 // The first function.
 absl::StatusOr<FunctionText> ParseFunction(absl::string_view file);
-// The -mcpu of the first RUN line, or nothing.
-absl::string_view CpuOfRunLine(absl::string_view file);
+// The module's target-cpu, or the -mcpu of the first RUN line, or nothing.
+absl::string_view CpuNamedIn(absl::string_view file);
 
 // Calls `visit` with each virtual register in `text`, such as "%12".
 void ForEachVirtualRegister(absl::string_view text,

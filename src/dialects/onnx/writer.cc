@@ -84,7 +84,10 @@ void WriteModel(const Graph& graph, StoredInputs stored, onnx::ModelProto& model
     EncodeTensor(value.data, initializer);
     initializer.set_name(value.name);
     // Before IR 4, every initializer was also an input.
-    if (!listed[id] && model.ir_version() < 4) model.set_ir_version(4);
+    if (listed[id] || model.ir_version() >= 4) continue;
+    model.set_ir_version(4);
+    // Nor did a model before IR 3 name its opset.
+    if (model.opset_import().empty()) model.add_opset_import()->set_version(graph.version);
   }
   AddMetadata(graph, stored, model);
 }

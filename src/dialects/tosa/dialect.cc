@@ -28,7 +28,8 @@ class Tosa final : public Dialect {
   }
   absl::string_view trivial_program() const override {
     return R"(func.func @f(%x: tensor<2xf32>) -> tensor<2xf32> {
-  %y = tosa.abs %x : (tensor<2xf32>) -> tensor<2xf32>
+  %c = "tosa.const"() <{values = dense<2.0> : tensor<2xf32>}> : () -> tensor<2xf32>
+  %y = tosa.add %x, %c : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
   return %y : tensor<2xf32>
 })";
   }

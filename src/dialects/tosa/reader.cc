@@ -20,6 +20,35 @@ namespace {
 
 using View = absl::string_view;
 
+// Of an operation's text, whatever its values are called.
+uint64_t MeaningOf(View text) {
+  Hasher hasher;
+  ForEachValueName(text, [&, whole = text](View name) {
+    if (name.empty() || name.data() < text.data()) return;
+    hasher.Add(text.substr(0, name.data() - text.data()));
+    text = whole.substr(name.data() + name.size() - whole.data());
+  });
+  return hasher.Add(text).value();
+}
+
+// A callee, an alias or a resource lies outside the operation that names it.
+void AddSurroundingsToMeanings(const FileText& file, Graph& graph) {
+  uint64_t surroundings = 0;
+  for (const absl::Span<const View> parts :
+       {absl::MakeConstSpan(file.aliases), absl::MakeConstSpan(file.others),
+        absl::MakeConstSpan(file.functions).subspan(1)}) {
+    for (const View part : parts) surroundings += StableHash(absl::StripAsciiWhitespace(part));
+  }
+  for (Node& node : graph.nodes) {
+    if (node.op != nullptr || (node.native->find_first_of("@#!") == std::string::npos &&
+                               !absl::StrContains(*node.native, "dense_resource")))
+      continue;
+    Opaque opaque = *node.opaque;
+    opaque.meaning += surroundings;
+    node.opaque = std::make_shared<Opaque>(std::move(opaque));
+  }
+}
+
 class FunctionReader {
  public:
   // The operations with these results stay opaque.
@@ -31,7 +60,8 @@ class FunctionReader {
     for (const auto& [name, type] : function.arguments)
       RWFUZZ_RETURN_IF_ERROR(AddArgument(name, type));
     for (const OperationText& operation : function.operations) {
-      for (const std::string& name : operation.results) graph_.Reserve(name);
+      // A region has names of its own.
+      ForEachValueName(operation.text, [&](View name) { graph_.Reserve(name); });
     }
     for (const OperationText& operation :
          absl::MakeSpan(function.operations).first(function.operations.size() - 1)) {
@@ -193,8 +223,7 @@ class FunctionReader {
     ForEachResult(node, [&](ValueId id) { graph_[id].opaque = true; });
     node.op = nullptr;
     // Its text depends on the names of its operands, as a region would.
-    node.opaque =
-        std::make_shared<Opaque>(Opaque{std::string(name), StableHash(name), false, true});
+    node.opaque = std::make_shared<Opaque>(Opaque{std::string(name), MeaningOf(text), false, true});
     node.native = std::make_shared<std::string>(text);
   }
 
@@ -309,6 +338,8 @@ Native Surroundings(const FileText& file, View name) {
 }  // namespace
 
 absl::StatusOr<Graph> ReadFunction(View program, const ReadOptions& options) {
+  if (absl::StartsWith(program, "ML\xefR"))
+    return Invalid("it is MLIR bytecode, which mlir-opt can print as text");
   if (absl::StrContains(program, '\0')) return Invalid("it is no MLIR text");
   RWFUZZ_ASSIGN_OR_RETURN(const FileText file, CutFile(program));
   RWFUZZ_ASSIGN_OR_RETURN(const FunctionText function,
@@ -316,6 +347,7 @@ absl::StatusOr<Graph> ReadFunction(View program, const ReadOptions& options) {
   RWFUZZ_ASSIGN_OR_RETURN(const Notes notes, Notes::Read(program, "//"));
   RWFUZZ_ASSIGN_OR_RETURN(Graph graph, ReadBody(function, notes, options.original));
   for (Node& node : graph.nodes) node.Erase(kDeclaredAttribute);
+  AddSurroundingsToMeanings(file, graph);
   if (std::ranges::count(graph.nodes, nullptr, &Node::op) > 0)
     graph.native = Surroundings(file, function.name);
   if (options.original != nullptr) {

@@ -199,7 +199,7 @@ absl::StatusOr<std::string> Rewrite(absl::string_view program, Pool& pool,
   RWFUZZ_ASSIGN_OR_RETURN(const mir::FunctionText text, mir::ParseFunction(program));
   Function function(pool);
   RWFUZZ_RETURN_IF_ERROR(Build(text, function));
-  Folder(function, mir::CpuAt(mir::FindCpu(mir::CpuOfRunLine(program)).value_or(mir::kDefaultCpu)),
+  Folder(function, mir::CpuAt(mir::FindCpu(mir::CpuNamedIn(program)).value_or(mir::kDefaultCpu)),
          context)
       .Run();
   return Print(program, text, function);

@@ -40,7 +40,10 @@ Verdict RejectionOf(const Death& end) {
     return Fault(
         FaultKind::kRejected,
         absl::StrCat("it exits with status ", WEXITSTATUS(end.wait_status), " and no message"));
-  Verdict verdict = Fault(FaultKind::kRejected, lines.back());
+  // A compiler follows its error with notes and the source line.
+  const auto error = std::ranges::find_if(
+      lines, [](absl::string_view line) { return absl::StrContains(line, "error: "); });
+  Verdict verdict = Fault(FaultKind::kRejected, error != lines.end() ? *error : lines.back());
   if (lines.size() > kTellingLines) lines.erase(lines.begin(), lines.end() - kTellingLines);
   verdict.symptom = absl::StrJoin(lines, " / ", [](std::string* out, absl::string_view line) {
     *out += NormalizeMessage(line);

@@ -83,6 +83,8 @@ class CommandTarget final : public Target {
       reason = absl::StrCat("its output is invalid: ", readable.message());
     }
     if (reason.empty()) return absl::OkStatus();
+    if (dialect().name() == "tosa" && !terms_.version)
+      reason += " (for MLIR before 21, add --mlir-version 19)";
     const std::string& log = launch.end.log;
     const std::string last_words = OneLine(
         log.substr(log.size() - std::min(log.size(), kShownOutputBytes)), kShownOutputBytes);

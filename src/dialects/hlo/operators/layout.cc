@@ -89,6 +89,45 @@ Operator TupleRow() {
               }};
 }
 
+Operator TransposeRow() {
+  return {.name = "transpose",
+          .operands = {kShared},
+          .types = kAnyType,
+          .attributes = {kDimensions},
+          .role = Role::kTranspose,
+          .infer = [](const NodeView& view) { return TransposedType(view, kDimensions.name); },
+          .draw =
+              [](Draft& draft) {
+                Ints axes = Iota(draft.Take({}).rank());
+                draft.random().Shuffle(axes);
+                draft.Set(kDimensions.name, axes);
+              },
+          .eval =
+              [](Evaluation& run) {
+                kernels::Transpose(run.operand(0), List(run, kDimensions.name), run.result());
+              },
+          .weight = 2};
+}
+
+Operator ReverseRow() {
+  return {
+      .name = "reverse",
+      .operands = {kShared},
+      .types = kAnyType,
+      .attributes = {kDimensions},
+      .infer = [](const NodeView& view) -> absl::StatusOr<ResultTypes> {
+        RWFUZZ_RETURN_IF_ERROR(CheckAxes(List(view, kDimensions.name), view.rank(0)));
+        return ResultTypes{view.type(0)};
+      },
+      .draw =
+          [](Draft& draft) { draft.Set(kDimensions.name, SomeAxes(draft, draft.Take({}).rank())); },
+      .eval =
+          [](Evaluation& run) {
+            kernels::Reverse(run.operand(0), List(run, kDimensions.name), run.result());
+          },
+      .weight = 2};
+}
+
 }  // namespace
 
 Rows LayoutRows() {
@@ -122,40 +161,8 @@ Rows LayoutRows() {
            },
        .eval = [](Evaluation& run) { kernels::Reshape(run.operand(0), run.result()); },
        .weight = 3},
-      {.name = "transpose",
-       .operands = {kShared},
-       .types = kAnyType,
-       .attributes = {kDimensions},
-       .role = Role::kTranspose,
-       .infer = [](const NodeView& view) { return TransposedType(view, kDimensions.name); },
-       .draw =
-           [](Draft& draft) {
-             Ints axes = Iota(draft.Take({}).rank());
-             draft.random().Shuffle(axes);
-             draft.Set(kDimensions.name, axes);
-           },
-       .eval =
-           [](Evaluation& run) {
-             kernels::Transpose(run.operand(0), List(run, kDimensions.name), run.result());
-           },
-       .weight = 2},
-      {.name = "reverse",
-       .operands = {kShared},
-       .types = kAnyType,
-       .attributes = {kDimensions},
-       .infer = [](const NodeView& view) -> absl::StatusOr<ResultTypes> {
-         RWFUZZ_RETURN_IF_ERROR(CheckAxes(List(view, kDimensions.name), view.rank(0)));
-         return ResultTypes{view.type(0)};
-       },
-       .draw =
-           [](Draft& draft) {
-             draft.Set(kDimensions.name, SomeAxes(draft, draft.Take({}).rank()));
-           },
-       .eval =
-           [](Evaluation& run) {
-             kernels::Reverse(run.operand(0), List(run, kDimensions.name), run.result());
-           },
-       .weight = 2},
+      TransposeRow(),
+      ReverseRow(),
       {.name = "concatenate",
        .operands = {OneOrMore(kShared)},
        .types = kAnyType,

@@ -95,6 +95,65 @@ Operator IdentityRow(absl::string_view name, double weight) {
           .weight = weight};
 }
 
+Operator TransposeRow() {
+  return {.name = "tosa.transpose",
+          .operands = {kShared},
+          .types = kTypes,
+          .attributes = {ListOf("perms")},
+          .role = Role::kTranspose,
+          .infer = [](const NodeView& view) { return TransposedType(view, "perms"); },
+          .draw =
+              [](Draft& draft) {
+                Ints axes = Iota(TakeTensor(draft, {}, 1).rank());
+                draft.random().Shuffle(axes);
+                draft.Set("perms", axes);
+              },
+          .eval =
+              [](Evaluation& run) {
+                kernels::Transpose(run.operand(0), List(run, "perms"), run.result());
+              },
+          .weight = 3};
+}
+
+Operator ReverseRow() {
+  return {
+      .name = "tosa.reverse",
+      .operands = {kShared},
+      .types = kTypes,
+      .attributes = {kAxis},
+      .infer = [](const NodeView& view) -> absl::StatusOr<ResultTypes> {
+        RWFUZZ_RETURN_IF_ERROR(AxisOf(view).status());
+        return ResultTypes{view.type(0)};
+      },
+      .draw =
+          [](Draft& draft) {
+            draft.Set(kAxis.name, draft.random().Between(0, TakeTensor(draft, {}, 1).rank() - 1));
+          },
+      .eval =
+          [](Evaluation& run) { kernels::Reverse(run.operand(0), {*AxisOf(run)}, run.result()); },
+      .weight = 2};
+}
+
+Operator TileRow() {
+  return {.name = "tosa.tile",
+          .operands = {kShared},
+          .types = kTypes,
+          .attributes = {ListOf("multiples")},
+          .infer = InferTile,
+          .draw =
+              [](Draft& draft) {
+                Ints multiples(TakeTensor(draft, {}, 1).rank());
+                for (int64_t& multiple : multiples) multiple = draft.random().Pick({1, 1, 1, 2, 3});
+                draft.Set("multiples", multiples);
+              },
+          .eval =
+              [](Evaluation& run) {
+                kernels::Pad(run.operand(0), Ints(run.rank(0), 0), kernels::PadMode::kWrap, {},
+                             run.result());
+              },
+          .weight = 2};
+}
+
 }  // namespace
 
 Rows LayoutRows() {
@@ -110,38 +169,8 @@ Rows LayoutRows() {
        .draw = DrawReshape,
        .eval = [](Evaluation& run) { kernels::Reshape(run.operand(0), run.result()); },
        .weight = 3},
-      {.name = "tosa.transpose",
-       .operands = {kShared},
-       .types = kTypes,
-       .attributes = {ListOf("perms")},
-       .role = Role::kTranspose,
-       .infer = [](const NodeView& view) { return TransposedType(view, "perms"); },
-       .draw =
-           [](Draft& draft) {
-             Ints axes = Iota(TakeTensor(draft, {}, 1).rank());
-             draft.random().Shuffle(axes);
-             draft.Set("perms", axes);
-           },
-       .eval =
-           [](Evaluation& run) {
-             kernels::Transpose(run.operand(0), List(run, "perms"), run.result());
-           },
-       .weight = 3},
-      {.name = "tosa.reverse",
-       .operands = {kShared},
-       .types = kTypes,
-       .attributes = {kAxis},
-       .infer = [](const NodeView& view) -> absl::StatusOr<ResultTypes> {
-         RWFUZZ_RETURN_IF_ERROR(AxisOf(view).status());
-         return ResultTypes{view.type(0)};
-       },
-       .draw =
-           [](Draft& draft) {
-             draft.Set(kAxis.name, draft.random().Between(0, TakeTensor(draft, {}, 1).rank() - 1));
-           },
-       .eval =
-           [](Evaluation& run) { kernels::Reverse(run.operand(0), {*AxisOf(run)}, run.result()); },
-       .weight = 2},
+      TransposeRow(),
+      ReverseRow(),
       {.name = "tosa.slice",
        .operands = {kShared},
        .types = kTypes,
@@ -179,23 +208,7 @@ Rows LayoutRows() {
                           run.has(1) ? run.operand(1)[0] : Element(), run.result());
            },
        .weight = 2},
-      {.name = "tosa.tile",
-       .operands = {kShared},
-       .types = kTypes,
-       .attributes = {ListOf("multiples")},
-       .infer = InferTile,
-       .draw =
-           [](Draft& draft) {
-             Ints multiples(TakeTensor(draft, {}, 1).rank());
-             for (int64_t& multiple : multiples) multiple = draft.random().Pick({1, 1, 1, 2, 3});
-             draft.Set("multiples", multiples);
-           },
-       .eval =
-           [](Evaluation& run) {
-             kernels::Pad(run.operand(0), Ints(run.rank(0), 0), kernels::PadMode::kWrap, {},
-                          run.result());
-           },
-       .weight = 2},
+      TileRow(),
   };
 }
 
