@@ -20,8 +20,9 @@ done
 
 # Each reference rewriter passes its regressions, and fails them with the defect on.
 replayed=0
-for folder in "$root"/test/regressions/*/; do
-  field() { sed -nE "s/^  \"$1\": \"(.*)\",?$/\1/p" "$folder/finding.json"; }
+for finding in "$root"/test/regressions/*/finding.json; do
+  folder=$(dirname "$finding")
+  field() { sed -nE "s/^  \"$1\": \"(.*)\",?$/\1/p" "$finding"; }
   target=$(field target)
   fuzzer=$out/${target//-/_}_fuzzer
   if [[ ! -x $fuzzer ]]; then continue; fi

@@ -26,7 +26,7 @@ void SkipLocation(Scanner& scanner) {
 View TakeType(Scanner& scanner) {
   const View start = scanner.Rest();
   if (scanner.Word("_.!").empty()) return "";
-  if (scanner.Touches('<')) scanner.Group();
+  if (scanner.Touches('<') && scanner.Group().empty()) return "";
   return scanner.Since(start);
 }
 
