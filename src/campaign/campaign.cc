@@ -22,6 +22,7 @@ namespace {
 constexpr double kGraceSeconds = 15;
 // How long a job stays with one of several targets.
 constexpr double kTurnSeconds = 0.5;
+// What an execution counts as where the clock must not matter.
 constexpr double kSecondsPerCountedRun = 0.005;
 constexpr auto kProgressInterval = std::chrono::milliseconds(200);
 constexpr double kSaveSeconds = 1;
@@ -49,10 +50,11 @@ class Campaign {
   }
 
  private:
-  absl::StatusOr<std::vector<SharedGraph>> GivenSeeds(const Target& target) const {
+  absl::StatusOr<std::vector<SharedGraph>> GivenSeeds(const std::string& name,
+                                                      const Target& target) const {
     if (options_.empty_corpus) return std::vector<SharedGraph>();
     if (options_.corpus.empty())
-      return LoadBundledSeeds(target, options_.target_options.program_folder);
+      return LoadBundledSeeds(target, name, options_.target_options.program_folder);
     RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds,
                             LoadSeeds(target, options_.corpus, Warner()));
     if (seeds.empty())
@@ -96,7 +98,7 @@ class Campaign {
 
   absl::Status Share(const std::string& name, const std::string& given_as, Target& target) {
     RWFUZZ_ASSIGN_OR_RETURN(std::vector<Motif> motifs, MotifsFor(target));
-    RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds, GivenSeeds(target));
+    RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds, GivenSeeds(name, target));
     if (IsFolder(store_->CorpusFolder(name))) {
       RWFUZZ_ASSIGN_OR_RETURN(const std::vector<SharedGraph> own,
                               LoadSeeds(target, store_->CorpusFolder(name), Warner()));

@@ -1,39 +1,63 @@
 #include "campaign/seeds.h"
 
+#include "absl/strings/match.h"
 #include "graph/verifier.h"
+#include "targets/registry.h"
 
 namespace rwfuzz {
+
+namespace {
+
+void AddThoseTaken(const Target& target, std::vector<Graph> graphs,
+                   std::vector<SharedGraph>& seeds) {
+  for (Graph& graph : graphs) {
+    if (target.vocabulary().CheckLimits(graph).ok() && target.dialect().Check(graph).ok())
+      seeds.push_back(std::make_shared<Graph>(std::move(graph)));
+  }
+}
+
+// Such seeds would draw any other search towards that rewriter's patterns.
+bool IsGrownForAnother(const Path& file, absl::string_view name) {
+  return std::ranges::any_of(AllTargets(), [&](const TargetEntry& entry) {
+    return entry.name != name && absl::StartsWith(file.filename().native(), entry.name);
+  });
+}
+
+}  // namespace
 
 absl::StatusOr<std::vector<SharedGraph>> LoadSeeds(const Target& target, const Path& folder,
                                                    const Warning& warn) {
   RWFUZZ_ASSIGN_OR_RETURN(std::vector<Graph> graphs,
                           target.dialect().LoadFolder(folder, target.chosen_version(), warn));
+  const size_t given = graphs.size();
   std::vector<SharedGraph> seeds;
-  for (Graph& graph : graphs) {
-    if (target.vocabulary().CheckLimits(graph).ok() && target.dialect().Check(graph).ok())
-      seeds.push_back(std::make_shared<Graph>(std::move(graph)));
-  }
-  if (warn && seeds.size() < graphs.size()) {
-    warn(absl::StrCat(folder.string(), ": skipping ", graphs.size() - seeds.size(), " of ",
-                      graphs.size(), " programs, which the target does not take"));
-  }
+  AddThoseTaken(target, std::move(graphs), seeds);
+  if (seeds.size() < given)
+    warn(absl::StrCat(folder.string(), ": skipping ", given - seeds.size(), " of ", given,
+                      " programs, which the target does not take"));
   return seeds;
 }
 
 absl::StatusOr<std::vector<SharedGraph>> LoadBundledSeeds(const Target& target,
+                                                          absl::string_view name,
                                                           const Path& program_folder) {
+  const Dialect& dialect = target.dialect();
+  std::vector<SharedGraph> seeds;
   // From a build's bin/, and from an installation's libexec/rwfuzz/.
   for (const char* data : {"../share/rwfuzz", "../../share/rwfuzz"}) {
-    const Path folder = program_folder / data / "corpus" / std::string(target.dialect().name());
+    const Path folder = program_folder / data / "corpus" / std::string(dialect.name());
     if (!IsFolder(folder)) continue;
-    RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds, LoadSeeds(target, folder, nullptr));
-    // They serve every target of the dialect, and some take more than this one.
-    std::erase_if(seeds, [&](const SharedGraph& seed) {
-      return seed->version > target.vocabulary().versions().newest;
-    });
-    return seeds;
+    RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Path> files, dialect.ListPrograms(folder));
+    for (const Path& file : files) {
+      // One may not suit the processor that the user chose.
+      if (!IsGrownForAnother(file, name))
+        AddThoseTaken(target,
+                      dialect.Load(file, target.chosen_version()).value_or(std::vector<Graph>()),
+                      seeds);
+    }
+    break;
   }
-  return std::vector<SharedGraph>();
+  return seeds;
 }
 
 absl::StatusOr<std::vector<Motif>> MotifsFor(Target& target) {
@@ -68,7 +92,7 @@ absl::StatusOr<std::vector<Motif>> OwnMotifsFor(const Target& target, const Path
                           LoadMotifs(target.dialect(), folder, target.chosen_version(), warn));
   const size_t given = motifs.size();
   DropMotifsOutside(target.vocabulary(), motifs);
-  if (warn && motifs.size() < given) {
+  if (motifs.size() < given) {
     warn(absl::StrCat(folder.string(), ": skipping ", given - motifs.size(), " of ", given,
                       " motifs, which are outside the target's limits"));
   }

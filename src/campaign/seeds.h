@@ -13,6 +13,7 @@ absl::StatusOr<std::vector<SharedGraph>> LoadSeeds(const Target& target, const P
 
 // Those that come with rwfuzz. Empty if they are not installed.
 absl::StatusOr<std::vector<SharedGraph>> LoadBundledSeeds(const Target& target,
+                                                          absl::string_view name,
                                                           const Path& program_folder);
 
 // The dialect's motifs. Those that the target rewrites are repeated until they make up half.
