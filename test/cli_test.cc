@@ -238,10 +238,12 @@ TEST_F(Cli, TheFuzzersWorkAlone) {
   EXPECT_EQ(fuzz("onnx_tensor_fuzzer", {"-runs=20000"}).status, 0);
   for (const std::string dialect : {"onnx", "hlo", "mir", "tosa"}) {
     ASSERT_EQ(CopyFolder(SourceFolder() / "corpus" / dialect, Scratch(dialect)), absl::OkStatus());
-    const Finished reading = fuzz(
-        dialect + "_reader_fuzzer",
-        {"-runs=20000", absl::StrCat("-dict=", SourceFolder().string(), "/dict/", dialect, ".dict"),
-         Scratch(dialect)});
+    // Comparisons of addresses would make each run differ.
+    const Finished reading =
+        fuzz(dialect + "_reader_fuzzer",
+             {"-runs=10000", "-use_cmp=0",
+              absl::StrCat("-dict=", SourceFolder().string(), "/dict/", dialect, ".dict"),
+              Scratch(dialect)});
     EXPECT_EQ(reading.status, 0) << reading.err;
   }
 

@@ -153,7 +153,7 @@ TEST_F(LlvmTools, AHangIsFoundBesideAnUnknownInstruction) {
 
 TEST_F(LlvmTools, SeveralFunctionsAsLlcPrintsThemGiveNoFinding) {
   const Path source = WriteScratch("two.ll",
-                                   "define i32 @f(i32 %a) {\n  ret i32 %a\n}\ndefine internal i32 "
+                                   "define i32 @f(i32 %a) {\n  ret i32 %a\n}\ndefine i32 "
                                    "@g(i32 %a) {\n  %b = add i32 %a, 17\n  ret i32 %b\n}\n");
   for (const std::string llc : {"llc-19", "llc-22"}) {
     for (const std::string cpu : {"gfx900", "gfx1100"}) {

@@ -50,6 +50,16 @@ func.func @f(%table: tensor<1x3x1xi32>, %at: tensor<1x2xi32>, %rows: tensor<1x2x
   EXPECT_EQ(scattered("0, 3"), "?, ?, ?");
 }
 
+TEST(Tosa, AMalformedKnownOperationIsAnErrorAndNotOpaque) {
+  EXPECT_THAT(TosaDialect()
+                  .Read("func.func @f(%x: tensor<f32>) -> tensor<f32> {\n  %y = tosa.abs %x\n  "
+                        "return %y : tensor<f32>\n}",
+                        {})
+                  .status()
+                  .ToString(),
+              HasSubstr("malformed"));
+}
+
 TEST(Tosa, KeepsUnknownOperationsAndReadsEachFunction) {
   const std::vector<std::string> functions = TosaDialect().Split(R"(module {
   func.func @a(%x: tensor<2xf32>) -> tensor<2xf32> { return %x : tensor<2xf32> }

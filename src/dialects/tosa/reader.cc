@@ -150,11 +150,13 @@ class FunctionReader {
 
   absl::Status Add(const OperationText& operation) {
     RWFUZZ_RETURN_IF_ERROR(CheckUses(operation));
+    const bool is_constant = operation.name == "tosa.const" || operation.name == "tosa.const_shape";
+    const bool has_row = TosaDialect().FindOperator(RowName(operation.name)) != nullptr;
+    if ((is_constant || has_row) && !operation.regular)
+      return Invalid("its operands and types are malformed");
     absl::Status status = Undetermined();
     if (operation.regular && operation.results.size() == 1 &&
         !opaque_.contains(operation.results[0])) {
-      const bool is_constant =
-          operation.name == "tosa.const" || operation.name == "tosa.const_shape";
       status = is_constant ? AddConstant(operation) : AddKnown(operation);
     }
     return absl::IsUnimplemented(status) ? AddOpaque(operation) : status;
