@@ -3,12 +3,12 @@
 set -euo pipefail
 cd "$(dirname "$0")/../src"
 
-layers=(base tensor graph dialects generate oracle reduce rewriters targets campaign report cli)
+layers=(base tensor graph dialects generate oracle reduce rewriters targets campaign bench report cli)
 status=0
 for i in "${!layers[@]}"; do
   forbidden=("${layers[@]:i+1}")
   case ${layers[i]} in
-    base | tensor | graph | generate | oracle | reduce | campaign | report) forbidden+=(dialects onnx) ;;
+    base | tensor | graph | generate | oracle | reduce | campaign | bench | report) forbidden+=(dialects onnx) ;;
   esac
   for layer in "${forbidden[@]}"; do
     if grep -rn "#include \"$layer/" "${layers[i]}"; then

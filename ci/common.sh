@@ -6,7 +6,6 @@ compilers=${RWFUZZ_COMPILERS:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/rwfuzz}
 
 # llvm-19 has the symbolizer, which turns a sanitizer's addresses into a stack. Graphviz draws the
 # programs in a report.
-# shellcheck disable=SC2034
 build_packages=(clang-19 libclang-rt-19-dev llvm-19 cmake ninja-build libabsl-dev libcli11-dev
   libfp16-dev libonnx-dev libprotobuf-dev nlohmann-json3-dev graphviz)
 # shellcheck disable=SC2034
@@ -64,10 +63,22 @@ clang_compiler() {
   fi
 }
 
+# An upgraded header keeps its package's date. The build tool misses that, and clang then refuses
+# what was precompiled from the old one.
+drop_stale_headers() {
+  local stamp=$1/.header-packages versions
+  versions=$(dpkg-query -W libc6-dev linux-libc-dev 'libstdc++-*-dev' "${build_packages[@]}" 2>/dev/null || true)
+  if [[ $(cat "$stamp" 2>/dev/null) == "$versions" ]]; then return; fi
+  mkdir -p "$1"
+  find "$1" -name '*.pch' -delete
+  echo "$versions" >"$stamp"
+}
+
 # configure FOLDER [OPTION...]
 configure() {
   local compiler
   compiler=$(clang_compiler)
+  drop_stale_headers "$root/$1"
   cmake -S "$root" -B "$root/$1" -G Ninja --log-level=WARNING \
     "-DCMAKE_CXX_COMPILER=$compiler" "-DRWFUZZ_COMPILERS=$compilers" "${@:2}"
 }

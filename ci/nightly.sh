@@ -90,7 +90,7 @@ for step in "${steps_to_run[@]}"; do
     regressions) attempt "$rwfuzz" replay "$root/test/regressions" --timeout 2s ;;
     defects)
       mapfile -t references < <(listed '.defects != []')
-      attempt "$rwfuzz" bench --seeds 1 --time 1s --timeout 2s "${references[@]}"
+      attempt "$rwfuzz" bench --figures defects --seeds 1 --time 1s --timeout 2s "${references[@]}"
       ;;
     fuzz) fuzz ;;
     oss-fuzz) attempt "$root/ci/oss-fuzz/check.sh" ;;

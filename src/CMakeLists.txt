@@ -43,6 +43,7 @@ rwfuzz_embed(rwfuzz_targets XlaScripts targets/xla/*.py)
 rwfuzz_embed(rwfuzz_targets CommandScripts targets/command/*.py)
 rwfuzz_embed(rwfuzz_targets WorkerScripts targets/worker/*.py)
 rwfuzz_library(rwfuzz_campaign SOURCES campaign/*.cc LINKS rwfuzz_targets)
+rwfuzz_library(rwfuzz_bench SOURCES bench/*.cc LINKS rwfuzz_campaign)
 rwfuzz_library(rwfuzz_report SOURCES report/*.cc LINKS rwfuzz_campaign)
 rwfuzz_embed(rwfuzz_report ReportStyle report/page.css)
 
@@ -51,13 +52,15 @@ add_executable(rwfuzz ${cli_sources})
 rwfuzz_compile_with(rwfuzz rwfuzz_options)
 # The command line is no place where speed matters, and its library is slow to optimise.
 target_compile_options(rwfuzz PRIVATE -fno-inline-functions)
-target_link_libraries(rwfuzz PRIVATE rwfuzz_report absl::time CLI11::CLI11)
+target_link_libraries(rwfuzz PRIVATE rwfuzz_bench rwfuzz_report absl::time CLI11::CLI11)
 set_target_properties(rwfuzz PROPERTIES EXPORT_NAME program)
 add_executable(rwfuzz::program ALIAS rwfuzz)
 
-# rwfuzz finds its seeds relative to itself.
+# rwfuzz finds its seeds and dictionaries relative to itself.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/rwfuzz")
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/corpus" "${PROJECT_BINARY_DIR}/share/rwfuzz/corpus" SYMBOLIC)
+foreach(data corpus dict)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${data}" "${PROJECT_BINARY_DIR}/share/rwfuzz/${data}" SYMBOLIC)
+endforeach()
 
 add_subdirectory(targets/ort/worker)
 add_subdirectory(targets/tool/launcher)

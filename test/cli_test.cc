@@ -219,13 +219,6 @@ TEST_F(Cli, ADamagedOrNewerCampaignIsLeftAsItIs) {
   }
 }
 
-TEST_F(Cli, BenchReportsEveryDefect) {
-  const Json bench =
-      Json::parse(Rwfuzz({"bench", "onnx-cse", "--seeds", "1", "--time", "0.5s", "--json"}).out);
-  EXPECT_EQ(bench["defects"].size(), 4);
-  EXPECT_GT(bench["throughput"][0]["executions_per_second"], 0);
-}
-
 TEST_F(Cli, TheFuzzersWorkAlone) {
   const auto fuzz = [&](const std::string& name, std::vector<std::string> flags) {
     flags.insert(flags.begin(), {ProgramFolder() / name, "-seed=1"});

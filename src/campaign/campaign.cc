@@ -118,7 +118,7 @@ class Campaign {
     shared_.emplace_back(
         new SharedSearch{name, std::move(motifs),
                          Corpus(target.dialect(), store_->CorpusFolder(name), std::move(seeds)),
-                         Triage(*store_, triage), *store_});
+                         Triage(*store_, triage), *store_, options_.feedback, hooks_.on_pass});
     store_->UpdateStats(name, [&](TargetStats& stats) {
       stats.version = target.version();
       stats.passes = target.passes();

@@ -27,15 +27,19 @@ struct CampaignOptions {
   Path known;
   // Of a new one.
   bool stop_on_finding = false;
+  // Without it no program joins the corpus. For a benchmark's baseline.
+  bool feedback = true;
 };
 
-// All are optional, and are called one at a time.
+// All are optional, and all but the last are called one at a time.
 struct CampaignHooks {
   std::function<bool()> interrupted;
   Warning on_warning;
   std::function<void(const Finding&)> on_new_finding;
   // A few times a second, with the seconds that this run has taken.
   std::function<void(const Summary&, double)> on_progress;
+  // Each job calls this with each program that passes.
+  std::function<void(const Graph&)> on_pass;
 };
 
 // The summary is that of the folder, cut down to these targets, this defect and these passes.

@@ -59,8 +59,9 @@ absl::Status Search::Step(size_t count, double seconds) {
   RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Trial> trials, target_->TestBatch(graphs));
   for (size_t i = 0; i < trials.size(); ++i) {
     // The children of a failing or an undecided program would mostly be the same.
-    if (trials[i].verdict.ruling == Ruling::kPass &&
-        shared_.corpus.NoteFeatures(trials[i].features) && !origins[i].seed) {
+    if (trials[i].verdict.ruling != Ruling::kPass) continue;
+    if (shared_.on_pass) shared_.on_pass(graphs[i]);
+    if (shared_.feedback && shared_.corpus.NoteFeatures(trials[i].features) && !origins[i].seed) {
       RWFUZZ_RETURN_IF_ERROR(shared_.corpus.Add(graphs[i]));
     }
   }

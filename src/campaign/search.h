@@ -14,6 +14,8 @@ struct SharedSearch {
   Corpus corpus;
   Triage triage;
   Store& store;
+  bool feedback;
+  std::function<void(const Graph&)> on_pass;
 };
 
 class Search {

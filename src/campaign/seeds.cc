@@ -38,24 +38,26 @@ absl::StatusOr<std::vector<SharedGraph>> LoadSeeds(const Target& target, const P
   return seeds;
 }
 
+Path BundledData(const Path& program_folder) {
+  // From a build's bin/, or from an installation's libexec/rwfuzz/.
+  const Path built = program_folder / "../share/rwfuzz";
+  return IsFolder(built) ? built : program_folder / "../../share/rwfuzz";
+}
+
 absl::StatusOr<std::vector<SharedGraph>> LoadBundledSeeds(const Target& target,
                                                           absl::string_view name,
                                                           const Path& program_folder) {
   const Dialect& dialect = target.dialect();
   std::vector<SharedGraph> seeds;
-  // From a build's bin/, and from an installation's libexec/rwfuzz/.
-  for (const char* data : {"../share/rwfuzz", "../../share/rwfuzz"}) {
-    const Path folder = program_folder / data / "corpus" / std::string(dialect.name());
-    if (!IsFolder(folder)) continue;
-    RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Path> files, dialect.ListPrograms(folder));
-    for (const Path& file : files) {
-      // One may not suit the processor that the user chose.
-      if (!IsGrownForAnother(file, name))
-        AddThoseTaken(target,
-                      dialect.Load(file, target.chosen_version()).value_or(std::vector<Graph>()),
-                      seeds);
-    }
-    break;
+  const Path folder = BundledData(program_folder) / "corpus" / std::string(dialect.name());
+  if (!IsFolder(folder)) return seeds;
+  RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Path> files, dialect.ListPrograms(folder));
+  for (const Path& file : files) {
+    // One may not suit the processor that the user chose.
+    if (!IsGrownForAnother(file, name))
+      AddThoseTaken(target,
+                    dialect.Load(file, target.chosen_version()).value_or(std::vector<Graph>()),
+                    seeds);
   }
   return seeds;
 }

@@ -11,7 +11,9 @@ namespace rwfuzz {
 absl::StatusOr<std::vector<SharedGraph>> LoadSeeds(const Target& target, const Path& folder,
                                                    const Warning& warn);
 
-// Those that come with rwfuzz. Empty if they are not installed.
+// The folder with the corpus/ and dict/ that come with rwfuzz.
+Path BundledData(const Path& program_folder);
+// The seeds there. Empty if they are not installed.
 absl::StatusOr<std::vector<SharedGraph>> LoadBundledSeeds(const Target& target,
                                                           absl::string_view name,
                                                           const Path& program_folder);

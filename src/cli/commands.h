@@ -1,7 +1,7 @@
 // The commands of the rwfuzz program. An error is printed by the caller, and gives exit status 2.
 #pragma once
 
-#include "campaign/benchmark.h"
+#include "bench/figure.h"
 #include "campaign/campaign.h"
 #include "campaign/merge.h"
 
@@ -35,6 +35,14 @@ struct ReduceFileOptions {
   Path out;
 };
 
+struct BenchOptions {
+  // Each is empty for the default.
+  std::vector<std::string> targets;
+  std::vector<std::string> figures;
+  bench::Options measuring;
+  bool json = false;
+};
+
 Result List(const TargetOptions& options, bool json);
 Result Gen(const GenOptions& options);
 Result Run(CampaignOptions options);
@@ -45,7 +53,7 @@ Result PromoteFindings(absl::Span<const Path> findings, Path regressions);
 Result ReplayRegressions(const Path& regressions, const TargetOptions& options);
 Result Merge(const MergeOptions& options);
 Result Report(const Path& campaign);
-Result Bench(std::vector<std::string> targets, BenchmarkOptions options, bool json);
+Result Bench(BenchOptions options);
 
 // "1650/s, valid 100.0%, fired 58.2%, coverage 2911".
 std::string Shares(absl::Span<const TargetStats> targets);

@@ -9,6 +9,8 @@ namespace {
 
 constexpr char kOwnCommandGroup[] = "Options of the target command";
 
+}  // namespace
+
 CLI::Option* AddNames(CLI::App& command, const std::string& flag, std::vector<std::string>& names,
                       const std::string& help) {
   return command.add_option(flag, names, help)
@@ -16,8 +18,6 @@ CLI::Option* AddNames(CLI::App& command, const std::string& flag, std::vector<st
       ->delimiter(',')
       ->allow_extra_args(false);
 }
-
-}  // namespace
 
 CLI::Validator Between(int64_t least, int64_t most) {
   return CLI::Range(least, most).description("");

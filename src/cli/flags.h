@@ -10,6 +10,9 @@ CLI::Validator Between(int64_t least, int64_t most);
 void AddDuration(CLI::App& command, const std::string& flag, double& seconds,
                  const std::string& help);
 
+// A list with commas.
+CLI::Option* AddNames(CLI::App& command, const std::string& flag, std::vector<std::string>& names,
+                      const std::string& help);
 void AddTool(CLI::App& command, TargetOptions& options);
 void AddTimeout(CLI::App& command, TargetOptions& options);
 void AddVersions(CLI::App& command, TargetOptions& options);

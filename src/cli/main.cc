@@ -7,6 +7,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "base/version.h"
+#include "bench/figures.h"
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/terminal.h"
@@ -196,23 +197,30 @@ class CommandLine {
   }
 
   void AddBench() {
-    CLI::App& command = Command(
-        "bench", "Measure speed, and the time to find each defect; exits 1 if one is missed",
-        {"bench onnx-cse --seeds 3", "bench llc --time 60s"},
-        [this] { return Bench(bench_targets_, bench_, json_); });
-    command.add_option("targets", bench_targets_,
+    CLI::App& command =
+        Command("bench", "Measure each figure beside its baseline; exits 1 if a defect is missed",
+                {"bench onnx-cse --seeds 3", "bench llc --figures throughput --time 60s"},
+                [this] { return Bench(bench_); });
+    bench::Options& measuring = bench_.measuring;
+    command.add_option("targets", bench_.targets,
                        "What to measure (default: all that are available)");
-    command.add_option("--seeds", bench_.seeds, "Searches for each defect")
+    std::vector<std::string> figures;
+    for (const bench::Figure& figure : bench::kFigures) figures.emplace_back(figure.name);
+    AddNames(command, "--figures", bench_.figures, "Which ones (default: all but memory)")
+        ->check(CLI::IsMember(figures));
+    command.add_option("--seeds", measuring.seeds, "Searches for each defect")
         ->check(Between(1, 10'000))
         ->capture_default_str();
-    AddDuration(command, "--time", bench_.throughput_seconds,
-                "How long to measure each target's speed");
-    command.add_flag("--json", json_, "Print JSON");
-    AddTool(command, bench_.target_options);
-    AddPasses(command, bench_.target_options);
-    AddVersions(command, bench_.target_options);
-    AddTimeout(command, bench_.target_options);
-    AddOwnCommand(command, bench_.target_options);
+    AddDuration(command, "--time", measuring.seconds,
+                "How long to measure each rate, and to mutate bytes for each defect");
+    AddDuration(command, "--memory-time", measuring.memory_seconds,
+                "How long to watch each target's memory");
+    command.add_flag("--json", bench_.json, "Print JSON");
+    AddTool(command, measuring.target_options);
+    AddPasses(command, measuring.target_options);
+    AddVersions(command, measuring.target_options);
+    AddTimeout(command, measuring.target_options);
+    AddOwnCommand(command, measuring.target_options);
   }
 
   CLI::App app_{"Finds bugs in graph rewriters.", "rwfuzz"};
@@ -228,8 +236,7 @@ class CommandLine {
   Path campaign_;
   std::vector<Path> findings_;
   Path regressions_;
-  std::vector<std::string> bench_targets_;
-  BenchmarkOptions bench_;
+  BenchOptions bench_;
 };
 
 }  // namespace

@@ -21,6 +21,8 @@ class Generator {
   // A new program of either sort.
   Graph Fresh();
 
+  // Appends random nodes until there are about `nodes`.
+  void Grow(Graph& graph, size_t nodes);
   Graph Mutate(Graph graph);
   // A piece of `other` spliced into `graph`.
   Graph Cross(Graph graph, const Graph& other);
@@ -28,7 +30,7 @@ class Generator {
  private:
   int SomeVersion();
   std::optional<Graph> EditedMotif();
-  void Grow(Graph& graph, size_t nodes);
+
   bool MutateOnce(Graph& graph);
   Graph Finished(Graph graph);
 

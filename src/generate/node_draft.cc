@@ -7,6 +7,26 @@
 
 namespace rwfuzz {
 
+namespace {
+
+// A new node looks no further back, so that generating a large graph takes linear time.
+constexpr size_t kNodesInReach = 128;
+
+std::vector<ValueId> ValuesInReach(const Graph& graph, size_t position) {
+  if (position <= kNodesInReach) return ValuesBefore(graph, position);
+  std::vector<ValueId> values;
+  for (const Node& node :
+       absl::MakeSpan(graph.nodes).subspan(position - kNodesInReach, kNodesInReach)) {
+    ForEachOperand(node, [&](ValueId id) {
+      if (graph[id].source != Source::kResult) values.push_back(id);
+    });
+    ForEachResult(node, [&](ValueId id) { values.push_back(id); });
+  }
+  return values;
+}
+
+}  // namespace
+
 int64_t DrawDimension(const Graph& graph, Random& random) {
   if (!graph.values.empty() && random.Percent(60)) {
     const Shape& shape = random.PickFrom(graph.values).type.shape;
@@ -22,7 +42,7 @@ Tensor DrawConstantFor(const Graph& graph, const Type& type, Random& random) {
 }
 
 NodeDraft::NodeDraft(Graph& graph, const Scope& scope, size_t position, ValueId subject)
-    : graph_(graph), scope_(scope), available_(ValuesBefore(graph, position)), subject_(subject) {}
+    : graph_(graph), scope_(scope), available_(ValuesInReach(graph, position)), subject_(subject) {}
 
 void NodeDraft::Draw(const Operator& op) {
   node_.op = &op;

@@ -14,19 +14,6 @@
 namespace rwfuzz {
 namespace {
 
-// Empty for a target that has no fuzzer.
-absl::StatusOr<Path> FuzzerOf(absl::string_view target, const TargetOptions& options) {
-  const absl::StatusOr<const TargetEntry*> entry = FindTarget(target);
-  if (entry.ok())
-    return (*entry)->is_reference() ? options.program_folder / std::string((*entry)->fuzzer)
-                                    : Path();
-  const Path path = std::string(target);
-  if (!path.has_parent_path() && !IsFile(path)) return entry.status();
-  RWFUZZ_RETURN_IF_ERROR(CheckIsFuzzer(path));
-  std::error_code ignored;
-  return std::filesystem::absolute(path, ignored);
-}
-
 absl::Status CheckFlagsApply(absl::string_view target, const TargetOptions& options) {
   const absl::StatusOr<const TargetEntry*> entry = FindTarget(target);
   const bool is_command = target == command::kName;
@@ -77,6 +64,18 @@ absl::StatusOr<const TargetEntry*> FindTarget(absl::string_view name) {
   }
   return Invalid("unknown target '", name, "'; the targets are ", absl::StrJoin(names, ", "),
                  ", or the path of a fuzzer");
+}
+
+absl::StatusOr<Path> FuzzerOf(absl::string_view target, const TargetOptions& options) {
+  const absl::StatusOr<const TargetEntry*> entry = FindTarget(target);
+  if (entry.ok())
+    return (*entry)->is_reference() ? options.program_folder / std::string((*entry)->fuzzer)
+                                    : Path();
+  const Path path = std::string(target);
+  if (!path.has_parent_path() && !IsFile(path)) return entry.status();
+  RWFUZZ_RETURN_IF_ERROR(CheckIsFuzzer(path));
+  std::error_code ignored;
+  return std::filesystem::absolute(path, ignored);
 }
 
 absl::StatusOr<std::unique_ptr<Target>> OpenTarget(absl::string_view target,

@@ -28,6 +28,8 @@ absl::StatusOr<const TargetEntry*> FindTarget(absl::string_view name);
 // `target` is a name above, or the path of a user's fuzzer.
 absl::StatusOr<std::unique_ptr<Target>> OpenTarget(absl::string_view target,
                                                    const TargetOptions& options);
+// Empty for a target that has no fuzzer.
+absl::StatusOr<Path> FuzzerOf(absl::string_view target, const TargetOptions& options);
 // Its name and its defects. For a fuzzer, all that it declares.
 absl::StatusOr<Rewriter> DescribeTarget(absl::string_view target, const TargetOptions& options);
 

@@ -68,8 +68,8 @@ class Target {
     }
     return trials;
   }
-  // The seconds that the compiler's own program takes for one ready-made file of these, which must
-  // not stop it. Zero where there is no such program.
+  // The seconds that a real compiler takes for these, ready-made. They must not stop it. Zero for
+  // any other target.
   virtual absl::StatusOr<double> TimeAlone(absl::Span<const Graph> /*graphs*/) { return 0; }
   // The file that a finding keeps.
   virtual std::string Reproducer(const Graph& graph) const {

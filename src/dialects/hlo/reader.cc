@@ -168,6 +168,9 @@ class EntryReader {
       for (const absl::string_view element : SplitList(Inside(instruction.shape))) {
         RWFUZZ_ASSIGN_OR_RETURN(declared.emplace_back(), ParseShape(element));
       }
+      if (instruction.opcode == "tuple" && declared.size() != node.operands.size())
+        return Invalid("its shape has ", Counted(declared.size(), "element"), " for ",
+                       Counted(node.operands.size(), "operand"));
     }
     if (declared.empty() || !std::ranges::all_of(declared, &Type::known) ||
         ExceedsRow(node, declared[0]))

@@ -5,6 +5,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "dialects/text/scanner.h"
+#include "graph/limits.h"
 
 namespace rwfuzz::hlo {
 namespace {
@@ -75,7 +76,10 @@ absl::StatusOr<ComputationText> TakeComputation(Scanner& scanner) {
   RWFUZZ_RETURN_IF_ERROR(scanner.Expect("{"));
   do {
     RWFUZZ_ASSIGN_OR_RETURN(computation.instructions.emplace_back(), TakeInstruction(scanner));
+    RWFUZZ_RETURN_IF_ERROR(CheckNodeCount(computation.instructions.size()));
   } while (!scanner.Take("}"));
+  if (std::ranges::count(computation.instructions, true, &InstructionText::is_root) > 1)
+    return Invalid("'", computation.name, "' has more than one ROOT");
   computation.text = scanner.Since(start);
   InstructionText ignored;
   RWFUZZ_RETURN_IF_ERROR(TakeAttributes(scanner, ignored));

@@ -7,6 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/text.h"
+#include "graph/limits.h"
 
 namespace rwfuzz::mir {
 namespace {
@@ -251,6 +252,7 @@ absl::StatusOr<FunctionText> ParseFunction(View file) {
       function.header.push_back(absl::StripTrailingAsciiWhitespace(line));
     } else if (!is_key) {
       ParseBodyLine(content, function);
+      RWFUZZ_RETURN_IF_ERROR(CheckNodeCount(function.instructions.size()));
     }
   }
   function.name = Trimmed(function.name.substr(0, function.name.find(" #")));

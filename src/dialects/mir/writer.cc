@@ -121,7 +121,8 @@ class BodyWriter {
           !IsTail(node) && std::ranges::any_of(node.operands, [&](const Operand& operand) {
             return graph_[operand.value].name == name && last_uses_[operand.value] > index;
           });
-      if (outlives) absl::ConsumeSuffix(&before, "killed ");
+      if (outlives && (absl::EndsWith(before, " killed ") || absl::EndsWith(before, ",killed ")))
+        absl::ConsumeSuffix(&before, "killed ");
       absl::StrAppend(&text, before, Numbered(std::string(name)));
     });
     absl::StrAppend(&text, rest);

@@ -1,9 +1,11 @@
 #include "dialects/onnx/parser.h"
 
+#include <algorithm>
 #include <exception>
 
 #include "absl/strings/ascii.h"
 #include "base/text.h"
+#include "graph/limits.h"
 #include "onnx/defs/parser.h"
 
 namespace rwfuzz::onnx_dialect {
@@ -11,6 +13,21 @@ namespace {
 
 // The library's parser recurses, and protobuf reads back no deeper than about this.
 constexpr int kMaxNesting = 24;
+
+// Protobuf stops at 100 nested messages, and a sub-graph takes three.
+constexpr int kMaxSubgraphDepth = 30;
+
+int SubgraphDepth(const onnx::GraphProto& graph) {
+  int depth = 0;
+  for (const onnx::NodeProto& node : graph.node()) {
+    for (const onnx::AttributeProto& attribute : node.attribute()) {
+      if (attribute.has_g()) depth = std::max(depth, 1 + SubgraphDepth(attribute.g()));
+      for (const onnx::GraphProto& inner : attribute.graphs())
+        depth = std::max(depth, 1 + SubgraphDepth(inner));
+    }
+  }
+  return depth;
+}
 
 // No serialized model starts with a comment or the header of the text syntax.
 bool IsText(absl::string_view program) {
@@ -59,11 +76,14 @@ absl::Status ParseModel(absl::string_view program, onnx::ModelProto& model) {
   if (const absl::string_view text = WithoutByteOrderMark(program); IsText(text)) {
     RWFUZZ_RETURN_IF_ERROR(ParseText(text, model));
   } else if (!model.ParseFromArray(program.data(), static_cast<int>(program.size()))) {
+    // What was read up to the failure is still there.
+    if (SubgraphDepth(model.graph()) > kMaxSubgraphDepth)
+      return Invalid("sub-graphs are nested past the limit of ", kMaxSubgraphDepth, " levels");
     return Invalid("not an ONNX model, or a truncated one");
   }
   if (!model.has_graph()) return Invalid("not an ONNX model, or a truncated one: it has no graph");
   if (model.ir_version() <= 0) return Invalid("the model has no IR version");
-  return absl::OkStatus();
+  return CheckNodeCount(model.graph().node_size());
 }
 
 }  // namespace rwfuzz::onnx_dialect

@@ -183,6 +183,7 @@ class Reader {
       if (declared.type.known()) RWFUZZ_RETURN_IF_ERROR(BindInput(id, position, declared));
       ++position;
     }
+    inputs_read_ = true;
     return absl::OkStatus();
   }
 
@@ -251,7 +252,8 @@ class Reader {
     RWFUZZ_ASSIGN_OR_RETURN(DeclaredType declared, DeclaredTypeOf(info));
     Value& value = graph_[id];
     info.clear_name();
-    if (!value.declaration)
+    // An input that is also an output keeps what it was declared as.
+    if (!value.declaration && !(inputs_read_ && value.source == Source::kInput))
       value.declaration = std::make_shared<std::string>(info.SerializeAsString());
     if (!declared.type.known()) return declared;
     declared_.emplace_back(id, declared);
@@ -296,6 +298,7 @@ class Reader {
   std::vector<std::pair<ValueId, DeclaredType>> declared_;
   std::vector<ValueId> unbound_;
   int64_t decoded_ = 0;
+  bool inputs_read_ = false;
 };
 
 }  // namespace

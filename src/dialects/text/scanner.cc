@@ -132,6 +132,36 @@ absl::Status Scanner::Error(absl::string_view expected) {
                      : absl::StrCat("'", OneLine(rest.substr(0, rest.find('\n')), 40), "'"));
 }
 
+absl::Status CheckBrackets(absl::string_view text) {
+  constexpr absl::string_view kOpeners = "([{<";
+  constexpr absl::string_view kClosers = ")]}>";
+  std::string awaited;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (absl::ascii_isalnum(c) || c == ' ') continue;
+    const absl::string_view rest = text.substr(at);
+    const bool may_close = !awaited.empty() && awaited.back() == c;
+    if (c == '"' && StringLength(rest) == 0) return Scanner(text, rest).Error("a string that ends");
+    if (c == '"' || c == '/') {
+      at += std::max<size_t>(c == '"' ? StringLength(rest) : CommentLength(rest), 1) - 1;
+    } else if (absl::StartsWith(rest, "->") || absl::StartsWith(rest, "<=") ||
+               (absl::StartsWith(rest, ">=") && !may_close)) {
+      ++at;
+    } else if (const size_t kind = kOpeners.find(c); kind != kNone) {
+      awaited.push_back(kClosers[kind]);
+    } else if (may_close) {
+      awaited.pop_back();
+    } else if (absl::StrContains(kClosers, c)) {
+      return Scanner(text, rest)
+          .Error(awaited.empty() ? "no closing bracket"
+                                 : absl::StrCat("'", awaited.substr(awaited.size() - 1), "'"));
+    }
+  }
+  if (awaited.empty()) return absl::OkStatus();
+  return Scanner(text, text.substr(text.size()))
+      .Error(absl::StrCat("'", awaited.substr(awaited.size() - 1), "'"));
+}
+
 std::vector<absl::string_view> SplitList(absl::string_view text) {
   std::vector<absl::string_view> parts;
   for (Scanner scanner(text); !scanner.AtEnd(); scanner.Take(","))

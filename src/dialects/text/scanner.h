@@ -51,6 +51,8 @@ class Scanner {
   absl::string_view rest_;
 };
 
+// That each bracket, angle brackets too, has a partner of its kind.
+absl::Status CheckBrackets(absl::string_view text);
 // The parts of `text` between the commas outside groups, without the space around them.
 std::vector<absl::string_view> SplitList(absl::string_view text);
 // Without its first and last character.

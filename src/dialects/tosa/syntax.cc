@@ -6,6 +6,7 @@
 #include "absl/strings/str_split.h"
 #include "base/text.h"
 #include "dialects/text/scanner.h"
+#include "graph/limits.h"
 
 namespace rwfuzz::tosa {
 namespace {
@@ -212,6 +213,7 @@ absl::StatusOr<FunctionText> ParseFunction(View file, View function_text) {
   }
   while (!scanner.Sees("}")) {
     RWFUZZ_ASSIGN_OR_RETURN(function.operations.emplace_back(), TakeOperation(scanner));
+    RWFUZZ_RETURN_IF_ERROR(CheckNodeCount(function.operations.size()));
   }
   const OperationText* last = function.operations.empty() ? nullptr : &function.operations.back();
   if (last == nullptr || !last->regular || (last->name != "return" && last->name != "func.return"))

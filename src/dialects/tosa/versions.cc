@@ -2,6 +2,7 @@
 
 #include "dialects/tosa/dialect.h"
 #include "dialects/tosa/operators/rows.h"
+#include "graph/structure.h"
 
 namespace rwfuzz::tosa {
 namespace {
@@ -43,9 +44,13 @@ absl::Status CheckOperation(const Graph& graph, const Node& node, IntSpan open) 
 
 absl::Status CheckVersion(const Graph& graph) {
   const std::vector<int64_t> open = OpenAxes(graph);
+  const std::vector<int> uses = UseCounts(graph);
   for (ValueId id = 0; id < graph.value_count(); ++id) {
     const Type& type = graph[id].type;
-    if (!type.known() || graph[id].opaque) continue;
+    // A constant that nothing reads is never written.
+    if (!type.known() || graph[id].opaque ||
+        (graph[id].source == Source::kConstant && uses[id] == 0))
+      continue;
     if (!kTypes.contains(type.dtype)) return Invalid("TOSA has no ", Name(type.dtype));
     if (graph.version != kUnchecked &&
         (open[id] < 0 || ElementCount(type.shape) == 0 || type.rank() > kMostAxes)) {

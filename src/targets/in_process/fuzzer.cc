@@ -12,7 +12,12 @@
 #include "targets/in_process/exercise.h"
 #include "targets/in_process/protocol.h"
 #include "targets/in_process/serving.h"
+#include "targets/in_process/tally.h"
 #include "targets/target.h"
+
+// libFuzzer's own mutators. Other engines may lack them.
+extern "C" __attribute__((weak)) size_t LLVMFuzzerMutate(uint8_t* data, size_t size,
+                                                         size_t max_size);
 
 namespace rwfuzz::internal {
 namespace {
@@ -50,6 +55,9 @@ class Fuzzer {
     Path own_motifs;
     for (absl::string_view argument : absl::MakeSpan(argv, argc)) {
       serve = serve || argument == kServeFlag;
+      if (argument == kByteMutatorsFlag) byte_mutators_ = &LLVMFuzzerMutate != nullptr;
+      if (absl::ConsumePrefix(&argument, kTallyFlag))
+        tally_ = ValueOrExit(TallyKeeper::Create(std::string(argument)));
       if (absl::ConsumePrefix(&argument, kDefectFlag)) defect_ = std::string(argument);
       if (absl::ConsumePrefix(&argument, kMotifsFlag)) own_motifs = std::string(argument);
     }
@@ -67,9 +75,11 @@ class Fuzzer {
   }
 
   // Returns -1 for what is no valid program, to keep it out of the corpus.
-  int TestOneInput(absl::Span<const uint8_t> input) const {
+  int TestOneInput(absl::Span<const uint8_t> input) {
+    if (tally_) tally_->CountExecution();
     const absl::StatusOr<Graph> graph = Read(input);
     if (!graph.ok()) return -1;
+    if (tally_) tally_->CountValid(*graph);
     const Verdict verdict =
         TestInProcess(rewriter_, terms_, *graph, defect_, InputSets(Effort::kSearch));
     if (!verdict.is_finding()) return 0;
@@ -78,6 +88,7 @@ class Fuzzer {
   }
 
   size_t Mutate(uint8_t* data, size_t size, size_t max_size, unsigned seed) const {
+    if (byte_mutators_) return LLVMFuzzerMutate(data, size, max_size);
     const absl::StatusOr<Graph> parent = Read({data, size});
     // Only -minimize_crash asks for less than it gives.
     if (parent.ok() && size > max_size) return Shrink(*parent, {data, max_size}, seed);
@@ -88,6 +99,8 @@ class Fuzzer {
 
   size_t CrossOver(absl::Span<const uint8_t> first, absl::Span<const uint8_t> second,
                    absl::Span<uint8_t> out, unsigned seed) const {
+    // The byte mutators cross inputs themselves.
+    if (byte_mutators_) return 0;
     const absl::StatusOr<Graph> host = Read(first);
     const absl::StatusOr<Graph> donor = Read(second);
     return Emit(out, seed, [&](Generator& generator) {
@@ -152,6 +165,8 @@ class Fuzzer {
   const Dialect& dialect_;
   std::vector<Motif> motifs_;
   std::string defect_;
+  bool byte_mutators_ = false;
+  std::optional<TallyKeeper> tally_;
   std::string default_timeout_ = "-timeout=10";
   std::vector<char*> arguments_;
 };

@@ -66,6 +66,20 @@ class OrtTarget final : public Target {
     return trial;
   }
 
+  absl::StatusOr<double> TimeAlone(absl::Span<const Graph> graphs) override {
+    std::vector<Workload> workloads;
+    for (const Graph& graph : graphs) {
+      RWFUZZ_ASSIGN_OR_RETURN(Expectation expectation, Expect(graph, Effort::kSearch, sessions_));
+      workloads.push_back(std::move(expectation.workload));
+    }
+    double seconds = 0;
+    for (const Workload& workload : workloads) {
+      RWFUZZ_ASSIGN_OR_RETURN(const SessionResult result, sessions_.Run(workload, {}));
+      seconds += result.reply.seconds;
+    }
+    return seconds;
+  }
+
   absl::StatusOr<Culprit> Blame(const Graph& graph, const Verdict& fault) override {
     if (fault.kind == FaultKind::kBaseline) return Culprit();
     RWFUZZ_ASSIGN_OR_RETURN(const Expectation expectation, ExpectFault(graph, fault));

@@ -35,6 +35,7 @@ constexpr double kWatchdogSeconds = 1;
 constexpr double kWatchdogSecondsPerNode = 0.04;
 // Compiling takes far longer than running, so more input sets cost little.
 constexpr int kSearchInputSets = 6;
+constexpr size_t kLargestBatch = 24;
 
 using Graphs = absl::Span<const Graph* const>;
 
@@ -74,6 +75,17 @@ class XlaTarget final : public Target {
         },
         [&](const Graph& graph) { return Test(graph, Effort::kSearch); },
         [&](Graphs group) { return TestTogether(group); });
+  }
+
+  // In full batches, since XLA is several times slower on one graph at a time.
+  absl::StatusOr<double> TimeAlone(absl::Span<const Graph> graphs) override {
+    double seconds = 0;
+    for (size_t first = 0; first < graphs.size(); first += kLargestBatch) {
+      RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Trial> trials,
+                              TestBatch(graphs.subspan(first, kLargestBatch)));
+      for (const Trial& trial : trials) seconds += trial.target_seconds;
+    }
+    return seconds;
   }
 
   absl::StatusOr<Culprit> Blame(const Graph& graph, const Verdict& fault) override {
@@ -201,7 +213,7 @@ class XlaTarget final : public Target {
   Client client_;
   double timeout_seconds_;
   Vocabulary vocabulary_{HloDialect().versions()};
-  Batcher batcher_{4, 24};
+  Batcher batcher_{4, kLargestBatch};
 };
 
 }  // namespace

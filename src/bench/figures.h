@@ -1,0 +1,40 @@
+// The benchmarks, by name. One that does not apply to a target reports nothing.
+#pragma once
+
+#include "bench/figure.h"
+
+namespace rwfuzz::bench {
+
+using Measure = absl::Status(const std::string& target, const Options&, const Report&);
+
+// Graphs a second, and for a real compiler its own rate on the same graphs.
+Measure MeasureThroughput;
+// Valid graphs a second under libFuzzer, with our mutators and with its own.
+Measure MeasureMutators;
+// Seconds to find each defect, also without feedback and by byte mutation.
+Measure MeasureDefects;
+// Two jobs against one.
+Measure MeasureJobs;
+// Reducing a large program against a small one.
+Measure MeasureReduction;
+// Writing, reading and checking a large program against a small one.
+Measure MeasureGrowth;
+// Memory at the end of a long run against that near its start.
+Measure MeasureMemory;
+
+// One row for all those of MeasureDefects.
+Row SumUpDefects(const Json& rows);
+
+struct Figure {
+  const char* name;
+  Measure* measure;
+  bool by_default = true;
+};
+
+inline constexpr Figure kFigures[] = {
+    {"throughput", MeasureThroughput}, {"mutators", MeasureMutators},
+    {"defects", MeasureDefects},       {"jobs", MeasureJobs},
+    {"reduction", MeasureReduction},   {"growth", MeasureGrowth},
+    {"memory", MeasureMemory, false}};
+
+}  // namespace rwfuzz::bench

@@ -1,0 +1,109 @@
+// How many programs the search gets through.
+#include "absl/strings/str_format.h"
+#include "base/text.h"
+#include "bench/figures.h"
+#include "targets/registry.h"
+
+namespace rwfuzz::bench {
+namespace {
+
+constexpr size_t kLargestSample = 1000;
+// A sample is at most this part of the run, so that timing it takes less time than the run did.
+constexpr size_t kRunsPerSampled = 6;
+constexpr int kRepeats = 3;
+
+// An even sample of a stream of programs.
+class Sample {
+ public:
+  void Offer(const Graph& graph) {
+    if (++offered_ <= kLargestSample) {
+      graphs_.push_back(graph);
+    } else if (const size_t place = random_.Index(offered_); place < kLargestSample) {
+      graphs_[place] = graph;
+    }
+  }
+
+  std::vector<Graph> Take() && {
+    for (size_t i = graphs_.size(); i > 1; --i)
+      std::swap(graphs_[i - 1], graphs_[random_.Index(i)]);
+    graphs_.resize(std::min(graphs_.size(), offered_ / kRunsPerSampled + 1));
+    return std::move(graphs_);
+  }
+
+ private:
+  Random random_{1};
+  size_t offered_ = 0;
+  std::vector<Graph> graphs_;
+};
+
+// Zero for a target that is no compiler of its own.
+absl::StatusOr<double> RateAlone(const std::string& name, absl::Span<const Graph> graphs,
+                                 const Options& options) {
+  if (graphs.empty()) return 0;
+  RWFUZZ_ASSIGN_OR_RETURN(const auto target, OpenTarget(name, options.target_options));
+  double fastest = INFINITY;
+  for (int repeat = 0; repeat < kRepeats; ++repeat) {
+    RWFUZZ_ASSIGN_OR_RETURN(const double seconds, target->TimeAlone(graphs));
+    fastest = std::min(fastest, seconds);
+  }
+  return fastest > 0 ? static_cast<double>(graphs.size()) / fastest : 0;
+}
+
+Row Describe(const TargetStats& stats, double alone) {
+  const double executions = static_cast<double>(stats.executions) / stats.search_seconds;
+  const double distinct = static_cast<double>(stats.distinct) / stats.search_seconds;
+  const double all_seconds = stats.search_seconds + stats.triage_seconds;
+  Row row = {absl::StrFormat("%s %s: %.0f executions/s, %.0f distinct valid graphs/s, %s of the "
+                             "search inside the target; triage took %s of the time",
+                             stats.name, stats.version, executions, distinct,
+                             Percentage(stats.target_seconds, stats.search_seconds),
+                             Percentage(stats.triage_seconds, all_seconds)),
+             {{"target", stats.name},
+              {"version", stats.version},
+              {"executions_per_second", executions},
+              {"distinct_graphs_per_second", distinct},
+              {"share_in_target", stats.target_seconds / stats.search_seconds},
+              {"share_in_triage", stats.triage_seconds / all_seconds}}};
+  if (alone == 0) return row;
+  const double with_triage = static_cast<double>(stats.distinct) / all_seconds;
+  absl::StrAppendFormat(
+      &row.text, "\n  alone: %.0f graphs/s; the search reaches %s of that, and %s with triage",
+      alone, Percentage(distinct, alone), Percentage(with_triage, alone));
+  row.json["alone_graphs_per_second"] = alone;
+  row.json["share_of_alone"] = with_triage / alone;
+  return row;
+}
+
+}  // namespace
+
+absl::Status MeasureThroughput(const std::string& target, const Options& options,
+                               const Report& report) {
+  Sample sample;
+  RWFUZZ_ASSIGN_OR_RETURN(const Summary summary,
+                          RunAfresh(CampaignOn(target, options, options.seconds), options,
+                                    {.on_pass = [&](const Graph& graph) { sample.Offer(graph); }}));
+  RWFUZZ_ASSIGN_OR_RETURN(const double alone, RateAlone(target, std::move(sample).Take(), options));
+  report(Describe(summary.targets[0], alone));
+  return absl::OkStatus();
+}
+
+absl::Status MeasureJobs(const std::string& target, const Options& options, const Report& report) {
+  CampaignOptions campaign = CampaignOn(target, options, options.seconds);
+  std::string name;
+  std::vector<double> rates;
+  for (campaign.jobs = 1; campaign.jobs <= 2; ++campaign.jobs) {
+    RWFUZZ_ASSIGN_OR_RETURN(const Summary summary, RunAfresh(campaign, options));
+    const TargetStats& stats = summary.targets[0];
+    name = stats.name;
+    rates.push_back(static_cast<double>(stats.distinct) / stats.seconds);
+  }
+  report(
+      {absl::StrFormat("%s: %.0f distinct valid graphs/s with two jobs, %.0f with one: %.2f times",
+                       name, rates[1], rates[0], rates[1] / rates[0]),
+       {{"target", name},
+        {"one_job_graphs_per_second", rates[0]},
+        {"two_jobs_graphs_per_second", rates[1]}}});
+  return absl::OkStatus();
+}
+
+}  // namespace rwfuzz::bench

@@ -1,0 +1,61 @@
+// That each figure is reported. How large it is depends on the machine.
+#include <gmock/gmock.h>
+
+#include "bench/figures.h"
+#include "support/process.h"
+#include "support/programs.h"
+
+namespace rwfuzz::test {
+namespace {
+
+Json Bench(const std::string& target, const std::string& figures) {
+  const Finished bench = Rwfuzz({"bench", target, "--figures", figures, "--seeds", "1", "--time",
+                                 "1s", "--memory-time", "2s", "--json"});
+  EXPECT_EQ(bench.status, 0) << bench.err;
+  return Json::parse(bench.out);
+}
+
+TEST(Bench, ReportsEveryDefectBesideItsBaselines) {
+  const Json bench = Bench("onnx-cse", "defects");
+  ASSERT_EQ(bench["defects"].size(), 4);
+  EXPECT_EQ(bench["all_defects"]["found"], 4);
+  EXPECT_EQ(bench["all_defects"]["no_feedback"]["found"], 4);
+  EXPECT_EQ(bench["all_defects"]["byte_mutation"]["seeds"], 4);
+  EXPECT_FALSE(bench.contains("throughput"));
+}
+
+TEST(Bench, ReportsRatesAndMemory) {
+  const Json bench = Bench("onnx-cse", "throughput,mutators,jobs,memory");
+  EXPECT_GT(bench["throughput"][0]["executions_per_second"], 0);
+  EXPECT_FALSE(bench["throughput"][0].contains("share_of_alone"));
+  for (const char* mutators : {"graph_mutators", "byte_mutators"})
+    EXPECT_GT(bench["mutators"][0][mutators]["graphs_per_second"], 0) << mutators;
+  EXPECT_GT(bench["jobs"][0]["two_jobs_graphs_per_second"], 0);
+  EXPECT_GT(bench["memory"][0]["whole_run"]["worker_megabytes"], 0);
+}
+
+TEST(Bench, ReducesAndReadsLargePrograms) {
+  const Json bench = Bench("onnx-topk-folding", "reduction,growth");
+  for (const Json& row : bench["reduction"]) {
+    ASSERT_EQ(row["sizes"].size(), 2) << row;
+    EXPECT_LE(row["sizes"][1]["max_nodes"], 3) << row;
+  }
+  EXPECT_EQ(bench["growth"][1]["nodes"], 100'000);
+}
+
+TEST(Bench, TimesARealCompilerAlone) {
+  SKIP_UNLESS(HasOrt() && HasProgram("llc-22"), "a real compiler");
+  for (const char* target : {"ort", "llc"})
+    EXPECT_GT(Bench(target, "throughput")["throughput"][0]["alone_graphs_per_second"], 0) << target;
+}
+
+TEST(Bench, WithoutFeedbackNothingJoinsTheCorpus) {
+  CampaignOptions campaign = bench::CampaignOn("onnx-cse", {DefaultOptions()}, 600);
+  campaign.runs = 50;
+  EXPECT_GT(Must(bench::RunAfresh(campaign, {})).targets[0].corpus, 0);
+  campaign.feedback = false;
+  EXPECT_EQ(Must(bench::RunAfresh(campaign, {})).targets[0].corpus, 0);
+}
+
+}  // namespace
+}  // namespace rwfuzz::test
