@@ -4,6 +4,7 @@
 #include "bench/figures.h"
 #include "bench/libfuzzer.h"
 #include "campaign/seeds.h"
+#include "graph/opaque.h"
 #include "targets/registry.h"
 
 namespace rwfuzz::bench {
@@ -18,7 +19,10 @@ absl::Status MeasureMutators(const std::string& target, const Options& options,
   RWFUZZ_ASSIGN_OR_RETURN(
       const std::vector<SharedGraph> seeds,
       LoadBundledSeeds(*opened, rewriter.name, options.target_options.program_folder));
-  for (const SharedGraph& seed : seeds) run.seeds.push_back(*seed);
+  for (const SharedGraph& seed : seeds) {
+    // Nothing tells whether a mutant with an opaque node is valid.
+    if (IsPortable(*seed)) run.seeds.push_back(*seed);
+  }
   Row row = {absl::StrCat(rewriter.name, " under libFuzzer, distinct valid graphs of ",
                           kCountedNodes, " or more nodes:"),
              {{"target", rewriter.name}}};

@@ -12,6 +12,9 @@ constexpr int kCrossPercent = 10;
 // A program that ran before still has new input values.
 constexpr int kRepeatPercent = 5;
 
+// Programs made in a row find the generator in the processor's caches, which a target empties.
+constexpr size_t kMadeTogether = 16;
+
 void Count(const Trial& trial, bool distinct, TargetStats& stats) {
   const Ruling ruling = trial.verdict.ruling;
   ++stats.valid;
@@ -26,6 +29,11 @@ void Count(const Trial& trial, bool distinct, TargetStats& stats) {
 }
 
 }  // namespace
+
+size_t Search::batch_size() const {
+  const size_t asked = target_->batch_size();
+  return asked > 1 || target_->is_slow() ? asked : kMadeTogether;
+}
 
 Graph Search::NextProgram() {
   const SharedGraph parent = shared_.corpus.Pick(random_);

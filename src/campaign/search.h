@@ -29,7 +29,7 @@ class Search {
   Search& operator=(const Search&) = delete;
   ~Search() = default;
 
-  size_t batch_size() const { return target_->batch_size(); }
+  size_t batch_size() const;
   // `count` executions, with their triage. `seconds` is the campaign's age.
   absl::Status Step(size_t count, double seconds);
 

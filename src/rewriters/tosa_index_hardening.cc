@@ -70,8 +70,9 @@ std::string WhyIndicesCannotBeBounded(const Graph& input) {
   const std::vector<std::string> types = tosa::TypeTexts(input);
   for (const Node& node : input.nodes) {
     if (!Indexes(node)) {
-      const bool nested = node.native && (absl::StrContains(*node.native, tosa::kGather) ||
-                                          absl::StrContains(*node.native, tosa::kScatter));
+      const bool nested = node.native && absl::StrContains(*node.native, '{') &&
+                          (absl::StrContains(*node.native, tosa::kGather) ||
+                           absl::StrContains(*node.native, tosa::kScatter));
       if (nested) return "it indexes inside a region";
       continue;
     }

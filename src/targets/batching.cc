@@ -1,5 +1,6 @@
 #include "targets/batching.h"
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/numbers.h"
 
 namespace rwfuzz {
@@ -7,15 +8,21 @@ namespace {
 
 using Groups = std::vector<std::vector<const Graph*>>;
 
-// The suspect runs alone, and without one the group is halved. A failed run gives no results, so
-// the others run again too.
-void Divide(std::vector<const Graph*> group, std::optional<size_t> suspect, Groups& pending) {
-  const bool named = suspect && *suspect < group.size();
-  const auto first = group.begin() + static_cast<ptrdiff_t>(named ? *suspect : 0);
-  const auto end = first + (named ? 1 : std::ssize(group) / 2);
-  pending.emplace_back(first, end);
-  group.erase(first, end);
-  pending.push_back(std::move(group));
+// Each suspect runs alone, and the others that got no trial run again. A group that failed as a
+// whole, and names no suspect, is halved.
+void Divide(Batcher::Group group, const Batcher::Outcome& outcome, Groups& pending) {
+  std::vector<const Graph*> rest;
+  for (size_t i = 0; i < group.size(); ++i) {
+    if (outcome.trials[i]) continue;
+    (absl::c_linear_search(outcome.suspects, i) ? pending.emplace_back() : rest)
+        .push_back(group[i]);
+  }
+  if (rest.size() == group.size()) {
+    const auto middle = rest.begin() + std::ssize(rest) / 2;
+    pending.emplace_back(rest.begin(), middle);
+    rest.erase(rest.begin(), middle);
+  }
+  if (!rest.empty()) pending.push_back(std::move(rest));
 }
 
 }  // namespace
@@ -32,18 +39,22 @@ absl::StatusOr<std::vector<Trial>> Batcher::Run(
   for (auto& [version, group] : by_version) pending.push_back(std::move(group));
   bool failed = false;
   while (!pending.empty()) {
-    std::vector<const Graph*> group = std::move(pending.back());
+    const std::vector<const Graph*> group = std::move(pending.back());
     pending.pop_back();
     if (group.size() == 1) {
       RWFUZZ_ASSIGN_OR_RETURN(trials[group[0] - graphs.data()], alone(*group[0]));
       continue;
     }
     RWFUZZ_ASSIGN_OR_RETURN(Outcome outcome, together(group));
-    for (size_t i = 0; i < outcome.trials.size(); ++i)
-      trials[group[i] - graphs.data()] = std::move(outcome.trials[i]);
-    if (!outcome.trials.empty()) continue;
-    failed = true;
-    Divide(std::move(group), outcome.suspect, pending);
+    outcome.trials.resize(group.size());
+    Divide(group, outcome, pending);
+    bool judged = false;
+    for (size_t i = 0; i < group.size(); ++i) {
+      std::optional<Trial>& trial = outcome.trials[i];
+      if (trial) trials[group[i] - graphs.data()] = *std::move(trial);
+      judged = judged || trial.has_value();
+    }
+    failed = failed || (!judged && 2 * group.size() > graphs.size());
   }
   if (graphs.size() == size_)
     size_ = std::clamp(failed ? size_ * 2 / 3 : size_ + size_ / 8 + 1, smallest_, largest_);

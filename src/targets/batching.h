@@ -10,16 +10,16 @@ class Batcher {
   using Group = absl::Span<const Graph* const>;
 
   struct Outcome {
-    // Empty if the group failed as a whole.
-    std::vector<Trial> trials;
-    // The member that the failure names, if it names one.
-    std::optional<size_t> suspect;
+    // By member. A failure leaves some without a trial, or all.
+    std::vector<std::optional<Trial>> trials;
+    // The members that the failure names.
+    std::vector<size_t> suspects;
   };
 
   Batcher(size_t smallest, size_t largest)
       : smallest_(smallest), largest_(largest), size_(smallest) {}
 
-  // A failure wastes its batch, so this shrinks where failures are frequent.
+  // This shrinks where failures often waste a whole batch.
   size_t size() const { return size_; }
 
   // Only programs of one version that `can_share` go together.

@@ -1,5 +1,7 @@
 #include "dialects/text/scanner.h"
 
+#include <array>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
@@ -9,6 +11,20 @@ namespace rwfuzz {
 namespace {
 
 constexpr size_t kNone = absl::string_view::npos;
+
+// Faster on a few characters than memchr, which a sanitizer intercepts.
+constexpr bool IsOneOf(char c, absl::string_view characters) {
+  return std::ranges::any_of(characters, [c](char listed) { return listed == c; });
+}
+
+// What opens or closes a group, a string or a comment.
+constexpr auto kIsPunctuation = [] {
+  std::array<bool, 256> table = {};
+  for (const char c : absl::string_view("([{<)]}>\"/")) table[static_cast<uint8_t>(c)] = true;
+  return table;
+}();
+
+bool IsPlain(char c) { return !kIsPunctuation[static_cast<uint8_t>(c)]; }
 
 // Each of these gives the length of what `text` starts with, or 0.
 size_t CommentLength(absl::string_view text) {
@@ -28,11 +44,12 @@ size_t StringLength(absl::string_view text) {
 
 // Angle brackets count only in a group that starts with one, since elsewhere they may compare.
 size_t GroupLength(absl::string_view text) {
-  if (text.empty() || !absl::StrContains("([{<\"", text.front())) return 0;
+  if (text.empty() || !IsOneOf(text.front(), "([{<\"")) return 0;
   const bool angles = text.front() == '<';
   int64_t depth = 0;
   for (size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
+    if (IsPlain(c)) continue;
     if (c == '"' || c == '/') {
       const size_t length =
           c == '"' ? StringLength(text.substr(at)) : CommentLength(text.substr(at));
@@ -52,13 +69,7 @@ size_t GroupLength(absl::string_view text) {
 
 Scanner::Scanner(absl::string_view text) : text_(WithoutByteOrderMark(text)), rest_(text_) {}
 
-absl::string_view Scanner::Cut(size_t length) {
-  const absl::string_view token = rest_.substr(0, length);
-  rest_.remove_prefix(token.size());
-  return token;
-}
-
-absl::string_view Scanner::Rest() {
+void Scanner::SkipSpace() {
   while (!rest_.empty()) {
     if (absl::ascii_isspace(rest_.front())) {
       rest_.remove_prefix(1);
@@ -66,12 +77,7 @@ absl::string_view Scanner::Rest() {
       break;
     }
   }
-  return rest_;
 }
-
-bool Scanner::Sees(absl::string_view token) { return absl::StartsWith(Rest(), token); }
-
-bool Scanner::Take(absl::string_view token) { return Sees(token) && !Cut(token.size()).empty(); }
 
 bool Scanner::TakeWord(absl::string_view word) {
   Scanner ahead = *this;
@@ -87,15 +93,15 @@ absl::Status Scanner::Expect(absl::string_view token) {
 absl::string_view Scanner::Word(absl::string_view also) {
   const absl::string_view rest = Rest();
   size_t length = 0;
-  while (length < rest.size() &&
-         (absl::ascii_isalnum(rest[length]) || absl::StrContains(also, rest[length])))
+  while (length < rest.size() && (absl::ascii_isalnum(rest[length]) || IsOneOf(rest[length], also)))
     ++length;
   return Cut(length);
 }
 
 std::optional<int64_t> Scanner::Integer() {
-  const absl::string_view digits =
-      Rest().substr(0, rest_.find_first_not_of("0123456789", Sees("-") ? 1 : 0));
+  size_t length = Sees("-") ? 1 : 0;
+  while (length < rest_.size() && absl::ascii_isdigit(rest_[length])) ++length;
+  const absl::string_view digits = rest_.substr(0, length);
   int64_t number = 0;
   if (!absl::SimpleAtoi(digits, &number)) return std::nullopt;
   Cut(digits.size());
@@ -107,10 +113,10 @@ absl::string_view Scanner::Group() { return Cut(GroupLength(Rest())); }
 absl::string_view Scanner::Until(absl::string_view ends) {
   const absl::string_view rest = Rest();
   size_t length = 0;
-  while (length < rest.size() && !absl::StrContains(ends, rest[length])) {
+  while (length < rest.size() && !IsOneOf(rest[length], ends)) {
     const absl::string_view here = rest.substr(length);
-    const bool opens = absl::StrContains("([{\"", here.front()) ||
-                       (here.front() == '<' && !absl::StartsWith(here, "<="));
+    const bool opens =
+        IsOneOf(here.front(), "([{\"") || (here.front() == '<' && !absl::StartsWith(here, "<="));
     if (!opens) {
       length += std::max<size_t>(here.front() == '/' ? CommentLength(here) : 0, 1);
       continue;
@@ -138,20 +144,21 @@ absl::Status CheckBrackets(absl::string_view text) {
   std::string awaited;
   for (size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
-    if (absl::ascii_isalnum(c) || c == ' ') continue;
+    if (IsPlain(c) && c != '-') continue;
     const absl::string_view rest = text.substr(at);
+    const char next = rest.size() > 1 ? rest[1] : ' ';
     const bool may_close = !awaited.empty() && awaited.back() == c;
     if (c == '"' && StringLength(rest) == 0) return Scanner(text, rest).Error("a string that ends");
     if (c == '"' || c == '/') {
       at += std::max<size_t>(c == '"' ? StringLength(rest) : CommentLength(rest), 1) - 1;
-    } else if (absl::StartsWith(rest, "->") || absl::StartsWith(rest, "<=") ||
-               (absl::StartsWith(rest, ">=") && !may_close)) {
+    } else if ((c == '-' && next == '>') ||
+               (next == '=' && (c == '<' || (c == '>' && !may_close)))) {
       ++at;
-    } else if (const size_t kind = kOpeners.find(c); kind != kNone) {
-      awaited.push_back(kClosers[kind]);
+    } else if (IsOneOf(c, kOpeners)) {
+      awaited.push_back(kClosers[std::ranges::find(kOpeners, c) - kOpeners.begin()]);
     } else if (may_close) {
       awaited.pop_back();
-    } else if (absl::StrContains(kClosers, c)) {
+    } else if (IsOneOf(c, kClosers)) {
       return Scanner(text, rest)
           .Error(awaited.empty() ? "no closing bracket"
                                  : absl::StrCat("'", awaited.substr(awaited.size() - 1), "'"));

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "base/status.h"
 #include "tensor/shape.h"
 
@@ -18,11 +19,17 @@ class Scanner {
 
   bool AtEnd() { return Rest().empty(); }
   // What is left, from the next token on.
-  absl::string_view Rest();
+  absl::string_view Rest() {
+    if (!rest_.empty() && (rest_.front() <= ' ' || rest_.front() == '/')) SkipSpace();
+    return rest_;
+  }
   // Whether `c` follows with no space before it.
   bool Touches(char c) const { return !rest_.empty() && rest_.front() == c; }
-  bool Sees(absl::string_view token);
-  bool Take(absl::string_view token);
+  bool Sees(absl::string_view token) {
+    Rest();
+    return Touches(token.front()) && (token.size() == 1 || absl::StartsWith(rest_, token));
+  }
+  bool Take(absl::string_view token) { return Sees(token) && !Cut(token.size()).empty(); }
   // As Take, for a whole word.
   bool TakeWord(absl::string_view word);
   absl::Status Expect(absl::string_view token);
@@ -45,7 +52,12 @@ class Scanner {
   absl::Status Error(absl::string_view expected);
 
  private:
-  absl::string_view Cut(size_t length);
+  void SkipSpace();
+  absl::string_view Cut(size_t length) {
+    const absl::string_view token = rest_.substr(0, length);
+    rest_.remove_prefix(token.size());
+    return token;
+  }
 
   absl::string_view text_;
   absl::string_view rest_;

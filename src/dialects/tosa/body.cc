@@ -36,8 +36,10 @@ class FunctionReader {
     for (const auto& [name, type] : function.arguments)
       RWFUZZ_RETURN_IF_ERROR(AddArgument(name, type));
     for (const OperationText& operation : function.operations) {
+      for (const std::string& name : operation.results) graph_.Reserve(name);
       // A region has names of its own.
-      ForEachValueName(operation.text, [&](View name) { graph_.Reserve(name); });
+      if (!operation.regular)
+        ForEachValueName(operation.text, [&](View name) { graph_.Reserve(name); });
     }
     for (const OperationText& operation :
          absl::MakeSpan(function.operations).first(function.operations.size() - 1)) {
@@ -114,6 +116,7 @@ class FunctionReader {
       if (shapes_.contains(name)) continue;
       const auto found = values_.find(name);
       if (found == values_.end()) return Invalid("'", name, "' is not defined before its use");
+      if (texts_[found->second] == operation.operand_types[i]) continue;
       const std::optional<TensorType> defined = TensorType::Parse(texts_[found->second]);
       const std::optional<TensorType> used = TensorType::Parse(operation.operand_types[i]);
       if (defined && used && (defined->sizes != used->sizes || defined->dtype() != used->dtype())) {

@@ -1,6 +1,7 @@
 #include "dialects/tosa/types.h"
 
 #include "absl/algorithm/container.h"
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "dialects/text/scanner.h"
 
@@ -37,10 +38,15 @@ std::string TensorType::Text() const {
 }
 
 DType TensorType::dtype() const {
-  for (const DType candidate : kAllDTypes) {
-    if (kTypes.contains(candidate) && ElementText(candidate) == element) return candidate;
-  }
-  return DType::kUnknown;
+  static const auto* const kByText = [] {
+    auto* types = new absl::flat_hash_map<std::string, DType>;
+    for (const DType candidate : kAllDTypes) {
+      if (kTypes.contains(candidate)) types->emplace(ElementText(candidate), candidate);
+    }
+    return types;
+  }();
+  const auto found = kByText->find(element);
+  return found != kByText->end() ? found->second : DType::kUnknown;
 }
 
 bool TensorType::IsStatic() const { return ranked && !absl::c_linear_search(sizes, kDynamic); }

@@ -93,8 +93,9 @@ class Hardener {
       if (source.name == tosa::kGather || source.name == tosa::kScatter) {
         RWFUZZ_ASSIGN_OR_RETURN(const int64_t bound, BoundOf(operation));
         accesses.emplace_back(&operation, bound);
-      } else if (absl::StrContains(source.text, tosa::kGather) ||
-                 absl::StrContains(source.text, tosa::kScatter)) {
+      } else if (absl::StrContains(source.text, '{') &&
+                 (absl::StrContains(source.text, tosa::kGather) ||
+                  absl::StrContains(source.text, tosa::kScatter))) {
         return Invalid(source.name, ": cannot bound indices inside a region");
       } else if (Definition* result =
                      source.results.empty() ? nullptr : block_.Find(source.results[0]);

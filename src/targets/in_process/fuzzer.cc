@@ -5,6 +5,7 @@
 #include "base/status.h"
 #include "generate/generator.h"
 #include "graph/input_values.h"
+#include "graph/opaque.h"
 #include "graph/verifier.h"
 #include "reduce/reducer.h"
 #include "rwfuzz/rwfuzz.h"
@@ -23,7 +24,7 @@ namespace rwfuzz::internal {
 namespace {
 
 constexpr int kAttemptsToFit = 20;
-constexpr int kFreshPercent = 20;
+constexpr int kFreshPercent = 55;
 constexpr absl::string_view kMotifsFlag = "--motifs=";
 
 void Warn(absl::string_view message) { std::cerr << message << "\n"; }
@@ -79,7 +80,13 @@ class Fuzzer {
     if (tally_) tally_->CountExecution();
     const absl::StatusOr<Graph> graph = Read(input);
     if (!graph.ok()) return -1;
-    if (tally_) tally_->CountValid(*graph);
+    if (tally_ || byte_mutators_) {
+      // The reader keeps a misspelt operator as opaque, but no compiler would take it.
+      const bool valid = IsPortable(*graph) && dialect_.Check(*graph).ok();
+      if (byte_mutators_ && !valid) return -1;
+      if (tally_ && valid) tally_->CountValid(*graph);
+    }
+
     const Verdict verdict =
         TestInProcess(rewriter_, terms_, *graph, defect_, InputSets(Effort::kSearch));
     if (!verdict.is_finding()) return 0;
@@ -87,24 +94,28 @@ class Fuzzer {
                      absl::StrCat(verdict.evidence, "\nprogram:\n", dialect_.Print(*graph)));
   }
 
-  size_t Mutate(uint8_t* data, size_t size, size_t max_size, unsigned seed) const {
+  size_t Mutate(uint8_t* data, size_t size, size_t max_size, unsigned seed) {
     if (byte_mutators_) return LLVMFuzzerMutate(data, size, max_size);
-    const absl::StatusOr<Graph> parent = Read({data, size});
     // Only -minimize_crash asks for less than it gives.
-    if (parent.ok() && size > max_size) return Shrink(*parent, {data, max_size}, seed);
+    if (size > max_size) {
+      if (const auto failing = Read({data, size}); failing.ok())
+        return Shrink(*failing, {data, max_size}, seed);
+    }
     return Emit({data, max_size}, seed, [&](Generator& generator) {
-      return parent.ok() ? generator.Mutate(*parent) : generator.Fresh();
+      absl::StatusOr<Graph> parent = Parent({data, size});
+      return parent.ok() ? generator.Mutate(*std::move(parent)) : generator.Fresh();
     });
   }
 
   size_t CrossOver(absl::Span<const uint8_t> first, absl::Span<const uint8_t> second,
-                   absl::Span<uint8_t> out, unsigned seed) const {
+                   absl::Span<uint8_t> out, unsigned seed) {
     // The byte mutators cross inputs themselves.
     if (byte_mutators_) return 0;
-    const absl::StatusOr<Graph> host = Read(first);
-    const absl::StatusOr<Graph> donor = Read(second);
     return Emit(out, seed, [&](Generator& generator) {
-      return host.ok() && donor.ok() ? generator.Cross(*host, *donor) : generator.Fresh();
+      absl::StatusOr<Graph> host = Parent(first);
+      if (!host.ok()) return generator.Fresh();
+      const absl::StatusOr<Graph> donor = Read(second);
+      return donor.ok() ? generator.Cross(*std::move(host), *donor) : generator.Fresh();
     });
   }
 
@@ -115,6 +126,11 @@ class Fuzzer {
                                    {.version = terms_.version}));
     RWFUZZ_RETURN_IF_ERROR(terms_.vocabulary.CheckLimits(graph));
     return graph;
+  }
+
+  // libFuzzer mostly goes on with what it was last given, which then needs no reading.
+  absl::StatusOr<Graph> Parent(absl::Span<const uint8_t> input) const {
+    return !emitted_bytes_.empty() && input == emitted_bytes_ ? emitted_ : Read(input);
   }
 
   // The size written, or 0 if the program does not fit.
@@ -128,18 +144,20 @@ class Fuzzer {
     return 0;
   }
 
-  size_t Emit(absl::Span<uint8_t> out, unsigned seed,
-              absl::FunctionRef<Graph(Generator&)> make) const {
+  size_t Emit(absl::Span<uint8_t> out, unsigned seed, absl::FunctionRef<Graph(Generator&)> make) {
     Random random(seed);
     Generator generator({dialect_, terms_.vocabulary, random}, motifs_);
     for (int attempt = 0; attempt < kAttemptsToFit; ++attempt) {
       const bool fresh = attempt == 0 && random.Percent(kFreshPercent);
       const bool tiny = attempt >= kAttemptsToFit / 2;
-      const size_t size = Store(tiny    ? generator.Generate(random.Between(1, 3))
-                                : fresh ? generator.Fresh()
-                                        : make(generator),
-                                out);
-      if (size > 0) return size;
+      Graph graph = tiny    ? generator.Generate(random.Between(1, 3))
+                    : fresh ? generator.Fresh()
+                            : make(generator);
+      const size_t size = Store(graph, out);
+      if (size == 0) continue;
+      emitted_ = std::move(graph);
+      emitted_bytes_.assign(out.data(), out.data() + size);
+      return size;
     }
     return 0;
   }
@@ -167,6 +185,8 @@ class Fuzzer {
   std::string defect_;
   bool byte_mutators_ = false;
   std::optional<TallyKeeper> tally_;
+  Graph emitted_;
+  std::vector<uint8_t> emitted_bytes_;
   std::string default_timeout_ = "-timeout=10";
   std::vector<char*> arguments_;
 };

@@ -53,9 +53,12 @@ class LlcDriver final : public Driver {
     return {documents.begin(), documents.end()};
   }
 
-  std::optional<size_t> Suspect(absl::string_view log, absl::string_view /*input*/) const override {
-    const std::optional<size_t> refused = NumberAfter(log, "- function:    f");
-    return refused ? refused : NumberAfter(log, "on function '@f");
+  std::vector<size_t> Suspects(const Launch& launch, absl::string_view /*input*/) const override {
+    for (const char* marker : {"- function:    f", "on function '@f"}) {
+      if (const std::optional<size_t> number = NumberAfter(launch.end.log, marker))
+        return {*number};
+    }
+    return {};
   }
 
   std::optional<Verdict> Complaint(absl::string_view log) const override {

@@ -4,6 +4,7 @@
 #include "graph/dialect.h"
 #include "oracle/death.h"
 #include "oracle/verdict.h"
+#include "targets/tool/program.h"
 
 namespace rwfuzz {
 
@@ -26,8 +27,12 @@ class Driver {
   virtual std::vector<std::string> Separate(absl::string_view output,
                                             absl::Span<const Graph* const> graphs) const = 0;
 
-  // The number of the function that a failed run's log names.
-  virtual std::optional<size_t> Suspect(absl::string_view log, absl::string_view input) const = 0;
+  // Further arguments that make it work through a batch in parts. Separate then gives the functions
+  // of the finished parts from a failed run too.
+  virtual std::vector<std::string> ArgumentsForParts() const { return {}; }
+
+  // The numbers of the functions that a failed run points to.
+  virtual std::vector<size_t> Suspects(const Launch& launch, absl::string_view input) const = 0;
   // The program's complaint about invalid code, whether the input's or a pass's. Empty if it has
   // none.
   virtual std::optional<Verdict> Complaint(absl::string_view log) const = 0;

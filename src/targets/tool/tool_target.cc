@@ -70,9 +70,10 @@ class ToolTarget final : public Target {
   absl::StatusOr<double> TimeAlone(absl::Span<const Graph> graphs) override {
     std::vector<const Graph*> all;
     for (const Graph& graph : graphs) all.push_back(&graph);
-    RWFUZZ_ASSIGN_OR_RETURN(const Launch launch,
-                            Run(vocabulary_.versions().newest, driver_.Join(all),
-                                setup_.options.passes, Effort::kConfirm));
+    RWFUZZ_ASSIGN_OR_RETURN(
+        const Launch launch,
+        Run(driver_.Arguments(vocabulary_.versions().newest, setup_.options.passes),
+            driver_.Join(all), Effort::kConfirm));
     if (!launch.succeeded())
       return absl::InternalError(
           absl::StrCat(driver_.name(), " fails on a batch: ", OneLine(launch.end.log)));
@@ -121,48 +122,62 @@ class ToolTarget final : public Target {
   }
 
  private:
-  absl::StatusOr<Launch> Run(int version, const std::string& input, Passes passes, Effort effort) {
+  absl::StatusOr<Launch> Run(absl::Span<const std::string> arguments, const std::string& input,
+                             Effort effort) {
     const double watchdog =
         kStartWatchdogSeconds + kWatchdogSecondsPerByte * static_cast<double>(input.size());
     const double timeout = setup_.options.timeout_seconds;
     return (effort == Effort::kConfirm ? plain_ : program_)
-        .Run(driver_.Arguments(version, passes), input,
+        .Run(arguments, input,
              effort == Effort::kConfirm ? timeout : std::min(watchdog + start_seconds_, timeout));
   }
 
   absl::StatusOr<Batcher::Outcome> TestTogether(Graphs group) {
     const std::string input = driver_.Join(group);
-    RWFUZZ_ASSIGN_OR_RETURN(const Launch launch,
-                            Run(group[0]->version, input, setup_.options.passes, Effort::kSearch));
-    if (launch.succeeded()) return Batcher::Outcome{Judge(group, launch, Effort::kSearch)};
-    return Batcher::Outcome{.suspect = driver_.Suspect(launch.end.log, input)};
+    std::vector<std::string> arguments =
+        driver_.Arguments(group[0]->version, setup_.options.passes);
+    const std::vector<std::string> in_parts = driver_.ArgumentsForParts();
+    arguments.insert(arguments.end(), in_parts.begin(), in_parts.end());
+    RWFUZZ_ASSIGN_OR_RETURN(const Launch launch, Run(arguments, input, Effort::kSearch));
+    Batcher::Outcome outcome = {.trials = std::vector<std::optional<Trial>>(group.size())};
+    if (!launch.succeeded()) outcome.suspects = driver_.Suspects(launch, input);
+    if (!launch.succeeded() && in_parts.empty()) return outcome;
+    std::vector<std::string> outputs = driver_.Separate(launch.output, group);
+    for (size_t i = 0; i < group.size(); ++i) {
+      if (outputs[i].empty() && !launch.succeeded()) continue;
+      outcome.trials[i] =
+          Judge(*group[i], std::move(outputs[i]),
+                launch.seconds / static_cast<double>(group.size()), Effort::kSearch);
+    }
+    return outcome;
   }
 
-  std::vector<Trial> Judge(Graphs group, const Launch& launch, Effort effort) const {
-    std::vector<std::string> outputs = driver_.Separate(launch.output, group);
-    std::vector<Trial> trials;
-    for (size_t i = 0; i < group.size(); ++i) {
-      Judgement judgement = JudgeRewrite(dialect(), *group[i], {.output = std::move(outputs[i])},
-                                         setup_.promises, InputSets(effort));
-      Trial& trial = trials.emplace_back(std::move(judgement.verdict), judgement.fired);
-      if (judgement.fired && judgement.output)
-        trial.features = ChangeFeatures(*group[i], *judgement.output);
-      trial.target_seconds = launch.seconds / static_cast<double>(group.size());
-    }
-    return trials;
+  Trial Judge(const Graph& graph, std::string output, double seconds, Effort effort) const {
+    Judgement judgement = JudgeRewrite(dialect(), graph, {.output = std::move(output)},
+                                       setup_.promises, InputSets(effort));
+    Trial trial = {.verdict = std::move(judgement.verdict),
+                   .fired = judgement.fired,
+                   .target_seconds = seconds};
+    if (judgement.fired && judgement.output)
+      trial.features = ChangeFeatures(graph, *judgement.output);
+    return trial;
   }
 
   absl::StatusOr<Trial> TestWith(const Graph& graph, Passes passes, Effort effort) {
     const Graph* const alone[] = {&graph};
-    RWFUZZ_ASSIGN_OR_RETURN(const Launch launch,
-                            Run(graph.version, driver_.Join(alone), passes, effort));
+    RWFUZZ_ASSIGN_OR_RETURN(const Launch launch, Run(driver_.Arguments(graph.version, passes),
+                                                     driver_.Join(alone), effort));
     // The first run is of a trivial function. A debug or a sanitized build starts slowly.
     if (start_seconds_ == 0) start_seconds_ = launch.seconds;
-    if (launch.succeeded()) return std::move(Judge(alone, launch, effort)[0]);
+    if (launch.succeeded())
+      return Judge(graph, std::move(driver_.Separate(launch.output, alone)[0]), launch.seconds,
+                   effort);
     std::optional<Verdict> complaint =
         launch.end.hung ? std::nullopt : driver_.Complaint(launch.end.log);
+    // A sanitizer, or a script around the program, turns a crash into an exit status.
     if (!complaint && WIFEXITED(launch.end.wait_status) &&
-        !absl::StrContains(launch.end.log, "Sanitizer")) {
+        !absl::StrContains(launch.end.log, "Sanitizer") &&
+        !absl::StrContains(launch.end.log, "Stack dump:")) {
       complaint = Fault(FaultKind::kRejected,
                         launch.end.log.empty() ? "it fails without a message" : launch.end.log);
     }

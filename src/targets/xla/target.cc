@@ -205,9 +205,14 @@ class XlaTarget final : public Target {
       RWFUZZ_ASSIGN_OR_RETURN(expectations.emplace_back(), ExpectOf(*graph, Effort::kSearch));
     }
     RWFUZZ_ASSIGN_OR_RETURN(const JobResult result, Run(graphs, expectations, {}, Effort::kSearch));
-    if (!result.failure) return Batcher::Outcome{JudgeAll(graphs, expectations, result)};
-    // An error may print the instruction, whose name tells its graph.
-    return Batcher::Outcome{.suspect = NumberAfter(result.failure->evidence, "%g")};
+    Batcher::Outcome outcome;
+    if (!result.failure) {
+      std::ranges::move(JudgeAll(graphs, expectations, result), std::back_inserter(outcome.trials));
+    } else if (const auto named = NumberAfter(result.failure->evidence, "%g")) {
+      // An error may print the instruction, whose name tells its graph.
+      outcome.suspects = {*named};
+    }
+    return outcome;
   }
 
   Client client_;
