@@ -2,6 +2,7 @@
 #include "absl/strings/str_format.h"
 #include "base/text.h"
 #include "bench/figures.h"
+#include "campaign/cores.h"
 #include "targets/registry.h"
 
 namespace rwfuzz::bench {
@@ -91,7 +92,10 @@ absl::Status MeasureJobs(const std::string& target, const Options& options, cons
   CampaignOptions campaign = CampaignOn(target, options, options.seconds);
   std::string name;
   std::vector<double> rates;
+  const std::vector<int> cores = AllowedCores();
   for (campaign.jobs = 1; campaign.jobs <= 2; ++campaign.jobs) {
+    // One core for each job.
+    const ScopedAffinity limited(absl::MakeConstSpan(cores).subspan(0, campaign.jobs));
     RWFUZZ_ASSIGN_OR_RETURN(const Summary summary, RunAfresh(campaign, options));
     const TargetStats& stats = summary.targets[0];
     name = stats.name;

@@ -10,6 +10,7 @@
 #include "absl/algorithm/container.h"
 #include "base/hash.h"
 #include "base/stopwatch.h"
+#include "campaign/cores.h"
 #include "campaign/replay.h"
 #include "campaign/search.h"
 #include "campaign/seeds.h"
@@ -50,6 +51,13 @@ class Campaign {
   }
 
  private:
+  // A job and its workers take turns, which is a third faster on one core than across two. With
+  // cores to spare, only the system knows which are free.
+  absl::Span<const int> CoreOf(size_t job) const {
+    return cores_.size() == jobs_.size() ? absl::MakeConstSpan(&cores_[job], 1)
+                                         : absl::Span<const int>();
+  }
+
   absl::StatusOr<std::vector<SharedGraph>> GivenSeeds(const std::string& name,
                                                       const Target& target) const {
     if (options_.empty_corpus) return std::vector<SharedGraph>();
@@ -146,6 +154,7 @@ class Campaign {
         return Invalid("two targets are named ", description.name);
       names_.push_back(description.name);
       for (int job = 0; job < options_.jobs; ++job) {
+        const ScopedAffinity inherited(CoreOf(job));
         RWFUZZ_ASSIGN_OR_RETURN(targets.emplace_back(), OpenTarget(name, options_.target_options));
       }
     }
@@ -172,6 +181,7 @@ class Campaign {
   }
 
   void RunJob(size_t job) {
+    const ScopedAffinity pinned(CoreOf(job));
     std::deque<Search>& searches = jobs_[job];
     std::vector<double> spent(searches.size());
     size_t turn = job % searches.size();
@@ -246,6 +256,7 @@ class Campaign {
 
   const CampaignOptions& options_;
   const CampaignHooks& hooks_;
+  const std::vector<int> cores_ = AllowedCores();
 
   std::vector<std::string> names_;  // By target.
   std::unique_ptr<Store> store_;

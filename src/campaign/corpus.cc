@@ -4,6 +4,12 @@
 #include "base/hash.h"
 
 namespace rwfuzz {
+namespace {
+
+constexpr int kSeedPercent = 15;
+constexpr int kContenders = 4;
+
+}  // namespace
 
 std::string CorpusFileName(absl::string_view program, absl::string_view extension) {
   return absl::StrFormat("%016x%s", StableHash(program), extension);
@@ -11,18 +17,22 @@ std::string CorpusFileName(absl::string_view program, absl::string_view extensio
 
 SharedGraph Corpus::NextSeed() {
   const std::lock_guard lock(mutex_);
-  return next_seed_ < seed_count_ ? programs_[next_seed_++] : nullptr;
+  return next_seed_ < seeds_.size() ? seeds_[next_seed_++] : nullptr;
 }
 
 SharedGraph Corpus::Pick(Random& random) const {
   const std::lock_guard lock(mutex_);
-  if (programs_.empty()) return nullptr;
   // The seeds are what the user cares about, however many programs have joined them.
-  if (seed_count_ > 0 && random.Percent(15)) return programs_[random.Index(seed_count_)];
-  // The smaller of two runs faster.
-  const SharedGraph& first = random.PickFrom(programs_);
-  const SharedGraph& second = random.PickFrom(programs_);
-  return first->nodes.size() <= second->nodes.size() ? first : second;
+  if (!seeds_.empty() && (features_.empty() || random.Percent(kSeedPercent)))
+    return random.PickFrom(seeds_);
+  if (features_.empty()) return nullptr;
+  // What few runs reach has the most left to explore around it.
+  const Feature* rarest = &random.PickFrom(features_);
+  for (int drawn = 1; drawn < kContenders; ++drawn) {
+    if (const Feature& other = random.PickFrom(features_); other.runs < rarest->runs)
+      rarest = &other;
+  }
+  return rarest->program;
 }
 
 bool Corpus::NoteRun(uint64_t fingerprint) {
@@ -30,25 +40,30 @@ bool Corpus::NoteRun(uint64_t fingerprint) {
   return std::exchange(recent_runs_[fingerprint % kRememberedRuns], fingerprint) != fingerprint;
 }
 
-bool Corpus::NoteFeatures(absl::Span<const uint32_t> features) {
-  const std::lock_guard lock(mutex_);
-  const size_t before = features_.size();
-  features_.insert(features.begin(), features.end());
-  return features_.size() > before;
-}
-
-absl::Status Corpus::Add(Graph graph) {
+absl::Status Corpus::Offer(const Graph& graph, absl::Span<const uint32_t> features, bool is_seed) {
+  {
+    const std::lock_guard lock(mutex_);
+    const size_t known = features_.size();
+    for (const uint32_t feature : features) {
+      const auto [place, is_new] = feature_places_.try_emplace(feature, features_.size());
+      ++(is_new ? features_.emplace_back() : features_[place->second]).runs;
+    }
+    if (features_.size() == known) return absl::OkStatus();
+    const SharedGraph joined = std::make_shared<Graph>(graph);
+    for (const uint32_t feature : features) {
+      SharedGraph& holder = features_[feature_places_[feature]].program;
+      if (!holder || graph.nodes.size() < holder->nodes.size()) holder = joined;
+    }
+    if (is_seed) return absl::OkStatus();
+    ++written_;
+  }
   const std::string program = dialect_.Write(graph, StoredInputs::kAll);
-  RWFUZZ_RETURN_IF_ERROR(
-      WriteFile(folder_ / CorpusFileName(program, dialect_.extension()), program));
-  const std::lock_guard lock(mutex_);
-  programs_.push_back(std::make_shared<Graph>(std::move(graph)));
-  return absl::OkStatus();
+  return WriteFile(folder_ / CorpusFileName(program, dialect_.extension()), program);
 }
 
 int64_t Corpus::size() const {
   const std::lock_guard lock(mutex_);
-  return std::ssize(programs_);
+  return std::ssize(seeds_) + written_;
 }
 
 int64_t Corpus::coverage() const {

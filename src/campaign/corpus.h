@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include "absl/container/flat_hash_set.h"
+#include "absl/container/flat_hash_map.h"
 #include "targets/target.h"
 
 namespace rwfuzz {
@@ -20,10 +20,7 @@ class Corpus {
  public:
   // New programs are written to `folder`.
   Corpus(const Dialect& dialect, Path folder, std::vector<SharedGraph> seeds)
-      : dialect_(dialect),
-        folder_(std::move(folder)),
-        programs_(std::move(seeds)),
-        seed_count_(programs_.size()) {}
+      : dialect_(dialect), folder_(std::move(folder)), seeds_(std::move(seeds)) {}
 
   // Each seed once, and then null.
   SharedGraph NextSeed();
@@ -32,9 +29,9 @@ class Corpus {
 
   // False if a program with this fingerprint was run not long ago.
   bool NoteRun(uint64_t fingerprint);
-  // Returns whether any is new.
-  bool NoteFeatures(absl::Span<const uint32_t> features);
-  absl::Status Add(Graph graph);
+  // Counts the features of a run. A program that shows a new one joins, and is written unless it
+  // is a seed.
+  absl::Status Offer(const Graph& graph, absl::Span<const uint32_t> features, bool is_seed);
 
   int64_t size() const;
   int64_t coverage() const;
@@ -42,13 +39,20 @@ class Corpus {
  private:
   static constexpr size_t kRememberedRuns = 1 << 20;
 
+  struct Feature {
+    // The smallest that shows it, among those that have joined.
+    SharedGraph program;
+    int64_t runs = 0;
+  };
+
   const Dialect& dialect_;
   const Path folder_;
   mutable std::mutex mutex_;
-  std::vector<SharedGraph> programs_;
-  const size_t seed_count_;
+  const std::vector<SharedGraph> seeds_;
   size_t next_seed_ = 0;
-  absl::flat_hash_set<uint32_t> features_;
+  int64_t written_ = 0;
+  std::vector<Feature> features_;
+  absl::flat_hash_map<uint32_t, size_t> feature_places_;
   std::vector<uint64_t> recent_runs_ = std::vector<uint64_t>(kRememberedRuns);
 };
 

@@ -69,9 +69,8 @@ absl::Status Search::Step(size_t count, double seconds) {
     // The children of a failing or an undecided program would mostly be the same.
     if (trials[i].verdict.ruling != Ruling::kPass) continue;
     if (shared_.on_pass) shared_.on_pass(graphs[i]);
-    if (shared_.feedback && shared_.corpus.NoteFeatures(trials[i].features) && !origins[i].seed) {
-      RWFUZZ_RETURN_IF_ERROR(shared_.corpus.Add(graphs[i]));
-    }
+    if (shared_.feedback)
+      RWFUZZ_RETURN_IF_ERROR(shared_.corpus.Offer(graphs[i], trials[i].features, origins[i].seed));
   }
   const double search_seconds = searching.Seconds();
   shared_.store.UpdateStats(shared_.target, [&](TargetStats& stats) {
