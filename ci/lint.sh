@@ -20,7 +20,7 @@ shellcheck --external-sources ci/*.sh ci/oss-fuzz/*.sh .clusterfuzzlite/build.sh
 "$compilers/linters/bin/ruff" format --check .
 # Each target's scripts are a package of their own, whose names repeat those of others.
 for folder in src/targets/*/; do
-  sources '*.py' "$folder" | MYPYPATH=src/targets/worker xargs -0 -r "$compilers/linters/bin/mypy"
+  sources '*.py' "$folder" | MYPYPATH=src/targets:src/targets/worker xargs -0 -r "$compilers/linters/bin/mypy"
 done
 ci/check-layers.sh
 ci/tidy.sh

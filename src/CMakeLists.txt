@@ -41,6 +41,7 @@ rwfuzz_library(rwfuzz_targets
 rwfuzz_embed(rwfuzz_targets OrtReproTemplate targets/ort/repro.py)
 rwfuzz_embed(rwfuzz_targets XlaScripts targets/xla/*.py)
 rwfuzz_embed(rwfuzz_targets CommandScripts targets/command/*.py)
+rwfuzz_embed(rwfuzz_targets CheckingScripts targets/checking.py)
 rwfuzz_embed(rwfuzz_targets WorkerScripts targets/worker/*.py)
 rwfuzz_library(rwfuzz_campaign SOURCES campaign/*.cc LINKS rwfuzz_targets)
 rwfuzz_library(rwfuzz_bench SOURCES bench/*.cc LINKS rwfuzz_campaign)

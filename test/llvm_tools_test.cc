@@ -141,6 +141,36 @@ TEST_F(LlvmTools, ABatchPinsAHangOnOneFunctionAndKeepsTheOthers) {
   }
 }
 
+TEST_F(LlvmTools, MlirOptsErrorsAndCrashesArePinnedInAnyPartOfABatch) {
+  const Graph sound = Must(TosaDialect().Read(TosaDialect().trivial_program(), {}));
+  std::vector<Graph> batch(200, sound);
+  std::map<size_t, std::string> expected;
+  for (const size_t place : {0, 40, 41, 199}) {
+    batch[place] = LoadOne(TosaDialect(), KnownFault("tosa/reverse-dynamic.22.mlir"));
+    expected[place] = "invalid-output";
+  }
+  const auto target = Must(OpenTarget("mlir-opt", ToolOptions("mlir-opt-22")));
+  batch[70] = LoadOne(TosaDialect(), KnownFault("tosa/reshape-inferred-size.22.mlir"));
+  const std::vector<Trial> trials = Must(target->TestBatch(batch));
+  // It reads on until it meets an unmapped page, which may take longer than the watchdog allows.
+  EXPECT_THAT(trials[70].verdict.kind, testing::AnyOf(FaultKind::kCrash, FaultKind::kHang));
+  expected[70] = Name(trials[70].verdict.kind);
+  std::map<size_t, std::string> found;
+  for (size_t i = 0; i < trials.size(); ++i) {
+    if (trials[i].verdict.ruling != Ruling::kPass) found[i] = Name(trials[i].verdict.kind);
+  }
+  EXPECT_EQ(found, expected);
+}
+
+TEST_F(LlvmTools, ACrashBehindAScriptIsStillACrash) {
+  const Path script = WriteScratch("mlir-opt-wrapper", "#!/bin/sh\nmlir-opt-22 \"$@\"\nexit $?\n");
+  std::filesystem::permissions(script, std::filesystem::perms::owner_all);
+  EXPECT_THAT(Rwfuzz({"check", "mlir-opt", "--tool", script,
+                      KnownFault("tosa/reshape-inferred-size.22.mlir")})
+                  .out,
+              HasSubstr("crash in canonicalize"));
+}
+
 TEST_F(LlvmTools, AHangIsFoundBesideAnUnknownInstruction) {
   const std::string hang = Must(ReadFile(KnownFault("mir/reg-sequence-hang.mir")));
   const Path file = WriteScratch(

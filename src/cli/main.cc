@@ -1,6 +1,4 @@
 // The command line.
-#include <sched.h>
-
 #include <CLI/CLI.hpp>
 #include <random>
 
@@ -8,17 +6,13 @@
 #include "absl/strings/str_join.h"
 #include "base/version.h"
 #include "bench/figures.h"
+#include "campaign/cores.h"
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/terminal.h"
 
 namespace rwfuzz::cli {
 namespace {
-
-int UsableCores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 // Holds the options of every command, and the result of the one that ran.
 class CommandLine {
@@ -228,8 +222,9 @@ class CommandLine {
   bool json_ = false;
   TargetOptions plain_;
   GenOptions gen_;
-  CampaignOptions run_ = {
-      .jobs = UsableCores(), .seed = std::random_device()(), .out = "rwfuzz-out"};
+  CampaignOptions run_ = {.jobs = std::max(static_cast<int>(AllowedCores().size()), 1),
+                          .seed = std::random_device()(),
+                          .out = "rwfuzz-out"};
   CheckOptions check_;
   ReduceFileOptions reduce_;
   MergeOptions merge_;

@@ -7,12 +7,14 @@
 
 namespace rwfuzz {
 
-// Generated from worker/server.py.
+// Generated from checking.py and worker/server.py.
+absl::Span<const EmbeddedFile> CheckingScripts();
 absl::Span<const EmbeddedFile> WorkerScripts();
 
 std::string Script(absl::Span<const EmbeddedFile> scripts, absl::string_view name) {
   std::string script(std::ranges::find(scripts, name, &EmbeddedFile::name)->contents);
-  for (const absl::Span<const EmbeddedFile> modules : {scripts, WorkerScripts()}) {
+  for (const absl::Span<const EmbeddedFile> modules :
+       {scripts, CheckingScripts(), WorkerScripts()}) {
     for (const EmbeddedFile& module : modules) {
       const size_t at =
           script.find(absl::StrCat("\nfrom ", absl::StripSuffix(module.name, ".py"), " import "));

@@ -12,7 +12,7 @@ namespace rwfuzz {
 std::string NumpyName(DType dtype);
 // Its dtype, shape and values, and for an expected one the tolerance of each value.
 Json DescribeForScript(const Tensor& tensor, bool with_tolerance);
-// One of `scripts`, with the others and worker/server.py in place of their imports.
+// One of `scripts`, with the others, checking.py and worker/server.py in place of their imports.
 std::string Script(absl::Span<const EmbeddedFile> scripts, absl::string_view name);
 
 // Gives the script's CASE this value. With no true, false or null in it, JSON is a Python literal,

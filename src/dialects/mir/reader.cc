@@ -198,7 +198,7 @@ class FunctionReader {
       }
       for (const OperandText& operand : instruction.operands) {
         if (!operand.defines || name == kTailName) continue;
-        physical_written_ |= absl::StrContains(operand.name, "gpr");
+        physical_written_ |= !operand.is_virtual() && absl::StrContains(operand.name, "gpr");
         if (!operand.is_virtual() || registers_.TypeOf(operand.name) == DType::kUnknown) continue;
         node.results.push_back(
             AddValue(operand.name, Source::kResult, registers_.TypeOf(operand.name)));

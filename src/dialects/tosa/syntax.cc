@@ -36,13 +36,16 @@ std::vector<View> TakeTypes(Scanner& scanner) {
   return scanner.Sees("(") ? SplitList(Inside(scanner.Group())) : std::vector{TakeType(scanner)};
 }
 
+bool GoesOn(View line) {
+  return absl::StrContains(",:=", line.back()) || absl::EndsWith(line, "->");
+}
+
 // An operation in a syntax of its own ends with its line, unless the next one evidently goes on.
 void SkipStatement(Scanner& scanner) {
   for (bool goes_on = true; goes_on;) {
     const View line = scanner.Until("\n}");
     Scanner ahead = scanner;
-    goes_on = !line.empty() && (absl::StrContains(",:=", line.back()) ||
-                                absl::EndsWith(line, "->") || ahead.Sees(":") || ahead.Sees("->") ||
+    goes_on = !line.empty() && (GoesOn(line) || ahead.Sees(":") || ahead.Sees("->") ||
                                 ahead.Sees("{") || ahead.TakeWord("else") || ahead.TakeWord("do"));
   }
 }
@@ -181,6 +184,9 @@ absl::StatusOr<FileText> CutFile(View file) {
       if (!is_alias && !ahead.Sees("{-#") && !absl::StrContains(TakeOperationName(ahead), '.'))
         return scanner.Error("an MLIR function");
       SkipStatement(scanner);
+      // It would swallow whatever is written behind it.
+      if (GoesOn(absl::StripTrailingAsciiWhitespace(scanner.Since(start))))
+        return scanner.Error("the rest of a statement");
       has_body = has_body && absl::StrContains(scanner.Since(start), "func.return");
     }
     (has_body   ? cut.functions

@@ -23,7 +23,7 @@ constexpr int kFirstWithNewSpelling = 21;
 // A part of a batch costs as much as nine functions, and an error in it loses all of them.
 constexpr size_t kPartSize = 32;
 constexpr absl::string_view kPartMarker = "// -----\n";
-constexpr absl::string_view kFunctionMarker = "func.func @f";
+constexpr char kFunctionMarker[] = "func.func @f";
 
 std::vector<std::string> Flags(absl::Span<const std::string> passes) {
   std::vector<std::string> flags;
@@ -91,10 +91,13 @@ class MlirOptDriver final : public Driver {
   std::vector<size_t> Suspects(const Launch& launch, absl::string_view input) const override {
     std::vector<size_t> suspects = FunctionsWithErrors(launch.end.log, input);
     if (WIFEXITED(launch.end.wait_status)) return suspects;
-    // A crash or a hang names nothing, but lies in the first part that left no trace.
+    // A crash or a hang names nothing, but lies in the first part that was not finished.
     size_t part = 0;
-    if (const auto printed = NumberAfter(launch.output, kFunctionMarker))
-      part = *printed / kPartSize + 1;
+    if (const auto printed = NumberAfter(launch.output, kFunctionMarker)) {
+      const bool closed =
+          launch.output.find("\n}", launch.output.rfind(kFunctionMarker)) != std::string::npos;
+      part = *printed / kPartSize + (closed ? 1 : 0);
+    }
     if (!suspects.empty()) part = std::max(part, suspects.back() / kPartSize + 1);
     for (size_t i = 0; i < kPartSize; ++i) suspects.push_back(part * kPartSize + i);
     return suspects;

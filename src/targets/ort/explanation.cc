@@ -35,7 +35,7 @@ std::string ReproScript(const Expectation& expectation, const Verdict& fault,
       data["outputs"][name] = tensor ? DescribeForScript(*tensor, true) : Json::object();
     }
   }
-  return WithCase(OrtReproTemplate()[0].contents, data);
+  return WithCase(Script(OrtReproTemplate(), "repro.py"), data);
 }
 
 }  // namespace ort

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import base64
 import ctypes
-import subprocess
 import sys
 from typing import Any
 
 import numpy as np
 import onnxruntime as ort
+from checking import is_close, works
 
 CASE: dict[str, Any] = {}
 
@@ -51,13 +51,7 @@ def is_right(name: str, value: Any, wanted: dict[str, Any]) -> bool:
         return False
     expected = numbers(wanted["values"], "float64" if "float" in dtype else dtype, shape)
     tolerance = numbers(wanted["tolerance"], "float64", shape)
-    with np.errstate(all="ignore"):
-        distance = np.abs(actual.astype(np.float64) - expected.astype(np.float64))
-    close = (tolerance > 0) & (distance <= tolerance)
-    if np.all((actual == expected) | close | np.isinf(tolerance)):
-        return True
-    print(f"  {name} is\n{actual}\n  expected\n{expected}")
-    return False
+    return is_close(name, actual, expected, tolerance)
 
 
 def run(level: str) -> bool:
@@ -76,19 +70,6 @@ def run(level: str) -> bool:
     return all(verdicts)
 
 
-def works(level: str) -> bool:
-    """Runs in a child process, so that a crash or a hang is reported too."""
-    print(f"{level}:", flush=True)
-    try:
-        command = [sys.executable, __file__, level]
-        status = subprocess.run(command, timeout=60, check=False).returncode
-    except subprocess.TimeoutExpired:
-        print("  hangs")
-        return False
-    print(f"  killed by signal {-status}" if status < 0 else "  WRONG" if status else "  right")
-    return status == 0
-
-
 def main() -> int:
     if len(sys.argv) > 1:
         try:
@@ -97,7 +78,7 @@ def main() -> int:
             print(f"  {error}")
             return 1
     print(f"onnxruntime {ort.__version__}, found on {CASE['version']}: {CASE['fault']}")
-    results = [works(level) for level in ("ORT_DISABLE_ALL", "ORT_ENABLE_ALL")]
+    results = [works(level, level) for level in ("ORT_DISABLE_ALL", "ORT_ENABLE_ALL")]
     return 0 if all(results) else 1
 
 

@@ -24,7 +24,8 @@ absl::Status CheckReader(const Dialect& dialect, absl::string_view bytes) {
     return Invalid("the written program does not read\n", again.status().message(), "\n",
                    dialect.Print(*graph));
   if (Fingerprint(*again) != Fingerprint(*graph))
-    return Invalid("a round trip changes the program\n", dialect.Print(*graph));
+    return Invalid("a round trip changes the program\n", dialect.Print(*graph), "into\n",
+                   dialect.Print(*again));
   if (dialect.Print(*graph).empty()) return Invalid("the program prints as nothing");
   const auto small = [](const Value& value) {
     return ElementCount(value.type.shape) <= kMaxElementsToRun;

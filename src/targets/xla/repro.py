@@ -4,10 +4,10 @@
 Written by rwfuzz. It needs jaxlib alone.
 """
 
-import subprocess
 import sys
 from typing import Any
 
+from checking import is_close, works
 from runner import Runner, np, numpy_type
 
 CASE: dict[str, Any] = {}
@@ -28,13 +28,7 @@ def is_right(name: str, actual: Any, wanted: dict[str, Any]) -> bool:
         dtype, actual = "float64", actual.astype(np.float64)
     expected = numbers(wanted["values"], dtype, shape)
     tolerance = numbers(wanted["tolerance"], "float64", shape)
-    with np.errstate(all="ignore"):
-        distance = np.abs(actual.astype(np.float64) - expected.astype(np.float64))
-    close = (tolerance > 0) & (distance <= tolerance)
-    if np.all((actual == expected) | close | np.isinf(tolerance)):
-        return True
-    print(f"  {name} is\n{actual}\n  expected\n{expected}")
-    return False
+    return is_close(name, actual, expected, tolerance)
 
 
 def run(disabled: str) -> bool:
@@ -46,26 +40,13 @@ def run(disabled: str) -> bool:
     return all(verdicts)
 
 
-def works(disabled: str) -> bool:
-    """Runs in a child process, so that a crash or a hang is reported too."""
-    print(f"without {disabled}:" if disabled else "with all passes:", flush=True)
-    try:
-        command = [sys.executable, __file__, disabled]
-        status = subprocess.run(command, timeout=60, check=False).returncode
-    except subprocess.TimeoutExpired:
-        print("  hangs")
-        return False
-    print(f"  killed by signal {-status}" if status < 0 else "  WRONG" if status else "  right")
-    return status == 0
-
-
 def main() -> int:
     if len(sys.argv) > 1:
         return 0 if run(sys.argv[1]) else 1
     print(f"found on jaxlib {CASE['version']}: {CASE['fault']}")
     if CASE["culprit"]:
-        works(CASE["culprit"])
-    return 0 if works("") else 1
+        works(f"without {CASE['culprit']}", CASE["culprit"])
+    return 0 if works("with all passes", "") else 1
 
 
 if __name__ == "__main__":
