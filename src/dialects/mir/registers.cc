@@ -22,8 +22,11 @@ absl::string_view Followed(const OperandText& operand) {
 
 absl::StatusOr<Registers> Registers::Survey(const FunctionText& function) {
   Registers registers;
-  for (const auto& [number, name] : function.classes)
-    registers.entries_[absl::StrCat("%", number)].register_class = name;
+  for (const auto& [number, name] : function.classes) {
+    const auto [entry, is_new] = registers.entries_.try_emplace(absl::StrCat("%", number));
+    if (!is_new) return Invalid("'", entry->first, "' is declared twice");
+    entry->second.register_class = name;
+  }
   for (const InstructionText& instruction : function.instructions) {
     for (const OperandText& operand : instruction.operands) {
       if (!operand.is_virtual()) continue;

@@ -114,12 +114,16 @@ bool StartsTail(const InstructionText& instruction) {
          absl::EndsWith(instruction.line, "{");
 }
 
+bool OpensBlock(View line) {
+  return IsLabel(line) || absl::StartsWith(line, "successors:") ||
+         absl::StartsWith(line, "liveins:");
+}
+
 // Later blocks bring their own lines, and a bundle its brace.
-bool IsWellFormed(const InstructionText& instruction) {
+bool IsWellFormed(const InstructionText& instruction, View previous) {
   const View line = instruction.line;
-  if (IsLabel(line) || line == "}" || absl::StartsWith(line, "successors:") ||
-      absl::StartsWith(line, "liveins:"))
-    return true;
+  if (IsLabel(line) || line == "}") return true;
+  if (OpensBlock(line)) return OpensBlock(previous);
   const size_t equals = FindOutside(line, '=');
   const auto is_register = [&](const OperandText& operand) {
     return equals == View::npos || operand.text.data() > line.data() + equals ||
@@ -259,8 +263,9 @@ absl::StatusOr<FunctionText> ParseFunction(View file) {
   if (function.name.empty()) return Invalid("it is no MIR file: its first function has no name");
   if (function.label.empty() || !IsLabel(function.label.front()))
     return Invalid("function '", function.name, "' has no basic block");
+  View previous;
   for (const InstructionText& instruction : function.instructions) {
-    if (!IsWellFormed(instruction))
+    if (!IsWellFormed(instruction, std::exchange(previous, instruction.line)))
       return Invalid("function '", function.name, "': '", OneLine(instruction.line, 100),
                      "' is no instruction");
   }

@@ -140,6 +140,11 @@ View TakeHeader(Scanner& scanner, FunctionText& function) {
   return arguments;
 }
 
+bool TakeAliasName(Scanner& scanner) {
+  return (scanner.Take("#") || scanner.Take("!")) && !scanner.Word("_.$-").empty() &&
+         scanner.Take("=");
+}
+
 // Steps into a module, or out of one. False if neither stands here.
 bool PassModuleBorder(Scanner& scanner) {
   if (scanner.TakeWord("module") || scanner.TakeWord("builtin.module")) {
@@ -174,15 +179,18 @@ absl::StatusOr<FileText> CutFile(View file) {
     const bool is_alias = scanner.Sees("#") || scanner.Sees("!");
     bool has_body = scanner.Sees("\"func.func\"");
     if (scanner.TakeWord("func.func")) {
-      FunctionText ignored;
-      TakeHeader(scanner, ignored);
+      FunctionText header;
+      if (!absl::StartsWith(TakeHeader(scanner, header), "(") || header.name.empty())
+        return scanner.Error("a function's name and arguments");
       has_body = scanner.Sees("{");
       if (has_body && scanner.Group().empty()) return scanner.Error("a body whose brackets close");
       SkipLocation(scanner);
     } else {
       Scanner ahead = scanner;
-      if (!is_alias && !ahead.Sees("{-#") && !absl::StrContains(TakeOperationName(ahead), '.'))
-        return scanner.Error("an MLIR function");
+      const bool recognised =
+          is_alias ? TakeAliasName(ahead)
+                   : ahead.Sees("{-#") || absl::StrContains(TakeOperationName(ahead), '.');
+      if (!recognised) return scanner.Error("an MLIR function");
       SkipStatement(scanner);
       // It would swallow whatever is written behind it.
       if (GoesOn(absl::StripTrailingAsciiWhitespace(scanner.Since(start))))
