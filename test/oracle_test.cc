@@ -1,6 +1,7 @@
 // Each oracle rejects a bad rewrite, and accepts a good one.
 #include <gmock/gmock.h>
 
+#include "oracle/death.h"
 #include "rewriters/onnx_cse.h"
 #include "support/process.h"
 #include "support/programs.h"
@@ -154,6 +155,17 @@ TEST(Oracle, SurvivesEveryWayThatATargetDies) {
       EXPECT_THAT(verdict.place, testing::StartsWith("rwfuzz::test::ReadFreedMemory <"));
     EXPECT_EQ(Summarized(Must(target->Test(harmless, Effort::kConfirm)).verdict), "pass") << defect;
   }
+}
+
+TEST(Deaths, OneStrayAccessIsOneFaultWhereverItLands) {
+  const auto report = [](const std::string& error, const std::string& function) {
+    return JudgeDeath(
+        {.log = absl::StrCat("    #0 0x1 in ", function,
+                             "() a.cc:1\nSUMMARY: AddressSanitizer: ", error, " a.cc\n")});
+  };
+  const Verdict overflow = report("heap-buffer-overflow", "Count");
+  EXPECT_TRUE(overflow.Resembles(report("heap-use-after-free", "Count")));
+  EXPECT_FALSE(overflow.Resembles(report("heap-use-after-free", "Erase")));
 }
 
 }  // namespace

@@ -72,6 +72,16 @@ bool IsToldByOperators(FaultKind kind) {
          kind == FaultKind::kHang;
 }
 
+bool Verdict::Resembles(const Verdict& other) const {
+  if (!is_finding() || !other.is_finding() || kind != other.kind) return false;
+  // What ASan calls a stray access depends on what happens to lie there.
+  const auto is_stray = [](const Verdict& verdict) {
+    return verdict.kind == FaultKind::kSanitizer && verdict.symptom.starts_with("AddressSanitizer");
+  };
+  return symptom == other.symptom ||
+         (is_stray(*this) && is_stray(other) && !place.empty() && place == other.place);
+}
+
 std::string Signature(const Verdict& verdict, const Graph& reduced) {
   std::vector<std::string> parts = {
       std::string(Name(verdict.kind)), absl::StrJoin(verdict.culprit, "+"), verdict.symptom,

@@ -67,9 +67,7 @@ struct Verdict {
 
   bool is_finding() const { return ruling == Ruling::kFinding; }
   // Whether `other` looks like the same fault, as far as one run can tell.
-  bool Resembles(const Verdict& other) const {
-    return is_finding() && other.is_finding() && kind == other.kind && symptom == other.symptom;
-  }
+  bool Resembles(const Verdict& other) const;
 };
 
 Verdict Undecided(Ruling ruling, absl::string_view detail);

@@ -16,8 +16,9 @@ namespace {
 
 // About 20 times what a start and a function usually take.
 constexpr double kStartWatchdogSeconds = 0.2;
-// A batch that runs over only names a suspect, so it needs less of a margin.
 constexpr double kWatchdogSecondsPerByte = 4e-6;
+// A batch that runs over only names a suspect, so it needs less of a margin over the last one.
+constexpr double kBatchMargin = 3;
 
 using Graphs = absl::Span<const Graph* const>;
 using Passes = absl::Span<const std::string>;
@@ -123,9 +124,9 @@ class ToolTarget final : public Target {
 
  private:
   absl::StatusOr<Launch> Run(absl::Span<const std::string> arguments, const std::string& input,
-                             Effort effort) {
+                             Effort effort, double seconds_per_byte = kWatchdogSecondsPerByte) {
     const double watchdog =
-        kStartWatchdogSeconds + kWatchdogSecondsPerByte * static_cast<double>(input.size());
+        kStartWatchdogSeconds + seconds_per_byte * static_cast<double>(input.size());
     const double timeout = setup_.options.timeout_seconds;
     return (effort == Effort::kConfirm ? plain_ : program_)
         .Run(arguments, input,
@@ -138,7 +139,12 @@ class ToolTarget final : public Target {
         driver_.Arguments(group[0]->version, setup_.options.passes);
     const std::vector<std::string> in_parts = driver_.ArgumentsForParts();
     arguments.insert(arguments.end(), in_parts.begin(), in_parts.end());
-    RWFUZZ_ASSIGN_OR_RETURN(const Launch launch, Run(arguments, input, Effort::kSearch));
+    RWFUZZ_ASSIGN_OR_RETURN(const Launch launch,
+                            Run(arguments, input, Effort::kSearch, batch_seconds_per_byte_));
+    if (launch.succeeded())
+      batch_seconds_per_byte_ =
+          std::min(kWatchdogSecondsPerByte,
+                   kBatchMargin * launch.seconds / static_cast<double>(input.size()));
     Batcher::Outcome outcome = {.trials = std::vector<std::optional<Trial>>(group.size())};
     if (!launch.succeeded()) outcome.suspects = driver_.Suspects(launch, input);
     if (!launch.succeeded() && in_parts.empty()) return outcome;
@@ -193,6 +199,7 @@ class ToolTarget final : public Target {
   Vocabulary vocabulary_;
   Batcher batcher_{48, 1000};
   double start_seconds_ = 0;
+  double batch_seconds_per_byte_ = kWatchdogSecondsPerByte;
 };
 
 }  // namespace
