@@ -154,10 +154,11 @@ TEST_F(LlvmTools, MlirOptsErrorsAndCrashesArePinnedInAnyPartOfABatch) {
   const std::vector<Trial> trials = Must(target->TestBatch(batch));
   // It reads on until it meets an unmapped page, which may take longer than the watchdog allows.
   EXPECT_THAT(trials[70].verdict.kind, testing::AnyOf(FaultKind::kCrash, FaultKind::kHang));
-  expected[70] = Name(trials[70].verdict.kind);
+  expected[70] = std::string(Name(trials[70].verdict.kind));
   std::map<size_t, std::string> found;
   for (size_t i = 0; i < trials.size(); ++i) {
-    if (trials[i].verdict.ruling != Ruling::kPass) found[i] = Name(trials[i].verdict.kind);
+    if (trials[i].verdict.ruling != Ruling::kPass)
+      found[i] = std::string(Name(trials[i].verdict.kind));
   }
   EXPECT_EQ(found, expected);
 }
