@@ -51,8 +51,9 @@ absl::StatusOr<std::vector<Trial>> Batcher::Run(
     bool judged = false;
     for (size_t i = 0; i < group.size(); ++i) {
       std::optional<Trial>& trial = outcome.trials[i];
-      if (trial) trials[group[i] - graphs.data()] = *std::move(trial);
-      judged = judged || trial.has_value();
+      if (!trial) continue;
+      judged = true;
+      trials[group[i] - graphs.data()] = *std::move(trial);
     }
     failed = failed || (!judged && 2 * group.size() > graphs.size());
   }
