@@ -1,5 +1,7 @@
 #include "targets/tool/changes.h"
 
+#include <algorithm>
+
 #include "absl/container/flat_hash_map.h"
 #include "base/hash.h"
 
@@ -28,6 +30,8 @@ std::vector<uint32_t> ChangeFeatures(const Graph& before, const Graph& after) {
   for (const auto& [kind, change] : growth) {
     if (change != 0) features.push_back(StableHash(kind, change > 0 ? 1 : 0));
   }
+  // A hash map has another order in each process, and a seed must repeat a search.
+  std::ranges::sort(features);
   return features;
 }
 
