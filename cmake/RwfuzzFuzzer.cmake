@@ -11,7 +11,9 @@ function(_rwfuzz_flags sanitizers coverage)
   endif()
   set(${sanitizers} -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
       PARENT_SCOPE)
-  set(${coverage} -fsanitize-coverage=inline-8bit-counters,pc-table "${ignore}" PARENT_SCOPE)
+  # The vptr check branches on a cache keyed by addresses, so a seed would not repeat a search.
+  set(${coverage} -fsanitize-coverage=inline-8bit-counters,pc-table -fno-sanitize=vptr "${ignore}"
+      PARENT_SCOPE)
 endfunction()
 
 function(_rwfuzz_link_engine target)
