@@ -12,6 +12,9 @@ namespace {
 // The watchdog of the search, which a large program needs more of.
 constexpr double kWatchdogSeconds = 0.1;
 constexpr double kWatchdogSecondsPerByte = 5e-6;
+// On top of --timeout: the harness rewrites and reads a program several times, under ASan.
+constexpr double kSpareSecondsPerByte = 1e-7;
+constexpr double kSpareSecondsPerNode = 2e-4;
 
 // Symbols and allocation stacks take most of the time of a sanitized run, so only a report that
 // people will read gets them.
@@ -47,12 +50,14 @@ class FuzzerTarget final : public Target {
     std::string program = dialect().Write(graph, StoredInputs::kOnlyFixed);
     const double watchdog =
         kWatchdogSeconds + kWatchdogSecondsPerByte * static_cast<double>(program.size());
+    const double timeout = options_.timeout_seconds +
+                           kSpareSecondsPerByte * static_cast<double>(program.size()) +
+                           kSpareSecondsPerNode * static_cast<double>(graph.nodes.size());
     RWFUZZ_ASSIGN_OR_RETURN(Worker * worker, WorkerFor(effort));
     RWFUZZ_ASSIGN_OR_RETURN(
         auto answer,
-        worker->Call({std::move(program)}, effort == Effort::kConfirm
-                                               ? options_.timeout_seconds
-                                               : std::min(watchdog, options_.timeout_seconds)));
+        worker->Call({std::move(program)},
+                     effort == Effort::kConfirm ? timeout : std::min(watchdog, timeout)));
     if (const auto* death = std::get_if<Death>(&answer))
       return Trial{.verdict = JudgeDeath(*death), .fired = true};
     RWFUZZ_ASSIGN_OR_RETURN(RewriteReply reply, DecodeReply(std::get<Message>(std::move(answer))));
