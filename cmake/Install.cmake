@@ -24,7 +24,7 @@ install(DIRECTORY docs DESTINATION share/doc/rwfuzz)
 install(FILES README.md DESTINATION share/doc/rwfuzz)
 
 install(DIRECTORY include/ DESTINATION include)
-install(TARGETS rwfuzz_harness rwfuzz_reduce rwfuzz_oracle rwfuzz_generate rwfuzz_dialects rwfuzz_onnx
+install(TARGETS rwfuzz_harness rwfuzz_judge rwfuzz_protocol rwfuzz_reduce rwfuzz_oracle rwfuzz_generate rwfuzz_dialects rwfuzz_onnx
                 rwfuzz_hlo rwfuzz_mir rwfuzz_tosa rwfuzz_text rwfuzz_graph rwfuzz_tensor rwfuzz_base
         EXPORT rwfuzz DESTINATION lib/rwfuzz)
 install(EXPORT rwfuzz NAMESPACE rwfuzz:: FILE rwfuzzTargets.cmake DESTINATION ${package})

@@ -1,7 +1,7 @@
 // Feeds raw bytes to the ONNX reader. Use it with -dict=dict/onnx.dict.
 #include "dialects/onnx/dialect.h"
-#include "targets/in_process/abort.h"
-#include "targets/self_checks/reader_check.h"
+#include "harness/abort.h"
+#include "harness/self_checks/reader_check.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const absl::string_view bytes(reinterpret_cast<const char*>(data), size);

@@ -21,9 +21,16 @@ rwfuzz_library(rwfuzz_generate SOURCES generate/*.cc generate/edits/*.cc LINKS r
 rwfuzz_library(rwfuzz_oracle SOURCES oracle/*.cc LINKS rwfuzz_graph)
 rwfuzz_library(rwfuzz_reduce SOURCES reduce/*.cc LINKS rwfuzz_graph)
 
+# What a judge and a worker know of runners. The runners themselves come further down.
+rwfuzz_library(rwfuzz_protocol
+               SOURCES runners/description.cc runners/fuzzer/protocol.cc runners/worker/message.cc
+                       runners/worker/server.cc
+               LINKS rwfuzz_dialects rwfuzz_generate rwfuzz_oracle)
+rwfuzz_library(rwfuzz_judge SOURCES judge/*.cc LINKS rwfuzz_protocol)
+
 # All that a fuzzer links, ours or a user's.
-rwfuzz_library(rwfuzz_harness SOURCES targets/in_process/*.cc targets/worker/*.cc
-               LINKS rwfuzz_dialects rwfuzz_generate rwfuzz_oracle rwfuzz_reduce)
+rwfuzz_library(rwfuzz_harness SOURCES harness/*.cc LINKS rwfuzz_judge rwfuzz_reduce)
+target_link_libraries(rwfuzz_harness PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_include_directories(rwfuzz_harness INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                                     $<INSTALL_INTERFACE:include>)
 target_compile_features(rwfuzz_harness INTERFACE cxx_std_20)
@@ -32,18 +39,21 @@ add_library(rwfuzz::rwfuzz ALIAS rwfuzz_harness)
 
 # The passes themselves, in the folders below rewriters/, are compiled into their fuzzers.
 rwfuzz_library(rwfuzz_rewriters SOURCES rewriters/*.cc LINKS rwfuzz_harness)
-rwfuzz_library(rwfuzz_self_checks SOURCES targets/self_checks/*.cc LINKS rwfuzz_harness)
+rwfuzz_library(rwfuzz_self_checks SOURCES harness/self_checks/*.cc LINKS rwfuzz_harness)
 
-rwfuzz_library(rwfuzz_targets
-               SOURCES targets/*.cc targets/ort/*.cc targets/tool/*.cc targets/llc/*.cc
-                       targets/xla/*.cc targets/mlir_opt/*.cc targets/command/*.cc
-               LINKS rwfuzz_harness nlohmann_json::nlohmann_json)
-rwfuzz_embed(rwfuzz_targets OrtReproTemplate targets/ort/repro.py)
-rwfuzz_embed(rwfuzz_targets XlaScripts targets/xla/*.py)
-rwfuzz_embed(rwfuzz_targets CommandScripts targets/command/*.py)
-rwfuzz_embed(rwfuzz_targets CheckingScripts targets/checking.py)
-rwfuzz_embed(rwfuzz_targets WorkerScripts targets/worker/*.py)
-rwfuzz_library(rwfuzz_campaign SOURCES campaign/*.cc LINKS rwfuzz_targets)
+rwfuzz_library(rwfuzz_runners
+               SOURCES runners/compilers.cc runners/options.cc runners/registry.cc
+                       runners/worker/client.cc runners/worker/jobs.cc runners/worker/python.cc
+                       runners/fuzzer/runner.cc runners/command/*.cc runners/launcher/*.cc
+                       runners/llvm/*.cc runners/ort/*.cc runners/runtime/*.cc runners/xla/*.cc
+               LINKS rwfuzz_protocol)
+rwfuzz_embed(rwfuzz_runners CommandScripts runners/command/*.py)
+rwfuzz_embed(rwfuzz_runners OrtScripts runners/ort/*.py)
+rwfuzz_embed(rwfuzz_runners RuntimeScripts runners/runtime/*.py)
+rwfuzz_embed(rwfuzz_runners WorkerScripts runners/worker/*.py)
+rwfuzz_embed(rwfuzz_runners XlaScripts runners/xla/*.py)
+rwfuzz_library(rwfuzz_campaign SOURCES campaign/*.cc
+               LINKS rwfuzz_runners rwfuzz_harness nlohmann_json::nlohmann_json)
 rwfuzz_library(rwfuzz_bench SOURCES bench/*.cc LINKS rwfuzz_campaign)
 rwfuzz_library(rwfuzz_report SOURCES report/*.cc LINKS rwfuzz_campaign)
 rwfuzz_embed(rwfuzz_report ReportStyle report/page.css)
@@ -63,6 +73,6 @@ foreach(data corpus dict)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${data}" "${PROJECT_BINARY_DIR}/share/rwfuzz/${data}" SYMBOLIC)
 endforeach()
 
-add_subdirectory(targets/ort/worker)
-add_subdirectory(targets/tool/launcher)
-add_dependencies(rwfuzz rwfuzz_launcher rwfuzz_preload)
+add_subdirectory(runners/ort/worker)
+add_subdirectory(runners/launcher/helpers)
+add_dependencies(rwfuzz rwfuzz_launcher rwfuzz_ort_worker rwfuzz_preload)

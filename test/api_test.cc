@@ -5,7 +5,7 @@
 #include "rwfuzz/replay.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "targets/in_process/terms.h"
+#include "runners/description.h"
 
 namespace rwfuzz::test {
 namespace {

@@ -4,7 +4,7 @@
 #include "absl/strings/str_split.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "targets/registry.h"
+#include "runners/registry.h"
 
 namespace rwfuzz::test {
 namespace {

@@ -8,8 +8,8 @@
 #include "graph/structure.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "targets/registry.h"
-#include "targets/self_checks/reader_check.h"
+#include "runners/registry.h"
+#include "harness/self_checks/reader_check.h"
 
 namespace rwfuzz::test {
 namespace {

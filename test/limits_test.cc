@@ -8,7 +8,7 @@
 #include "onnx/onnx_pb.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "targets/registry.h"
+#include "runners/registry.h"
 
 namespace rwfuzz::test {
 namespace {

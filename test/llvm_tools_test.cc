@@ -10,7 +10,7 @@
 #include "rewriters/tosa_index_hardening.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "targets/registry.h"
+#include "runners/registry.h"
 
 namespace rwfuzz::test {
 namespace {

@@ -7,8 +7,8 @@
 #include "graph/interpreter.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "targets/self_checks/onnx_tensor_check.h"
-#include "targets/self_checks/reader_check.h"
+#include "harness/self_checks/onnx_tensor_check.h"
+#include "harness/self_checks/reader_check.h"
 
 namespace rwfuzz::test {
 namespace {

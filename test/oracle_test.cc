@@ -5,7 +5,7 @@
 #include "rewriters/onnx_cse.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "targets/fuzzer_target.h"
+#include "runners/fuzzer_target.h"
 
 namespace rwfuzz::test {
 namespace {

@@ -7,8 +7,8 @@
 #include "graph/verifier.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "targets/ort/expectation.h"
-#include "targets/registry.h"
+#include "runners/ort/expectation.h"
+#include "runners/registry.h"
 
 namespace rwfuzz::test {
 namespace {

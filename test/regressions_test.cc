@@ -5,8 +5,8 @@
 #include "campaign/replay.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "targets/compilers.h"
-#include "targets/registry.h"
+#include "runners/compilers.h"
+#include "runners/registry.h"
 
 namespace rwfuzz::test {
 namespace {

@@ -5,7 +5,7 @@
 #include "dialects/hlo/dialect.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "targets/registry.h"
+#include "runners/registry.h"
 
 namespace rwfuzz::test {
 namespace {

@@ -12,6 +12,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/status.h"
+#include "absl/strings/numbers.h"
 
 namespace rwfuzz {
 namespace {
@@ -129,6 +130,16 @@ std::string MarkdownBlock(absl::string_view text) {
   std::string fence = "```";
   while (absl::StrContains(text, fence)) fence += '`';
   return absl::StrCat(fence, "\n", absl::StripTrailingAsciiWhitespace(text), "\n", fence, "\n");
+}
+
+std::optional<size_t> NumberAfter(absl::string_view log, absl::string_view marker) {
+  const size_t at = log.rfind(marker);
+  if (at == absl::string_view::npos) return std::nullopt;
+  log.remove_prefix(at + marker.size());
+  size_t number = 0;
+  return absl::SimpleAtoi(log.substr(0, log.find_first_not_of("0123456789")), &number)
+             ? std::optional(number)
+             : std::nullopt;
 }
 
 std::string Counted(size_t count, absl::string_view noun) {

@@ -7,6 +7,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
+#include <optional>
 
 namespace rwfuzz {
 
@@ -30,6 +31,9 @@ absl::StatusOr<std::vector<std::string>> SplitCommand(absl::string_view command)
 
 // A Markdown code block that `text` cannot end early.
 std::string MarkdownBlock(absl::string_view text);
+
+// The number that follows the last `marker` in `log`.
+std::optional<size_t> NumberAfter(absl::string_view log, absl::string_view marker);
 
 // "1 node", "2 nodes".
 std::string Counted(size_t count, absl::string_view noun);

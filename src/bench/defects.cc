@@ -6,7 +6,7 @@
 #include "bench/figures.h"
 #include "bench/libfuzzer.h"
 #include "generate/motifs.h"
-#include "targets/registry.h"
+#include "campaign/target.h"
 
 namespace rwfuzz::bench {
 namespace {
@@ -55,7 +55,7 @@ absl::StatusOr<Searches> SearchWithGenerator(const std::string& target, const Op
 absl::StatusOr<Searches> SearchWithBytes(const std::string& target, const Options& options) {
   LibFuzzerRun run = {.byte_mutators = true};
   RWFUZZ_ASSIGN_OR_RETURN(run.fuzzer, FuzzerOf(target, options.target_options));
-  RWFUZZ_ASSIGN_OR_RETURN(const auto opened, OpenTarget(target, options.target_options));
+  RWFUZZ_ASSIGN_OR_RETURN(const auto opened, OpenJudge(target, options.target_options));
   RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Motif> motifs, LoadMotifs(opened->dialect()));
   for (const Motif& motif : motifs) run.seeds.push_back(motif.graph);
   Searches searches;

@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "campaign/campaign.h"
+#include "runners/options.h"
 
 namespace rwfuzz::bench {
 

@@ -4,7 +4,7 @@
 #include "bench/figures.h"
 #include "generate/generator.h"
 #include "oracle/rewrite_oracle.h"
-#include "targets/registry.h"
+#include "campaign/target.h"
 
 namespace rwfuzz::bench {
 
@@ -13,7 +13,7 @@ absl::Status MeasureGrowth(const std::string& target, const Options& options,
   RWFUZZ_ASSIGN_OR_RETURN(const Path fuzzer, FuzzerOf(target, options.target_options));
   if (fuzzer.empty()) return absl::OkStatus();
   RWFUZZ_ASSIGN_OR_RETURN(const Rewriter rewriter, DescribeTarget(target, options.target_options));
-  RWFUZZ_ASSIGN_OR_RETURN(const auto opened, OpenTarget(target, options.target_options));
+  RWFUZZ_ASSIGN_OR_RETURN(const auto opened, OpenJudge(target, options.target_options));
   const Dialect& dialect = opened->dialect();
   for (const size_t nodes : {10'000, 100'000}) {
     Row row = {absl::StrCat(rewriter.name, ", ", nodes, " nodes:"),

@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "campaign/seeds.h"
-#include "targets/in_process/protocol.h"
-#include "targets/tool/program.h"
+#include "runners/fuzzer/protocol.h"
+#include "runners/launcher/program.h"
 
 namespace rwfuzz::bench {
 namespace {

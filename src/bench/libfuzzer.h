@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/figure.h"
-#include "targets/in_process/tally.h"
+#include "harness/tally.h"
 
 namespace rwfuzz::bench {
 

@@ -5,7 +5,7 @@
 #include "bench/libfuzzer.h"
 #include "campaign/seeds.h"
 #include "graph/opaque.h"
-#include "targets/registry.h"
+#include "campaign/target.h"
 
 namespace rwfuzz::bench {
 
@@ -15,7 +15,7 @@ absl::Status MeasureMutators(const std::string& target, const Options& options,
   RWFUZZ_ASSIGN_OR_RETURN(run.fuzzer, FuzzerOf(target, options.target_options));
   if (run.fuzzer.empty()) return absl::OkStatus();
   RWFUZZ_ASSIGN_OR_RETURN(const Rewriter rewriter, DescribeTarget(target, options.target_options));
-  RWFUZZ_ASSIGN_OR_RETURN(const auto opened, OpenTarget(target, options.target_options));
+  RWFUZZ_ASSIGN_OR_RETURN(const auto opened, OpenJudge(target, options.target_options));
   RWFUZZ_ASSIGN_OR_RETURN(
       const std::vector<SharedGraph> seeds,
       LoadBundledSeeds(*opened, rewriter.name, options.target_options.program_folder));

@@ -7,7 +7,7 @@
 #include "generate/generator.h"
 #include "generate/splicing.h"
 #include "graph/opaque.h"
-#include "targets/registry.h"
+#include "campaign/target.h"
 
 namespace rwfuzz::bench {
 namespace {
@@ -17,7 +17,7 @@ constexpr int kProgramsOfEachSize = 3;
 constexpr int kAttempts = 60;
 constexpr double kSearchSeconds = 60;
 
-absl::StatusOr<std::optional<Graph>> FindReproducer(const std::string& name, const Target& target,
+absl::StatusOr<std::optional<Graph>> FindReproducer(const std::string& name, const Judge& judge,
                                                     const Options& options) {
   RWFUZZ_ASSIGN_OR_RETURN(const TemporaryFolder folder, TemporaryFolder::Create());
   CampaignOptions campaign = CampaignOn(name, options, kSearchSeconds);
@@ -26,23 +26,25 @@ absl::StatusOr<std::optional<Graph>> FindReproducer(const std::string& name, con
   RWFUZZ_ASSIGN_OR_RETURN(const Summary summary, RunAfresh(campaign, options));
   if (summary.findings.empty()) return std::nullopt;
   RWFUZZ_ASSIGN_OR_RETURN(std::vector<Graph> functions,
-                          LoadFor(target, folder.path() / summary.findings[0].reproducer()));
+                          LoadFor(judge.description(), folder.path() / summary.findings[0].reproducer()));
   return std::move(functions[0]);
 }
 
 // Empty if the fault does not survive among these neighbours.
-absl::StatusOr<std::optional<Failure>> Bury(const Graph& reproducer, size_t nodes, Target& target,
+absl::StatusOr<std::optional<Failure>> Bury(const Graph& reproducer, size_t nodes, Judge& judge,
                                             Random& random) {
-  const Scope scope = {target.dialect(), target.vocabulary(), random};
+  const Scope scope = {judge.dialect(), judge.vocabulary(), random};
   Generator generator(scope, {});
   Graph graph = generator.Generate(nodes / 2);
   if (!IsPortable(reproducer) ||
       !TryEdit(graph, scope, [&](Editor& editor) { return Splice(editor, reproducer); }))
     return std::nullopt;
   generator.Grow(graph, nodes);
-  RWFUZZ_ASSIGN_OR_RETURN(const Trial trial, target.Test(graph, Effort::kSearch));
+  RWFUZZ_ASSIGN_OR_RETURN(const Trial trial, judge.Test(graph, Effort::kSearch));
   if (!trial.verdict.is_finding()) return std::nullopt;
-  return Reproduce(target, graph, trial.verdict);
+  RWFUZZ_ASSIGN_OR_RETURN(Failure failure, Reproduce(judge, graph, trial.verdict));
+  if (failure.verdict.repeats.failed == 0) return std::nullopt;
+  return failure;
 }
 
 struct Reductions {
@@ -50,19 +52,19 @@ struct Reductions {
   size_t most_nodes = 0;
 };
 
-absl::StatusOr<Reductions> ReduceSeveral(const Graph& reproducer, size_t nodes, Target& target,
+absl::StatusOr<Reductions> ReduceSeveral(const Graph& reproducer, size_t nodes, Judge& judge,
                                          const Options& options) {
   Random random(1);
   Reductions done;
   for (int attempt = 0; attempt < kAttempts && done.seconds.size() < kProgramsOfEachSize;
        ++attempt) {
     RWFUZZ_ASSIGN_OR_RETURN(std::optional<Failure> failure,
-                            Bury(reproducer, nodes, target, random));
+                            Bury(reproducer, nodes, judge, random));
     if (!failure) continue;
     const Stopwatch stopwatch;
     RWFUZZ_ASSIGN_OR_RETURN(failure->verdict.culprit,
-                            target.Blame(failure->graph, failure->verdict));
-    RWFUZZ_ASSIGN_OR_RETURN(const Failure reduced, Minimize(target, *std::move(failure),
+                            judge.Blame(failure->graph, failure->verdict));
+    RWFUZZ_ASSIGN_OR_RETURN(const Failure reduced, Minimize(judge, *std::move(failure),
                                                             {.should_stop = options.interrupted}));
     done.seconds.push_back(stopwatch.Seconds());
     done.most_nodes = std::max(done.most_nodes, reduced.graph.nodes.size());
@@ -73,7 +75,7 @@ absl::StatusOr<Reductions> ReduceSeveral(const Graph& reproducer, size_t nodes, 
 
 absl::Status MeasureOneDefect(const std::string& target, const std::string& name,
                               const Options& options, const Report& report) {
-  RWFUZZ_ASSIGN_OR_RETURN(const auto opened, OpenTarget(target, options.target_options));
+  RWFUZZ_ASSIGN_OR_RETURN(const auto opened, OpenJudge(target, options.target_options));
   RWFUZZ_ASSIGN_OR_RETURN(const std::optional<Graph> reproducer,
                           FindReproducer(target, *opened, options));
   const std::string& defect = options.target_options.defect;

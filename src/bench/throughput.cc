@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "bench/figures.h"
 #include "campaign/cores.h"
-#include "targets/registry.h"
+#include "campaign/target.h"
 
 namespace rwfuzz::bench {
 namespace {
@@ -41,7 +41,7 @@ class Sample {
 absl::StatusOr<double> RateAlone(const std::string& name, absl::Span<const Graph> graphs,
                                  const Options& options) {
   if (graphs.empty()) return 0;
-  RWFUZZ_ASSIGN_OR_RETURN(const auto target, OpenTarget(name, options.target_options));
+  RWFUZZ_ASSIGN_OR_RETURN(const auto target, OpenJudge(name, options.target_options));
   double fastest = INFINITY;
   for (int repeat = 0; repeat < kRepeats; ++repeat) {
     RWFUZZ_ASSIGN_OR_RETURN(const double seconds, target->TimeAlone(graphs));

@@ -14,7 +14,8 @@
 #include "campaign/replay.h"
 #include "campaign/search.h"
 #include "campaign/seeds.h"
-#include "targets/registry.h"
+#include "campaign/target.h"
+#include "base/text.h"
 
 namespace rwfuzz {
 namespace {
@@ -27,6 +28,8 @@ constexpr double kTurnSeconds = 0.5;
 constexpr double kSecondsPerCountedRun = 0.005;
 constexpr auto kProgressInterval = std::chrono::milliseconds(200);
 constexpr double kSaveSeconds = 1;
+// Trying the motifs gets a quarter of the time, or this much.
+constexpr double kLeastPreparationSeconds = 1;
 
 class Campaign {
  public:
@@ -47,6 +50,7 @@ class Campaign {
     Account();
     status_.Update(store_->Save());
     RWFUZZ_RETURN_IF_ERROR(status_);
+    WarnOfUncheckedSeeds();
     return OwnSummary();
   }
 
@@ -58,26 +62,35 @@ class Campaign {
                                          : absl::Span<const int>();
   }
 
-  absl::StatusOr<std::vector<SharedGraph>> GivenSeeds(const std::string& name,
-                                                      const Target& target) const {
-    if (options_.empty_corpus) return std::vector<SharedGraph>();
-    if (options_.corpus.empty())
-      return LoadBundledSeeds(target, name, options_.target_options.program_folder);
-    RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds,
-                            LoadSeeds(target, options_.corpus, Warner()));
+  absl::StatusOr<std::vector<SharedGraph>> GivenSeeds(const Judge& judge) const {
+    if (options_.corpus.empty()) return std::vector<SharedGraph>();
+    RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds, LoadSeeds(judge, options_.corpus, Warner()));
     if (seeds.empty())
-      Warner()(absl::StrCat(options_.corpus.string(), " holds no ", target.dialect().name(),
-                            " program"));
+      Warner()(absl::StrCat(options_.corpus.string(), " holds no ", judge.dialect().name(), " program"));
     return seeds;
+  }
+
+  // The bundled ones, and those that an earlier run left.
+  absl::Status AddOwnSeeds(const std::string& name, const Judge& judge,
+                           std::vector<SharedGraph>& seeds) const {
+    std::vector<SharedGraph> own;
+    if (options_.corpus.empty() && !options_.empty_corpus) {
+      RWFUZZ_ASSIGN_OR_RETURN(own, LoadBundledSeeds(judge, name, options_.target_options.program_folder));
+    }
+    seeds.insert(seeds.end(), own.begin(), own.end());
+    if (!IsFolder(store_->CorpusFolder(name))) return absl::OkStatus();
+    RWFUZZ_ASSIGN_OR_RETURN(own, LoadOwnSeeds(judge, store_->CorpusFolder(name), Warner()));
+    seeds.insert(seeds.end(), own.begin(), own.end());
+    return absl::OkStatus();
   }
 
   Warning Warner() const {
     return hooks_.on_warning ? hooks_.on_warning : [](absl::string_view /*message*/) {};
   }
 
-  absl::Status AddOwnMotifs(const Target& target, std::vector<Motif>& motifs,
+  absl::Status AddOwnMotifs(const Judge& judge, std::vector<Motif>& motifs,
                             std::vector<SharedGraph>& seeds) const {
-    const absl::StatusOr<std::vector<Motif>> own = OwnMotifsFor(target, options_.motifs, Warner());
+    const absl::StatusOr<std::vector<Motif>> own = OwnMotifsFor(judge, options_.motifs, Warner());
     // The folder may be for only some of the targets.
     if (absl::IsNotFound(own.status()) && options_.targets.size() > 1) {
       Warner()(own.status().message());
@@ -91,46 +104,48 @@ class Campaign {
   }
 
   // Sees which of the target's earlier findings still reproduce.
-  absl::Status Recall(const std::string& name, Target& target) {
+  absl::Status Recall(const std::string& name, Judge& judge, std::vector<Sighting>& backlog) {
     for (const FindingRecord& record : store_->Snapshot().findings) {
       const Finding& finding = record.finding;
       if (finding.target != name) continue;
       const bool is_own =
-          finding.defect == options_.target_options.defect && Concerns(finding, target);
+          finding.defect == options_.target_options.defect && Concerns(finding, judge);
       RWFUZZ_ASSIGN_OR_RETURN(const bool rechecked,
-                              is_own ? Recheck(target, record, *store_, Warner()) : false);
+                              is_own ? Recheck(judge, record, *store_, Warner(), backlog) : false);
       if (!rechecked) foreign_.insert(finding.Id());
     }
     return absl::OkStatus();
   }
 
-  absl::Status Share(const std::string& name, const std::string& given_as, Target& target) {
-    RWFUZZ_ASSIGN_OR_RETURN(std::vector<Motif> motifs, MotifsFor(target));
-    RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds, GivenSeeds(name, target));
-    if (IsFolder(store_->CorpusFolder(name))) {
-      RWFUZZ_ASSIGN_OR_RETURN(const std::vector<SharedGraph> own,
-                              LoadSeeds(target, store_->CorpusFolder(name), Warner()));
-      seeds.insert(seeds.end(), own.begin(), own.end());
-    }
-    if (!options_.motifs.empty()) RWFUZZ_RETURN_IF_ERROR(AddOwnMotifs(target, motifs, seeds));
-    RWFUZZ_RETURN_IF_ERROR(Recall(name, target));
+  absl::Status Share(const std::string& name, const std::string& given_as, Judge& judge) {
+    const Stopwatch preparing;
+    const auto has_prepared_enough = [&] {
+      return preparing.Seconds() > std::max(kLeastPreparationSeconds, options_.seconds / 4) ||
+             (hooks_.interrupted && hooks_.interrupted());
+    };
+    std::vector<Sighting> backlog;
+    RWFUZZ_ASSIGN_OR_RETURN(std::vector<Motif> motifs, MotifsFor(judge, has_prepared_enough, backlog));
+    RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds, GivenSeeds(judge));
+    if (!options_.motifs.empty()) RWFUZZ_RETURN_IF_ERROR(AddOwnMotifs(judge, motifs, seeds));
+    const size_t given = seeds.size();
+    RWFUZZ_RETURN_IF_ERROR(AddOwnSeeds(name, judge, seeds));
+    RWFUZZ_RETURN_IF_ERROR(Recall(name, judge, backlog));
     const TriageOptions triage = {
         .target = name,
         .given_as = given_as,
         .target_options = options_.target_options,
-        .should_stop =
-            [this] { return interrupted_ || clock_.Seconds() > options_.seconds + kGraceSeconds; },
-        .should_skip =
-            [this] { return stopping_ || clock_.Seconds() > options_.seconds + kGraceSeconds / 2; },
-        .on_finding = [this](const Finding& finding, bool is_new) { OnFinding(finding, is_new); }};
-    shared_.emplace_back(
-        new SharedSearch{name, std::move(motifs),
-                         Corpus(target.dialect(), store_->CorpusFolder(name), std::move(seeds)),
-                         Triage(*store_, triage), *store_, options_.feedback, hooks_.on_pass});
+        .should_stop = [this] { return IsPast(kGraceSeconds); },
+        .is_out_of_time = [this] { return IsPast(kGraceSeconds / 2); },
+        .has_enough = [this] { return stopping_ && !interrupted_; },
+        .on_finding = std::bind_front(&Campaign::OnFinding, this)};
+    shared_.emplace_back(new SharedSearch{
+        name, std::move(motifs), Corpus(judge.dialect(), store_->CorpusFolder(name), std::move(seeds), given),
+        Triage(*store_, triage), *store_, options_.feedback, hooks_.on_pass,
+        [this] { return IsPast(0); }, std::move(backlog)});
     store_->UpdateStats(name, [&](TargetStats& stats) {
-      stats.version = target.version();
-      stats.passes = target.passes();
-      for (const std::string& rule : target.rules()) stats.rules.emplace(rule, 0);
+      stats.version = judge.description().version;
+      stats.passes = judge.passes();
+      for (const std::string& rule : judge.description().rules) stats.rules.emplace(rule, 0);
       earlier_seconds_ += stats.seconds;
       earlier_executions_ += stats.executions;
     });
@@ -146,7 +161,7 @@ class Campaign {
     if (!options_.known.empty()) {
       RWFUZZ_ASSIGN_OR_RETURN(known, ReadExistingCampaign(options_.known));
     }
-    std::vector<std::unique_ptr<Target>> targets;
+    std::vector<std::unique_ptr<Judge>> judges;
     for (const std::string& name : options_.targets) {
       RWFUZZ_ASSIGN_OR_RETURN(const Rewriter description,
                               DescribeTarget(name, options_.target_options));
@@ -155,29 +170,53 @@ class Campaign {
       names_.push_back(description.name);
       for (int job = 0; job < options_.jobs; ++job) {
         const ScopedAffinity inherited(CoreOf(job));
-        RWFUZZ_ASSIGN_OR_RETURN(targets.emplace_back(), OpenTarget(name, options_.target_options));
+        RWFUZZ_ASSIGN_OR_RETURN(judges.emplace_back(), OpenJudge(name, options_.target_options));
       }
     }
     RWFUZZ_ASSIGN_OR_RETURN(store_, Store::Open(options_.out));
     for (const FindingRecord& record : known.findings)
       RWFUZZ_RETURN_IF_ERROR(store_->Remember(options_.known, record));
-    for (size_t i = 0; i < targets.size(); ++i) {
+    for (size_t i = 0; i < judges.size(); ++i) {
       const size_t job = i % jobs_.size();
       if (job == 0)
         RWFUZZ_RETURN_IF_ERROR(
-            Share(names_[i / jobs_.size()], options_.targets[i / jobs_.size()], *targets[i]));
+            Share(names_[i / jobs_.size()], options_.targets[i / jobs_.size()], *judges[i]));
       // A resumed campaign must not make the same programs again.
-      jobs_[job].emplace_back(*shared_.back(), std::move(targets[i]),
+      jobs_[job].emplace_back(*shared_.back(), std::move(judges[i]),
                               StableHash(options_.seed, i, earlier_executions_));
     }
     return store_->Save();
   }
 
+  bool IsPast(double overtime) const {
+    return interrupted_ || clock_.Seconds() >= options_.seconds + overtime;
+  }
+
+  double Age() const { return earlier_seconds_ + clock_.Seconds(); }
+
   // As many of the `wanted` as the campaign has left.
-  int64_t TakeExecutions(int64_t wanted) {
-    if (stopping_ || clock_.Seconds() >= options_.seconds) return 0;
+  int64_t TakeExecutions(int64_t wanted, double overtime = 0) {
+    if (stopping_ || IsPast(overtime)) return 0;
     if (!options_.runs) return wanted;
     return std::clamp<int64_t>(*options_.runs - started_.fetch_add(wanted), 0, wanted);
+  }
+
+  // The user's seeds come first, and get some time past the end.
+  absl::Status BeginSearch(Search& search, bool clears_backlog) {
+    while (const SharedGraph seed = search.shared().corpus.NextGivenSeed()) {
+      if (TakeExecutions(1, kGraceSeconds / 2) == 0) break;
+      RWFUZZ_RETURN_IF_ERROR(search.CheckSeed(*seed, Age()));
+    }
+    return clears_backlog ? search.ClearBacklog(Age()) : absl::OkStatus();
+  }
+
+  void WarnOfUncheckedSeeds() const {
+    for (const auto& shared : shared_) {
+      const size_t given = shared->corpus.given();
+      if (shared->checked_seeds == given) continue;
+      Warner()(absl::StrCat(shared->target, ": the run ended with ", given - shared->checked_seeds,
+                            " of your ", Counted(given, "program"), " unchecked"));
+    }
   }
 
   void RunJob(size_t job) {
@@ -186,11 +225,13 @@ class Campaign {
     std::vector<double> spent(searches.size());
     size_t turn = job % searches.size();
     absl::Status status;
+    for (size_t i = 0; i < searches.size() && status.ok(); ++i)
+      status = BeginSearch(searches[i], i % jobs_.size() == job);
     while (status.ok()) {
       const int64_t count = TakeExecutions(static_cast<int64_t>(searches[turn].batch_size()));
       if (count == 0) break;
       const Stopwatch step;
-      status = searches[turn].Step(count, earlier_seconds_ + clock_.Seconds());
+      status = searches[turn].Step(count, Age());
       // With --runs the turns go by executions, so that a seed repeats the whole campaign.
       spent[turn] +=
           options_.runs ? static_cast<double>(count) * kSecondsPerCountedRun : step.Seconds();
@@ -204,13 +245,13 @@ class Campaign {
     job_ended_.notify_all();
   }
 
-  void OnFinding(const Finding& finding, bool is_new) {
+  void OnFinding(const Finding& finding, bool is_new, const std::string& debug_command) {
     const std::lock_guard lock(mutex_);
     bool known = false;
     store_->UpdateRecord(finding.Id(), [&](FindingRecord& record) { known = record.known; });
     foreign_.erase(finding.Id());
     stopping_ = stopping_ || (options_.stop_on_finding && !known);
-    if (is_new && hooks_.on_new_finding) hooks_.on_new_finding(finding);
+    if (is_new && hooks_.on_new_finding) hooks_.on_new_finding(finding, debug_command);
   }
 
   void Supervise() {

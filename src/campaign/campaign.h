@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "campaign/summary.h"
+#include "runners/options.h"
 
 namespace rwfuzz {
 
@@ -35,7 +36,8 @@ struct CampaignOptions {
 struct CampaignHooks {
   std::function<bool()> interrupted;
   Warning on_warning;
-  std::function<void(const Finding&)> on_new_finding;
+  // With the command that debugs it, or nothing.
+  std::function<void(const Finding&, const std::string&)> on_new_finding;
   // A few times a second, with the seconds that this run has taken.
   std::function<void(const Summary&, double)> on_progress;
   // Each job calls this with each program that passes.

@@ -15,6 +15,11 @@ std::string CorpusFileName(absl::string_view program, absl::string_view extensio
   return absl::StrFormat("%016x%s", StableHash(program), extension);
 }
 
+SharedGraph Corpus::NextGivenSeed() {
+  const std::lock_guard lock(mutex_);
+  return next_given_ < given_ ? seeds_[next_given_++] : nullptr;
+}
+
 SharedGraph Corpus::NextSeed() {
   const std::lock_guard lock(mutex_);
   return next_seed_ < seeds_.size() ? seeds_[next_seed_++] : nullptr;

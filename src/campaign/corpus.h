@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "targets/target.h"
+#include "graph/dialect.h"
 
 namespace rwfuzz {
 
@@ -18,11 +18,14 @@ std::string CorpusFileName(absl::string_view program, absl::string_view extensio
 
 class Corpus {
  public:
-  // New programs are written to `folder`.
-  Corpus(const Dialect& dialect, Path folder, std::vector<SharedGraph> seeds)
-      : dialect_(dialect), folder_(std::move(folder)), seeds_(std::move(seeds)) {}
+  // New programs are written to `folder`. The first `given` of the seeds are the user's.
+  Corpus(const Dialect& dialect, Path folder, std::vector<SharedGraph> seeds, size_t given = 0)
+      : dialect_(dialect), folder_(std::move(folder)), seeds_(std::move(seeds)), given_(given), next_seed_(given) {}
 
-  // Each seed once, and then null.
+  size_t given() const { return given_; }
+  // Each of the user's seeds once, and then null.
+  SharedGraph NextGivenSeed();
+  // The same for the others.
   SharedGraph NextSeed();
   // Null while the corpus is empty.
   SharedGraph Pick(Random& random) const;
@@ -49,7 +52,9 @@ class Corpus {
   const Path folder_;
   mutable std::mutex mutex_;
   const std::vector<SharedGraph> seeds_;
-  size_t next_seed_ = 0;
+  const size_t given_;
+  size_t next_given_ = 0;
+  size_t next_seed_;
   int64_t written_ = 0;
   std::vector<Feature> features_;
   absl::flat_hash_map<uint32_t, size_t> feature_places_;

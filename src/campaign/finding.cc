@@ -10,7 +10,6 @@
 namespace rwfuzz {
 namespace {
 
-constexpr char kFindingFile[] = "finding.json";
 constexpr char kOriginalFolder[] = "original";
 
 constexpr char kReplayFile[] = "replay.sh";
@@ -19,10 +18,11 @@ Json ToJson(const Finding& finding, const Graph& graph) {
   Json inputs = Json::array();
   for (const ValueId id : graph.inputs) {
     const Value& input = graph[id];
-    if (input.source != Source::kInput || !input.data.tensor) continue;
+    const SharedTensor& value = input.source == Source::kInput ? input.data.tensor : input.override;
+    if (!value) continue;
     inputs.push_back({{"name", input.name},
                       {"type", ToString(input.type)},
-                      {"bytes", absl::BytesToHexString(input.data.tensor->ToBytes())}});
+                      {"bytes", absl::BytesToHexString(value->ToBytes())}});
   }
   return {{"format", kFindingFormat},
           {"target", finding.target},
@@ -39,6 +39,9 @@ Json ToJson(const Finding& finding, const Graph& graph) {
           {"program", finding.program},
           {"outline", finding.outline},
           {"replay", finding.replay},
+          {"confirmed", finding.confirmed},
+          {"unsteady", finding.repeats.unsteady()},
+          {"repeats", {{"failed", finding.repeats.failed}, {"runs", finding.repeats.runs}}},
           {"inputs", inputs}};
 }
 
@@ -58,24 +61,27 @@ absl::StatusOr<Finding> FromJson(const Json& json) {
                      .seconds_to_find = json.at("seconds_to_find"),
                      .program = json.at("program"),
                      .outline = json.at("outline"),
-                     .replay = json.value("replay", std::vector<std::string>())};
+                     .replay = json.value("replay", std::vector<std::string>()),
+                     .confirmed = json.value("confirmed", true)};
+  if (json.contains("repeats"))
+    finding.repeats = {json["repeats"].at("failed"), json["repeats"].at("runs")};
   if (Path(finding.program).has_parent_path())
     return Invalid("the program lies outside the folder");
   return finding;
 }
 
-absl::Status WriteReplayScript(const Dossier& dossier, const Path& file) {
+absl::Status WriteReplayScript(const FindingFiles& files, const Path& file) {
   const std::string enter =
-      dossier.working_folder.empty()
+      files.working_folder.empty()
           ? ""
-          : absl::StrCat(ShellCommand({"cd", dossier.working_folder}), " 2>/dev/null\n");
+          : absl::StrCat(ShellCommand({"cd", files.working_folder}), " 2>/dev/null\n");
   RWFUZZ_RETURN_IF_ERROR(WriteFile(
       file, absl::StrCat("#!/bin/sh\n# Replays this finding. RWFUZZ may name another rwfuzz.\n",
                          "[ -n \"$RWFUZZ\" ] || RWFUZZ=$(command -v ",
                          ShellCommand({ThisProgram().string()}),
                          " || echo rwfuzz)\nhere=$(cd \"$(dirname \"$0\")\" && pwd)\n", enter,
-                         "exec \"$RWFUZZ\" ", ShellCommand(dossier.finding.replay), " \"$here\"/",
-                         dossier.finding.program, " \"$@\"\n")));
+                         "exec \"$RWFUZZ\" ", ShellCommand(files.finding.replay), " \"$here\"/",
+                         files.finding.program, " \"$@\"\n")));
   std::error_code ignored;
   using std::filesystem::perms;
   std::filesystem::permissions(file, perms::owner_exec | perms::group_exec | perms::others_exec,
@@ -89,31 +95,35 @@ std::string Finding::Id() const {
   const std::string cause = !culprit.empty() ? culprit.front()
                             : defect.empty() ? std::string(Name(kind))
                                              : defect;
-  return absl::StrFormat("%s-%06x", Slug(absl::StrCat(target, "-", cause)),
-                         StableHash(target, defect, signature) >> 40);
+  return absl::StrFormat("%s-%06x%s", Slug(absl::StrCat(target, "-", cause)),
+                         StableHash(target, defect, signature) >> 40,
+                         generation == 1 ? "" : absl::StrCat("-", generation));
+}
+
+std::string Finding::Caveat() const {
+  return confirmed ? DescribeUnsteadiness(repeats) : " (unconfirmed: the time ran out)";
 }
 
 absl::StatusOr<Finding> ReadFinding(const Path& folder) {
   return ReadStoredJson<Finding>(folder / kFindingFile, kFindingFormat, FromJson);
 }
 
-absl::Status WriteDossier(const Dossier& dossier, const Path& folder) {
-  const Dialect& dialect = *dossier.dialect;
-  const Graph& graph = dossier.reduced.graph;
-  const std::string& program = dossier.finding.program;
-  std::map<std::string, std::string> files = dossier.extra_files;
-  files[Path(program).replace_extension(std::string(dialect.text_extension()))] =
+absl::Status WriteFindingFiles(const FindingFiles& files, const Path& folder) {
+  const Dialect& dialect = *files.dialect;
+  const auto& [graph, verdict] = files.reduced;
+  const std::string& program = files.finding.program;
+  std::map<std::string, std::string> contents = files.extra_files;
+  contents[Path(program).replace_extension(std::string(dialect.text_extension()))] =
       dialect.Print(graph);
-  files[program] = dossier.reproducer;
-  files[Path(kOriginalFolder) / program] = dialect.Write(dossier.original, StoredInputs::kAll);
-  files[kEvidenceFile] = dossier.reduced.verdict.evidence;
-  if (!dossier.reduced.verdict.rewritten.empty())
-    files[RewrittenFile(dialect)] = dossier.reduced.verdict.rewritten;
-  files[kFindingFile] = Dump(ToJson(dossier.finding, graph), 2);
-  for (const auto& [name, contents] : files)
-    RWFUZZ_RETURN_IF_ERROR(WriteFile(folder / name, contents));
+  contents[program] = files.reproducer;
+  contents[Path(kOriginalFolder) / program] = dialect.BytesToStore(files.original);
+  contents[kEvidenceFile] = verdict.evidence;
+  if (!verdict.rewritten.empty())
+    contents[absl::StrCat(kRewrittenStem, dialect.extension())] = verdict.rewritten;
+  contents[kFindingFile] = Dump(ToJson(files.finding, graph), 2);
+  for (const auto& [name, bytes] : contents) RWFUZZ_RETURN_IF_ERROR(WriteFile(folder / name, bytes));
   RWFUZZ_RETURN_IF_ERROR(dialect.WriteInputs(graph, folder));
-  return WriteReplayScript(dossier, folder / kReplayFile);
+  return WriteReplayScript(files, folder / kReplayFile);
 }
 
 absl::StatusOr<Path> Promote(const Path& finding_folder, const Path& regressions) {
@@ -134,7 +144,7 @@ absl::StatusOr<Path> Promote(const Path& finding_folder, const Path& regressions
   RWFUZZ_RETURN_IF_ERROR(CopyFolder(finding_folder, staging));
   // A replay needs none of these, and some name paths of the machine that found it.
   for (const char* name :
-       {kOriginalFolder, kEvidenceFile, kReplayFile, "variants", "report.md", "repro.py"}) {
+       {kOriginalFolder, kEvidenceFile, kReplayFile, "variants", kReportFile, kScriptFile}) {
     std::filesystem::remove_all(staging / name, ignored);
   }
   std::filesystem::remove(

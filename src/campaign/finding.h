@@ -1,4 +1,4 @@
-// A confirmed and reduced fault, and its folder.
+// A fault, and its folder.
 #pragma once
 
 #include <map>
@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "campaign/minimize.h"
+#include "base/finding_layout.h"
 
 namespace rwfuzz {
 
 inline constexpr int kFindingFormat = 1;
-inline constexpr char kEvidenceFile[] = "evidence.txt";
 
 // What finding.json says.
 struct Finding {
@@ -32,15 +32,23 @@ struct Finding {
   std::string outline;
   // rwfuzz's arguments that replay it, less the program's file. Empty once it is promoted.
   std::vector<std::string> replay;
+  Repeats repeats;
+  // If not, the time ran out before it could run again.
+  bool confirmed = true;
+  // Counts the faults that had this signature one after the other, each mended before the next.
+  // The folder's name alone holds it.
+  int generation = 1;
 
-  // The folder's name. It follows from the target, the defect and the signature.
+  // The folder's name. It follows from the target, the defect, the signature and the generation.
   std::string Id() const;
+  // " (unconfirmed)", how unsteady it is, or nothing.
+  std::string Caveat() const;
 };
 
 absl::StatusOr<Finding> ReadFinding(const Path& folder);
 
 // Everything that goes into a finding's folder.
-struct Dossier {
+struct FindingFiles {
   Finding finding;
   const Dialect* dialect = nullptr;
   Failure reduced;
@@ -52,7 +60,7 @@ struct Dossier {
   std::map<std::string, std::string> extra_files;
 };
 
-absl::Status WriteDossier(const Dossier& dossier, const Path& folder);
+absl::Status WriteFindingFiles(const FindingFiles& files, const Path& folder);
 
 // Copies what a regression test needs into a new folder below `regressions`, and returns that.
 absl::StatusOr<Path> Promote(const Path& finding_folder, const Path& regressions);

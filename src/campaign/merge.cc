@@ -5,7 +5,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "campaign/corpus.h"
 #include "campaign/store.h"
-#include "targets/registry.h"
+#include "campaign/target.h"
 
 namespace rwfuzz {
 namespace {
@@ -51,11 +51,11 @@ absl::Status JoinFindings(absl::Span<const Shard> shards, Store& store) {
   });
   for (const auto& [shard, record] : records) {
     if (!ran(*shard, *record) && rechecked.contains(record->finding.Id())) continue;
-    RWFUZZ_ASSIGN_OR_RETURN(const bool added, store.Import(shard->folder, *record));
-    store.UpdateRecord(record->finding.Id(), [&](FindingRecord& joined) {
+    RWFUZZ_ASSIGN_OR_RETURN(const Store::Imported imported, store.Import(shard->folder, *record));
+    store.UpdateRecord(imported.id, [&](FindingRecord& joined) {
       joined.hits += record->hits;
       joined.known = joined.known || record->known;
-      joined.reproduces = record->reproduces || (!added && joined.reproduces);
+      joined.reproduces = record->reproduces || (!imported.added && joined.reproduces);
     });
   }
   return absl::OkStatus();
@@ -83,14 +83,16 @@ bool IsOurs(const Path& file) {
 
 // A file that does not load stays: it may be for another version of the target. Returns the
 // features that remain.
-absl::StatusOr<int64_t> PruneCorpus(Target& target, const Path& folder) {
+absl::StatusOr<int64_t> PruneCorpus(Judge& target, const Path& folder) {
   RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Path> files, target.dialect().ListPrograms(folder));
   std::vector<std::pair<Path, Graph>> programs;
   for (const Path& file : files) {
     absl::StatusOr<std::vector<Graph>> functions =
-        target.dialect().Load(file, target.chosen_version());
-    if (functions.ok() && functions->size() == 1 && IsOurs(file))
-      programs.emplace_back(file, std::move(functions->front()));
+        target.dialect().Load(file, target.description().chosen_version);
+    if (!functions.ok() || functions->size() != 1 || !IsOurs(file)) continue;
+    // rwfuzz wrote it, so it may join a batch.
+    functions->front().source = nullptr;
+    programs.emplace_back(file, std::move(functions->front()));
   }
   std::ranges::sort(programs, {}, [](const auto& program) {
     return std::pair(program.second.nodes.size(), program.first.native());
@@ -100,13 +102,13 @@ absl::StatusOr<int64_t> PruneCorpus(Target& target, const Path& folder) {
     std::vector<Graph> batch;
     while (batch.size() < target.batch_size() && first + batch.size() < programs.size())
       batch.push_back(std::move(programs[first + batch.size()].second));
-    RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Trial> trials, target.TestBatch(batch));
-    for (const Trial& trial : trials) {
+    RWFUZZ_ASSIGN_OR_RETURN(const auto trials, target.TestBatch(batch));
+    for (const std::optional<Trial>& trial : trials) {
       const size_t before = features.size();
-      features.insert(trial.features.begin(), trial.features.end());
+      features.insert(trial->features.begin(), trial->features.end());
       std::error_code ignored;
       // One that fails now is for the next search to report.
-      if (features.size() == before && !trial.verdict.is_finding())
+      if (features.size() == before && !trial->verdict.is_finding())
         std::filesystem::remove(programs[first].first, ignored);
       ++first;
     }
@@ -114,20 +116,20 @@ absl::StatusOr<int64_t> PruneCorpus(Target& target, const Path& folder) {
   return std::ssize(features);
 }
 
-absl::StatusOr<std::unique_ptr<Target>> OpenFor(const TargetStats& stats,
+absl::StatusOr<std::unique_ptr<Judge>> OpenFor(const TargetStats& stats,
                                                 const MergeOptions& options) {
   TargetOptions plain = {.program_folder = options.target_options.program_folder};
   for (const std::string& fuzzer : options.fuzzers) {
     RWFUZZ_ASSIGN_OR_RETURN(const Rewriter description, DescribeTarget(fuzzer, plain));
-    if (description.name == stats.name) return OpenTarget(fuzzer, plain);
+    if (description.name == stats.name) return OpenJudge(fuzzer, plain);
   }
   const absl::StatusOr<const TargetEntry*> entry = FindTarget(stats.name);
   if (!entry.ok()) return Invalid("name its fuzzer with --fuzzer");
-  if ((*entry)->dialect == kAnyDialect) return OpenTarget(stats.name, options.target_options);
+  if ((*entry)->is_users()) return OpenJudge(stats.name, options.target_options);
   plain.tool = options.target_options.tool;
   plain.passes = stats.passes;
-  RWFUZZ_ASSIGN_OR_RETURN(std::unique_ptr<Target> target, OpenTarget(stats.name, plain));
-  if (!(*entry)->is_reference() && target->version() != stats.version)
+  RWFUZZ_ASSIGN_OR_RETURN(std::unique_ptr<Judge> target, OpenJudge(stats.name, plain));
+  if (!(*entry)->is_reference() && target->description().version != stats.version)
     return Invalid("it was made with version ", stats.version, ", so name that with --tool");
   return target;
 }
@@ -137,7 +139,7 @@ absl::Status PruneCorpora(const MergeOptions& options, Store& store, const Warni
     const Path folder = store.CorpusFolder(stats.name);
     if (!IsFolder(folder)) continue;
     int64_t coverage = stats.coverage;
-    if (const absl::StatusOr<std::unique_ptr<Target>> target = OpenFor(stats, options);
+    if (const absl::StatusOr<std::unique_ptr<Judge>> target = OpenFor(stats, options);
         target.ok()) {
       RWFUZZ_ASSIGN_OR_RETURN(const int64_t reached, PruneCorpus(**target, folder));
       coverage = std::max(coverage, reached);

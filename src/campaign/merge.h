@@ -2,7 +2,7 @@
 #pragma once
 
 #include "campaign/summary.h"
-#include "targets/options.h"
+#include "runners/options.h"
 
 namespace rwfuzz {
 

@@ -6,11 +6,19 @@
 #include "graph/interpreter.h"
 #include "graph/verifier.h"
 #include "reduce/reducer.h"
+#include "base/stopwatch.h"
 
 namespace rwfuzz {
 namespace {
 
 constexpr double kConvincingExcess = 1000;
+constexpr int kRunsOfASteadyFailure = 3;
+constexpr int kRunsOfAnUnsteadyFailure = 60;
+constexpr int kFailuresThatTellARate = 5;
+// Those that pass show no progress, so they get no more time than this.
+constexpr double kSecondsOfRetries = 3;
+// More would make the reduction of a rare fault endless.
+constexpr int kMostAttemptsOfACandidate = 30;
 
 // A run of the target shows the types that no rule can infer. Without them no cut could be made
 // behind an opaque node.
@@ -35,43 +43,68 @@ bool MayCause(const Verdict& earlier, const Verdict& later, const Culprit& culpr
 
 bool IsEvaluated(const Graph& graph) {
   return std::ranges::all_of(Interpret(graph, DrawInputs(graph, 0)).values,
-                             [](const Outcome& outcome) { return outcome.tensor != nullptr; });
+                             [](const Computed& value) { return value.tensor != nullptr; });
 }
 
 }  // namespace
 
-absl::StatusOr<std::optional<Failure>> Reproduce(Target& target, const Graph& graph,
-                                                 const Verdict& fault) {
-  // A crash does not say which of the input sets caused it.
-  for (int set = -1; set < InputSets(Effort::kConfirm); ++set) {
-    Graph stored = graph;
-    StoreInputs(stored, DrawInputs(graph, std::max(set, 0)));
-    if (set < 0) StoreInputs(stored, fault.inputs);
-    if (!Verify(stored).ok()) continue;
-    RWFUZZ_ASSIGN_OR_RETURN(Trial trial, target.Test(stored, Effort::kReduce));
-    if (trial.verdict.is_finding()) return Failure{std::move(stored), std::move(trial.verdict)};
-    if (fault.kind == FaultKind::kWrongResult || fault.kind == FaultKind::kRejected) break;
+absl::StatusOr<Verdict> FirstFinding(Judge& judge, const Graph& graph, Effort effort, int attempts) {
+  Trial trial;
+  for (int attempt = 0; attempt < attempts && !trial.verdict.is_finding(); ++attempt) {
+    RWFUZZ_ASSIGN_OR_RETURN(trial, judge.Test(graph, effort));
   }
-  return std::nullopt;
+  return std::move(trial.verdict);
 }
 
-absl::StatusOr<Failure> Minimize(Target& target, Failure failure, const MinimizeOptions& options) {
+absl::StatusOr<Failure> Reproduce(Judge& judge, const Graph& graph, const Verdict& fault) {
+  // A runtime's death does not say which of the input sets caused it.
+  const bool set_is_unknown = judge.description().gives == Gives::kValues && fault.inputs.empty();
+  Failure failure = {graph, fault};
+  Repeats repeats;
+  const Stopwatch stopwatch;
+  const auto is_told = [&] {
+    if (repeats.failed > 0 && fault.is_hang()) return true;
+    if (!repeats.unsteady()) return repeats.runs >= kRunsOfASteadyFailure;
+    return repeats.runs >= kRunsOfAnUnsteadyFailure || repeats.failed >= kFailuresThatTellARate ||
+           (stopwatch.Seconds() > kSecondsOfRetries && repeats.runs >= (set_is_unknown ? kSetsOfEveryStyle : 1));
+  };
+  for (int set = 0; !is_told(); ++set) {
+    if (repeats.failed == 0) {
+      failure.graph = graph;
+      StoreInputs(failure.graph, DrawInputs(graph, set_is_unknown ? set % kSetsOfEveryStyle : 0));
+      StoreInputs(failure.graph, fault.inputs);
+      if (!Verify(failure.graph).ok()) failure.graph = graph;
+    }
+    RWFUZZ_ASSIGN_OR_RETURN(Trial trial, judge.Test(failure.graph, Effort::kReduce));
+    ++repeats.runs;
+    if (!trial.verdict.is_finding()) continue;
+    if (++repeats.failed > 1) continue;
+    failure.verdict = std::move(trial.verdict);
+    // The other sets were no tries of this one.
+    if (set_is_unknown) repeats.runs = 1;
+  }
+  failure.verdict.repeats = repeats;
+  return failure;
+}
+
+absl::StatusOr<Failure> Minimize(Judge& judge, Failure failure, const MinimizeOptions& options) {
   absl::Status status;
   Verdict latest = failure.verdict;
   size_t nodes = failure.graph.nodes.size();
+  const int attempts = std::min(failure.verdict.repeats.AttemptsNeeded(), kMostAttemptsOfACandidate);
   const auto still_fails = [&](const Graph& candidate) -> absl::StatusOr<bool> {
-    RWFUZZ_ASSIGN_OR_RETURN(Trial trial, target.Test(candidate, Effort::kReduce));
+    RWFUZZ_ASSIGN_OR_RETURN(Verdict verdict, FirstFinding(judge, candidate, Effort::kReduce, attempts));
     const bool traced = options.unify && candidate.nodes.size() < nodes &&
-                        MayCause(trial.verdict, latest, failure.verdict.culprit);
-    if (!traced && !trial.verdict.Resembles(latest)) return false;
+                        MayCause(verdict, latest, failure.verdict.culprit);
+    if (!traced && !verdict.Resembles(latest)) return false;
     // A reproducer must not fade into what looks like rounding.
-    if (trial.verdict.excess < std::min(failure.verdict.excess / 4, kConvincingExcess))
+    if (verdict.excess < std::min(failure.verdict.excess / 4, kConvincingExcess))
       return false;
     // Otherwise the reduction could slip from a new fault to a commoner one.
     RWFUZZ_ASSIGN_OR_RETURN(const bool same_culprit,
-                            target.Cures(candidate, trial.verdict, failure.verdict.culprit));
+                            judge.Cures(candidate, verdict, failure.verdict.culprit));
     if (!same_culprit) return false;
-    latest = std::move(trial.verdict);
+    latest = std::move(verdict);
     nodes = candidate.nodes.size();
     return true;
   };
@@ -86,50 +119,50 @@ absl::StatusOr<Failure> Minimize(Target& target, Failure failure, const Minimize
       .on_progress = options.on_progress,
       .canonical_operators = options.unify && IsToldByOperators(failure.verdict.kind)};
   // Any other kind of fault would end the process that a batch runs in.
-  if (target.batch_size() > 1 && failure.verdict.kind == FaultKind::kWrongResult) {
+  if (judge.batch_size() > 1 && failure.verdict.kind == FaultKind::kWrongResult && attempts == 1) {
     reducing.screen = [&](absl::Span<const Graph> candidates) {
-      const absl::StatusOr<std::vector<Trial>> trials = target.TestBatch(candidates);
+      const auto trials = judge.TestBatch(candidates);
       status.Update(trials.status());
       std::vector<bool> promising;
       for (size_t i = 0; trials.ok() && i < trials->size(); ++i)
-        promising.push_back((*trials)[i].verdict.Resembles(latest));
+        promising.push_back((*trials)[i]->verdict.Resembles(latest));
       return promising;
     };
   }
   if (!IsEvaluated(failure.graph)) {
-    reducing.observed = target.Observe(failure.graph);
+    reducing.observed = judge.Observe(failure.graph);
     AdoptObservedTypes(failure.graph, reducing.observed);
   }
-  Graph reduced = Reduce(target.dialect(), std::move(failure.graph), reducing);
+  Graph reduced = Reduce(judge.dialect(), std::move(failure.graph), reducing);
   RWFUZZ_RETURN_IF_ERROR(status);
-  RWFUZZ_ASSIGN_OR_RETURN(latest.culprit, target.Blame(reduced, latest));
+  RWFUZZ_ASSIGN_OR_RETURN(latest.culprit, judge.Blame(reduced, latest));
+  latest.repeats = failure.verdict.repeats;
   return Failure{std::move(reduced), std::move(latest)};
 }
 
-absl::StatusOr<Verdict> Examine(Target& target, const Graph& graph) {
-  RWFUZZ_ASSIGN_OR_RETURN(Trial trial, target.Test(graph, Effort::kConfirm));
-  if (!trial.verdict.is_finding()) return trial.verdict;
-  Graph stored = graph;
-  StoreInputs(stored, trial.verdict.inputs);
-  if (!Verify(stored).ok()) return trial.verdict;
-  RWFUZZ_ASSIGN_OR_RETURN(trial.verdict.culprit, target.Blame(stored, trial.verdict));
-  return trial.verdict;
-}
-
-absl::StatusOr<Verdict> Examine(Target& target, absl::Span<const Graph> functions) {
-  if (functions.size() == 1) return Examine(target, functions[0]);
-  std::map<Ruling, std::vector<Verdict>> verdicts;
+absl::StatusOr<Verdict> Examine(Judge& judge, absl::Span<const Graph> functions, int attempts) {
+  std::optional<Verdict> first_undecided;
+  std::map<Ruling, size_t> counts;
+  std::string evidence;
   for (size_t i = 0; i < functions.size(); ++i) {
-    RWFUZZ_ASSIGN_OR_RETURN(Verdict verdict, Examine(target, functions[i]));
-    verdict.detail =
-        absl::StrCat("function ", i + 1, " of ", functions.size(), ": ", verdict.detail);
+    Verdict verdict;
+    for (int attempt = 0; attempt < attempts && !verdict.is_finding(); ++attempt) {
+      RWFUZZ_ASSIGN_OR_RETURN(verdict, judge.Examine(functions[i]));
+    }
+    if (functions.size() == 1) return verdict;
+    verdict.detail = absl::StrCat("function ", i + 1, " of ", functions.size(), ": ", verdict.detail);
     if (verdict.is_finding()) return verdict;
-    verdicts[verdict.ruling].push_back(std::move(verdict));
+    absl::StrAppend(&evidence, verdict.detail, "\n", verdict.evidence);
+    ++counts[verdict.ruling];
+    if (verdict.ruling != Ruling::kPass && !first_undecided) first_undecided = std::move(verdict);
   }
-  const auto& [best, alike] = *verdicts.begin();
-  if (best != Ruling::kPass) return alike.front();
-  return Verdict{.detail = absl::StrCat("values compared in ", alike.size(), " of ",
-                                        functions.size(), " functions")};
+  Verdict verdict = first_undecided.value_or(Verdict());
+  if (first_undecided && counts[Ruling::kUnsupported] < functions.size())
+    verdict.ruling = Ruling::kInconclusive;
+  verdict.detail = absl::StrCat(counts[Ruling::kPass], " of ", functions.size(), " functions pass",
+                                first_undecided ? "; " : "", verdict.detail);
+  verdict.evidence = std::move(evidence);
+  return verdict;
 }
 
 }  // namespace rwfuzz

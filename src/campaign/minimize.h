@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "targets/target.h"
+#include "judge/judge.h"
 
 namespace rwfuzz {
 
@@ -23,16 +23,18 @@ struct MinimizeOptions {
   std::function<void(const Graph&)> on_progress;
 };
 
-// Runs the program again on the inputs that showed the fault. Empty if it does not fail again.
-absl::StatusOr<std::optional<Failure>> Reproduce(Target& target, const Graph& graph,
-                                                 const Verdict& fault);
+// The first finding in so many trials, or else the last verdict.
+absl::StatusOr<Verdict> FirstFinding(Judge& judge, const Graph& graph, Effort effort, int attempts);
+
+// Runs the program again on the inputs that showed the fault, and many times if it does not fail
+// each time. The verdict has the count. It is `fault` still if it never failed again.
+absl::StatusOr<Failure> Reproduce(Judge& judge, const Graph& graph, const Verdict& fault);
 
 // `failure` has its culprit. The result is blamed anew, but not yet confirmed.
-absl::StatusOr<Failure> Minimize(Target& target, Failure failure, const MinimizeOptions& options);
+absl::StatusOr<Failure> Minimize(Judge& judge, Failure failure, const MinimizeOptions& options);
 
-// The full verdict on one program, with the culprit if it is a finding.
-absl::StatusOr<Verdict> Examine(Target& target, const Graph& graph);
-// One verdict for the functions of a file: the first finding, or else the best of the others.
-absl::StatusOr<Verdict> Examine(Target& target, absl::Span<const Graph> functions);
+// One verdict for the functions of a file: the first finding, and a pass only if all pass. Each runs
+// up to `attempts` times.
+absl::StatusOr<Verdict> Examine(Judge& judge, absl::Span<const Graph> functions, int attempts = 1);
 
 }  // namespace rwfuzz

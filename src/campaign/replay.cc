@@ -2,8 +2,9 @@
 
 #include "absl/strings/str_join.h"
 #include "campaign/minimize.h"
-#include "targets/compilers.h"
-#include "targets/registry.h"
+#include "runners/compilers.h"
+#include "campaign/target.h"
+#include "absl/strings/match.h"
 
 namespace rwfuzz {
 namespace {
@@ -11,24 +12,36 @@ namespace {
 // Whether a stray read crashes depends on the heap.
 constexpr int kCrashAttempts = 5;
 
-absl::StatusOr<Graph> LoadReproducer(const Target& target, const Path& folder,
+absl::StatusOr<Graph> LoadReproducer(const Judge& judge, const Path& folder,
                                      const Finding& finding) {
-  std::optional<int> version = target.chosen_version();
+  std::optional<int> version = judge.description().chosen_version;
   if (!finding.cpu.empty()) {
-    RWFUZZ_ASSIGN_OR_RETURN(version, target.dialect().VersionNamed(finding.cpu));
+    RWFUZZ_ASSIGN_OR_RETURN(version, judge.dialect().VersionNamed(finding.cpu));
   }
   RWFUZZ_ASSIGN_OR_RETURN(std::vector<Graph> functions,
-                          target.dialect().Load(folder / finding.program, version));
+                          judge.dialect().Load(folder / finding.program, version));
   return std::move(functions.front());
 }
 
-absl::StatusOr<bool> StillFails(Target& target, const Graph& graph, FaultKind kind) {
-  for (int attempt = 0; attempt <= (kind == FaultKind::kCrash ? kCrashAttempts : 1); ++attempt) {
-    RWFUZZ_ASSIGN_OR_RETURN(const Trial trial,
-                            target.Test(graph, attempt == 0 ? Effort::kReduce : Effort::kConfirm));
-    if (trial.verdict.is_finding()) return true;
+// The culprit is taken on trust, since finding it again would take as long as the first time.
+bool HasSignature(Verdict verdict, const Finding& finding) {
+  verdict.culprit = finding.culprit;
+  if (finding.kind == FaultKind::kBaseline && finding.repeats.unsteady()) verdict.kind = finding.kind;
+  return verdict.is_finding() && absl::StartsWith(finding.signature, SignatureOfUnreduced(verdict));
+}
+
+// The verdict that has the finding's signature, or else any finding, or else the last one.
+absl::StatusOr<Verdict> TryAgain(Judge& judge, const Graph& graph, const Finding& finding) {
+  const int attempts = std::max(finding.repeats.AttemptsNeeded(),
+                                finding.kind == FaultKind::kCrash ? kCrashAttempts : 1);
+  Verdict latest;
+  // The first attempt spares a hang the whole timeout.
+  for (int attempt = 0; attempt <= attempts && !HasSignature(latest, finding); ++attempt) {
+    const bool quick = attempt == 0 || (finding.repeats.unsteady() && attempt % 2 == 0);
+    RWFUZZ_ASSIGN_OR_RETURN(Trial trial, judge.Test(graph, quick ? Effort::kReduce : Effort::kConfirm));
+    if (trial.verdict.is_finding() || attempt == 1) latest = std::move(trial.verdict);
   }
-  return false;
+  return latest;
 }
 
 // Debian's updates change the last part of a version.
@@ -40,32 +53,37 @@ std::string Described(const Verdict& verdict) {
 }
 
 bool IsSameFault(const Verdict& verdict, const Finding& finding) {
+  if (!verdict.is_finding()) return false;
+  // Format 1 asked a runtime only for the outputs that it still listed. Asking for a lost one fails.
+  if (absl::StrContains(finding.signature, kMissingOutput)) return verdict.culprit == finding.culprit;
   // Which pass trips over damaged memory varies with the heap's layout.
-  return verdict.is_finding() && verdict.kind == finding.kind &&
+  return verdict.kind == finding.kind &&
          (finding.kind == FaultKind::kCrash || verdict.culprit == finding.culprit);
 }
 
 }  // namespace
 
-bool Concerns(const Finding& finding, const Target& target) {
-  return finding.passes == target.passes() &&
-         Path(finding.program).extension().native() == target.dialect().extension();
+bool Concerns(const Finding& finding, const Judge& judge) {
+  return finding.passes == judge.passes() &&
+         Path(finding.program).extension().native() == judge.dialect().extension();
 }
 
-absl::StatusOr<bool> Recheck(Target& target, const FindingRecord& record, Store& store,
-                             const Warning& warn) {
+absl::StatusOr<bool> Recheck(Judge& judge, const FindingRecord& record, Store& store,
+                             const Warning& warn, std::vector<Sighting>& others) {
   bool fails = false;
   bool ran_all = true;
   for (size_t index = 0; index < record.outlines.size() && !fails; ++index) {
     const Path folder = store.folder() / record.VariantFolder(index);
     RWFUZZ_ASSIGN_OR_RETURN(const Finding finding, ReadFinding(folder));
-    const absl::StatusOr<Graph> graph = LoadReproducer(target, folder, finding);
+    const absl::StatusOr<Graph> graph = LoadReproducer(judge, folder, finding);
     if (!graph.ok()) warn(absl::StrCat("skipping ", graph.status().message()));
-    if (!graph.ok() || !target.vocabulary().CheckLimits(*graph).ok()) {
+    if (!graph.ok() || !judge.vocabulary().CheckLimits(*graph).ok()) {
       ran_all = false;
       continue;
     }
-    RWFUZZ_ASSIGN_OR_RETURN(fails, StillFails(target, *graph, finding.kind));
+    RWFUZZ_ASSIGN_OR_RETURN(Verdict verdict, TryAgain(judge, *graph, finding));
+    fails = HasSignature(verdict, finding);
+    if (!fails && verdict.is_finding()) others.push_back({*graph, {std::move(verdict)}});
   }
   if (!fails && !ran_all) return false;
   store.UpdateRecord(record.finding.Id(),
@@ -73,7 +91,7 @@ absl::StatusOr<bool> Recheck(Target& target, const FindingRecord& record, Store&
   return true;
 }
 
-absl::StatusOr<Target*> Replayer::TargetFor(const Finding& finding, const std::string& defect) {
+absl::StatusOr<Judge*> Replayer::JudgeFor(const Finding& finding, const std::string& defect) {
   TargetOptions options = options_;
   options.defect = defect;
   options.passes = finding.passes;
@@ -83,8 +101,8 @@ absl::StatusOr<Target*> Replayer::TargetFor(const Finding& finding, const std::s
   if (options.tool.empty() && !finding.passes.empty() && FindCommand(versioned).ok())
     options.tool = versioned;
   const auto [entry, added] =
-      targets_.try_emplace(absl::StrCat(finding.target, " ", absl::StrJoin(FlagsOf(options), " ")));
-  if (added) entry->second = OpenTarget(finding.target, options);
+      judges_.try_emplace(absl::StrCat(finding.target, " ", absl::StrJoin(FlagsOf(options), " ")));
+  if (added) entry->second = OpenJudge(finding.target, options);
   RWFUZZ_RETURN_IF_ERROR(entry->second.status());
   return entry->second->get();
 }
@@ -93,15 +111,15 @@ absl::StatusOr<ReplayOutcome> Replayer::Replay(const Path& folder) {
   using Result = ReplayOutcome::Result;
   RWFUZZ_ASSIGN_OR_RETURN(const Finding finding, ReadFinding(folder));
   const absl::StatusOr<const TargetEntry*> entry = FindTarget(finding.target);
-  if (!entry.ok() || (*entry)->dialect == kAnyDialect)
+  if (!entry.ok() || (*entry)->is_users())
     return ReplayOutcome{Result::kSkipped, "it is of your own rewriter, so use check"};
-  const auto examine = [&](Target& target) -> absl::StatusOr<Verdict> {
-    RWFUZZ_ASSIGN_OR_RETURN(const Graph graph, LoadReproducer(target, folder, finding));
-    return Examine(target, graph);
+  const auto examine = [&](Judge& judge) -> absl::StatusOr<Verdict> {
+    RWFUZZ_ASSIGN_OR_RETURN(const Graph graph, LoadReproducer(judge, folder, finding));
+    return Examine(judge, {graph}, finding.repeats.AttemptsNeeded());
   };
   const bool is_reference = (*entry)->is_reference();
   if (is_reference) {
-    RWFUZZ_ASSIGN_OR_RETURN(Target * correct, TargetFor(finding, ""));
+    RWFUZZ_ASSIGN_OR_RETURN(Judge * correct, JudgeFor(finding, ""));
     RWFUZZ_ASSIGN_OR_RETURN(const Verdict verdict, examine(*correct));
     // Only a wrong result needs values to show that it is gone.
     const bool gone = verdict.ruling == Ruling::kPass || (verdict.ruling == Ruling::kInconclusive &&
@@ -111,14 +129,14 @@ absl::StatusOr<ReplayOutcome> Replayer::Replay(const Path& folder) {
                            "it should pass with no defect, but gives " + Described(verdict)};
     if (finding.defect.empty()) return ReplayOutcome();
   }
-  const absl::StatusOr<Target*> target = TargetFor(finding, finding.defect);
-  if (!target.ok() && is_reference) return target.status();
-  if (!target.ok()) return ReplayOutcome{Result::kSkipped, std::string(target.status().message())};
-  if (!is_reference && ReleaseOf((*target)->version()) != ReleaseOf(finding.tool_version)) {
+  const absl::StatusOr<Judge*> judge = JudgeFor(finding, finding.defect);
+  if (!judge.ok() && is_reference) return judge.status();
+  if (!judge.ok()) return ReplayOutcome{Result::kSkipped, std::string(judge.status().message())};
+  if (!is_reference && ReleaseOf((*judge)->description().version) != ReleaseOf(finding.tool_version)) {
     return ReplayOutcome{Result::kSkipped,
                          absl::StrCat("it needs ", finding.target, " ", finding.tool_version)};
   }
-  RWFUZZ_ASSIGN_OR_RETURN(const Verdict verdict, examine(**target));
+  RWFUZZ_ASSIGN_OR_RETURN(const Verdict verdict, examine(**judge));
   if (IsSameFault(verdict, finding)) return ReplayOutcome();
   return ReplayOutcome{Result::kUnexpected,
                        absl::StrCat("it should give ", Name(finding.kind), " as stored, but gives ",

@@ -2,17 +2,20 @@
 #pragma once
 
 #include "campaign/store.h"
-#include "targets/target.h"
+#include "judge/judge.h"
+#include "campaign/triage.h"
+#include "runners/options.h"
 
 namespace rwfuzz {
 
 // Whether a finding was made with the dialect and the passes that `target` has.
-bool Concerns(const Finding& finding, const Target& target);
+bool Concerns(const Finding& finding, const Judge& judge);
 
-// Marks whether any of the record's reproducers still shows a finding. Returns false, and leaves
-// the mark, if that depends on one that is damaged or beyond the target's limits.
-absl::StatusOr<bool> Recheck(Target& target, const FindingRecord& record, Store& store,
-                             const Warning& warn);
+// Marks whether any of the record's reproducers still shows its fault. One that now fails in another
+// way goes into `others`. Returns false, and leaves the mark, if that depends on one that is damaged
+// or beyond the target's limits.
+absl::StatusOr<bool> Recheck(Judge& judge, const FindingRecord& record, Store& store,
+                             const Warning& warn, std::vector<Sighting>& others);
 
 struct ReplayOutcome {
   enum class Result : uint8_t { kAsExpected, kUnexpected, kSkipped };
@@ -30,10 +33,10 @@ class Replayer {
   absl::StatusOr<ReplayOutcome> Replay(const Path& folder);
 
  private:
-  absl::StatusOr<Target*> TargetFor(const Finding& finding, const std::string& defect);
+  absl::StatusOr<Judge*> JudgeFor(const Finding& finding, const std::string& defect);
 
   TargetOptions options_;
-  std::map<std::string, absl::StatusOr<std::unique_ptr<Target>>> targets_;
+  std::map<std::string, absl::StatusOr<std::unique_ptr<Judge>>> judges_;
 };
 
 }  // namespace rwfuzz

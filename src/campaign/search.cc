@@ -16,11 +16,11 @@ constexpr int kRepeatPercent = 5;
 constexpr size_t kMadeTogether = 16;
 
 void Count(const Trial& trial, bool distinct, TargetStats& stats) {
-  const Ruling ruling = trial.verdict.ruling;
+  ++stats.executions;
   ++stats.valid;
   stats.fired += trial.fired ? 1 : 0;
-  stats.inconclusive += ruling == Ruling::kInconclusive ? 1 : 0;
-  stats.unsupported += ruling == Ruling::kUnsupported ? 1 : 0;
+  stats.NoteRuling(trial.verdict.ruling);
+  if (trial.verdict.ruling == Ruling::kUnsupported) stats.last_refusal = trial.verdict.detail;
   if (distinct) {
     ++stats.distinct;
     stats.target_seconds += trial.target_seconds;
@@ -31,8 +31,8 @@ void Count(const Trial& trial, bool distinct, TargetStats& stats) {
 }  // namespace
 
 size_t Search::batch_size() const {
-  const size_t asked = target_->batch_size();
-  return asked > 1 || target_->is_slow() ? asked : kMadeTogether;
+  const size_t asked = judge_->batch_size();
+  return asked > 1 || judge_->description().is_slow ? asked : kMadeTogether;
 }
 
 Graph Search::NextProgram() {
@@ -53,6 +53,41 @@ Graph Search::NextUnseenProgram(Origin& origin) {
   }
 }
 
+absl::Status Search::Record(const Graph& graph, const Trial& trial, Origin origin) {
+  shared_.store.UpdateStats(shared_.target,
+                            [&](TargetStats& stats) { Count(trial, origin.distinct, stats); });
+  // The children of a program that fails, or of which nothing is seen, would mostly be the same.
+  if (trial.verdict.is_finding() || trial.verdict.compared == 0) return absl::OkStatus();
+  if (shared_.on_pass && trial.verdict.ruling == Ruling::kPass) shared_.on_pass(graph);
+  if (!shared_.feedback) return absl::OkStatus();
+  return shared_.corpus.Offer(graph, trial.features, origin.seed);
+}
+
+absl::Status Search::HandleFailure(const Graph& graph, const Trial& trial, double seconds) {
+  if (!trial.verdict.is_finding()) return absl::OkStatus();
+  const Stopwatch triaging;
+  RWFUZZ_RETURN_IF_ERROR(shared_.triage.Handle(*judge_, graph, trial, seconds));
+  shared_.store.UpdateStats(shared_.target,
+                            [&](TargetStats& stats) { stats.triage_seconds += triaging.Seconds(); });
+  return absl::OkStatus();
+}
+
+absl::Status Search::ClearBacklog(double seconds) {
+  for (const Sighting& sighting : std::exchange(shared_.backlog, {}))
+    RWFUZZ_RETURN_IF_ERROR(HandleFailure(sighting.graph, sighting.trial, seconds));
+  return absl::OkStatus();
+}
+
+absl::Status Search::CheckSeed(const Graph& seed, double seconds) {
+  const Stopwatch checking;
+  RWFUZZ_ASSIGN_OR_RETURN(const Trial trial, judge_->Test(seed, Effort::kConfirm));
+  ++shared_.checked_seeds;
+  RWFUZZ_RETURN_IF_ERROR(Record(seed, trial, {true, shared_.corpus.NoteRun(Fingerprint(seed))}));
+  shared_.store.UpdateStats(shared_.target,
+                            [&](TargetStats& stats) { stats.search_seconds += checking.Seconds(); });
+  return HandleFailure(seed, trial, seconds + checking.Seconds());
+}
+
 absl::Status Search::Step(size_t count, double seconds) {
   const Stopwatch searching;
   std::vector<Graph> graphs;
@@ -60,31 +95,23 @@ absl::Status Search::Step(size_t count, double seconds) {
   for (size_t made = 0; made < count; ++made) {
     Origin origin;
     Graph graph = NextUnseenProgram(origin);
-    if (!Verify(graph).ok() || !target_->dialect().Check(graph).ok()) continue;
+    if (!Verify(graph).ok() || !judge_->dialect().Check(graph).ok()) continue;
     graphs.push_back(std::move(graph));
     origins.push_back(origin);
   }
-  RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Trial> trials, target_->TestBatch(graphs));
+  const bool has_seeds = std::ranges::any_of(origins, &Origin::seed);
+  RWFUZZ_ASSIGN_OR_RETURN(const auto trials, judge_->TestBatch(graphs, {has_seeds, shared_.is_over}));
   for (size_t i = 0; i < trials.size(); ++i) {
-    // The children of a failing or an undecided program would mostly be the same.
-    if (trials[i].verdict.ruling != Ruling::kPass) continue;
-    if (shared_.on_pass) shared_.on_pass(graphs[i]);
-    if (shared_.feedback)
-      RWFUZZ_RETURN_IF_ERROR(shared_.corpus.Offer(graphs[i], trials[i].features, origins[i].seed));
+    if (trials[i]) RWFUZZ_RETURN_IF_ERROR(Record(graphs[i], *trials[i], origins[i]));
   }
   const double search_seconds = searching.Seconds();
   shared_.store.UpdateStats(shared_.target, [&](TargetStats& stats) {
-    stats.executions += static_cast<int64_t>(count);
-    for (size_t i = 0; i < trials.size(); ++i) Count(trials[i], origins[i].distinct, stats);
+    // Those that were invalid.
+    stats.executions += static_cast<int64_t>(count - graphs.size());
     stats.search_seconds += search_seconds;
   });
   for (size_t i = 0; i < trials.size(); ++i) {
-    if (!trials[i].verdict.is_finding()) continue;
-    const Stopwatch triaging;
-    RWFUZZ_RETURN_IF_ERROR(
-        shared_.triage.Handle(*target_, graphs[i], trials[i], seconds + search_seconds));
-    shared_.store.UpdateStats(
-        shared_.target, [&](TargetStats& stats) { stats.triage_seconds += triaging.Seconds(); });
+    if (trials[i]) RWFUZZ_RETURN_IF_ERROR(HandleFailure(graphs[i], *trials[i], seconds + search_seconds));
   }
   return absl::OkStatus();
 }

@@ -4,6 +4,7 @@
 #include "campaign/corpus.h"
 #include "campaign/triage.h"
 #include "generate/generator.h"
+#include <atomic>
 
 namespace rwfuzz {
 
@@ -16,21 +17,31 @@ struct SharedSearch {
   Store& store;
   bool feedback;
   std::function<void(const Graph&)> on_pass;
+  std::function<bool()> is_over;
+  // What failed while the search was prepared.
+  std::vector<Sighting> backlog;
+  std::atomic<size_t> checked_seeds = 0;
 };
 
 class Search {
  public:
-  Search(SharedSearch& shared, std::unique_ptr<Target> target, uint64_t seed)
+  Search(SharedSearch& shared, std::unique_ptr<Judge> judge, uint64_t seed)
       : shared_(shared),
-        target_(std::move(target)),
+        judge_(std::move(judge)),
         random_(seed),
-        generator_({target_->dialect(), target_->vocabulary(), random_}, shared.motifs) {}
+        generator_({judge_->dialect(), judge_->vocabulary(), random_}, shared.motifs) {}
   Search(const Search&) = delete;
   Search& operator=(const Search&) = delete;
   ~Search() = default;
 
   size_t batch_size() const;
-  // `count` executions, with their triage. `seconds` is the campaign's age.
+  SharedSearch& shared() const { return shared_; }
+
+  // Each of these includes the triage. `seconds` is the campaign's age.
+  absl::Status ClearBacklog(double seconds);
+  // As thoroughly as `check` would.
+  absl::Status CheckSeed(const Graph& seed, double seconds);
+  // Up to `count` executions.
   absl::Status Step(size_t count, double seconds);
 
  private:
@@ -40,11 +51,14 @@ class Search {
     bool distinct = false;
   };
 
+  // Counts the trial, and keeps the program if it is new.
+  absl::Status Record(const Graph& graph, const Trial& trial, Origin origin);
+  absl::Status HandleFailure(const Graph& graph, const Trial& trial, double seconds);
   Graph NextProgram();
   Graph NextUnseenProgram(Origin& origin);
 
   SharedSearch& shared_;
-  std::unique_ptr<Target> target_;
+  std::unique_ptr<Judge> judge_;
   Random random_;
   Generator generator_;
 };

@@ -2,16 +2,17 @@
 
 #include "absl/strings/match.h"
 #include "graph/verifier.h"
-#include "targets/registry.h"
+#include "runners/registry.h"
 
 namespace rwfuzz {
 
 namespace {
 
-void AddThoseTaken(const Target& target, std::vector<Graph> graphs,
+void AddThoseTaken(const Judge& judge, std::vector<Graph> graphs, bool keeps_sources,
                    std::vector<SharedGraph>& seeds) {
   for (Graph& graph : graphs) {
-    if (target.vocabulary().CheckLimits(graph).ok() && target.dialect().Check(graph).ok())
+    if (!keeps_sources) graph.source = nullptr;
+    if (judge.vocabulary().CheckLimits(graph).ok() && judge.dialect().Check(graph).ok())
       seeds.push_back(std::make_shared<Graph>(std::move(graph)));
   }
 }
@@ -23,19 +24,29 @@ bool IsGrownForAnother(const Path& file, absl::string_view name) {
   });
 }
 
-}  // namespace
-
-absl::StatusOr<std::vector<SharedGraph>> LoadSeeds(const Target& target, const Path& folder,
-                                                   const Warning& warn) {
+absl::StatusOr<std::vector<SharedGraph>> LoadTaken(const Judge& judge, const Path& folder,
+                                                   bool keeps_sources, const Warning& warn) {
   RWFUZZ_ASSIGN_OR_RETURN(std::vector<Graph> graphs,
-                          target.dialect().LoadFolder(folder, target.chosen_version(), warn));
+                          judge.dialect().LoadFolder(folder, judge.description().chosen_version, warn));
   const size_t given = graphs.size();
   std::vector<SharedGraph> seeds;
-  AddThoseTaken(target, std::move(graphs), seeds);
+  AddThoseTaken(judge, std::move(graphs), keeps_sources, seeds);
   if (seeds.size() < given)
     warn(absl::StrCat(folder.string(), ": skipping ", given - seeds.size(), " of ", given,
                       " programs, which the target does not take"));
   return seeds;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<SharedGraph>> LoadSeeds(const Judge& judge, const Path& folder,
+                                                   const Warning& warn) {
+  return LoadTaken(judge, folder, true, warn);
+}
+
+absl::StatusOr<std::vector<SharedGraph>> LoadOwnSeeds(const Judge& judge, const Path& folder,
+                                                      const Warning& warn) {
+  return LoadTaken(judge, folder, false, warn);
 }
 
 Path BundledData(const Path& program_folder) {
@@ -44,10 +55,10 @@ Path BundledData(const Path& program_folder) {
   return IsFolder(built) ? built : program_folder / "../../share/rwfuzz";
 }
 
-absl::StatusOr<std::vector<SharedGraph>> LoadBundledSeeds(const Target& target,
+absl::StatusOr<std::vector<SharedGraph>> LoadBundledSeeds(const Judge& judge,
                                                           absl::string_view name,
                                                           const Path& program_folder) {
-  const Dialect& dialect = target.dialect();
+  const Dialect& dialect = judge.dialect();
   std::vector<SharedGraph> seeds;
   const Path folder = BundledData(program_folder) / "corpus" / std::string(dialect.name());
   if (!IsFolder(folder)) return seeds;
@@ -55,31 +66,33 @@ absl::StatusOr<std::vector<SharedGraph>> LoadBundledSeeds(const Target& target,
   for (const Path& file : files) {
     // One may not suit the processor that the user chose.
     if (!IsGrownForAnother(file, name))
-      AddThoseTaken(target,
-                    dialect.Load(file, target.chosen_version()).value_or(std::vector<Graph>()),
-                    seeds);
+      AddThoseTaken(judge,
+                    dialect.Load(file, judge.description().chosen_version).value_or(std::vector<Graph>()), false, seeds);
   }
   return seeds;
 }
 
-absl::StatusOr<std::vector<Motif>> MotifsFor(Target& target) {
-  RWFUZZ_ASSIGN_OR_RETURN(std::vector<Motif> motifs, LoadMotifs(target.dialect()));
-  DropMotifsOutside(target.vocabulary(), motifs);
-  if (target.is_slow()) return motifs;
+absl::StatusOr<std::vector<Motif>> MotifsFor(Judge& judge, const std::function<bool()>& should_stop,
+ std::vector<Sighting>& failures) {
+  RWFUZZ_ASSIGN_OR_RETURN(std::vector<Motif> motifs, LoadMotifs(judge.dialect()));
+  DropMotifsOutside(judge.vocabulary(), motifs);
+  if (judge.description().is_slow) return motifs;
   std::vector<Graph> graphs;
   std::vector<size_t> origins;
-  const VersionRange versions = target.vocabulary().versions();
+  const VersionRange versions = judge.vocabulary().versions();
   for (size_t i = 0; i < motifs.size(); ++i) {
     Graph graph = motifs[i].graph;
-    target.dialect().Convert(graph, std::clamp(graph.version, versions.oldest, versions.newest));
-    if (!Verify(graph).ok() || !target.dialect().Check(graph).ok()) continue;
+    judge.dialect().Convert(graph, std::clamp(graph.version, versions.oldest, versions.newest));
+    if (!Verify(graph).ok() || !judge.dialect().Check(graph).ok()) continue;
     graphs.push_back(std::move(graph));
     origins.push_back(i);
   }
-  RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Trial> trials, target.TestBatch(graphs));
+  RWFUZZ_ASSIGN_OR_RETURN(const auto trials, judge.TestBatch(graphs, {.should_stop = should_stop}));
   std::vector<size_t> rewritten;
   for (size_t i = 0; i < trials.size(); ++i) {
-    if (trials[i].fired) rewritten.push_back(origins[i]);
+    if (!trials[i]) continue;
+    if (trials[i]->fired) rewritten.push_back(origins[i]);
+    if (trials[i]->verdict.is_finding()) failures.push_back({graphs[i], *trials[i]});
   }
   const size_t others = motifs.size() - rewritten.size();
   for (size_t count = rewritten.size(); count > 0 && count < others; ++count) {
@@ -88,12 +101,12 @@ absl::StatusOr<std::vector<Motif>> MotifsFor(Target& target) {
   return motifs;
 }
 
-absl::StatusOr<std::vector<Motif>> OwnMotifsFor(const Target& target, const Path& folder,
+absl::StatusOr<std::vector<Motif>> OwnMotifsFor(const Judge& judge, const Path& folder,
                                                 const Warning& warn) {
   RWFUZZ_ASSIGN_OR_RETURN(std::vector<Motif> motifs,
-                          LoadMotifs(target.dialect(), folder, target.chosen_version(), warn));
+                          LoadMotifs(judge.dialect(), folder, judge.description().chosen_version, warn));
   const size_t given = motifs.size();
-  DropMotifsOutside(target.vocabulary(), motifs);
+  DropMotifsOutside(judge.vocabulary(), motifs);
   if (motifs.size() < given) {
     warn(absl::StrCat(folder.string(), ": skipping ", given - motifs.size(), " of ", given,
                       " motifs, which are outside the target's limits"));

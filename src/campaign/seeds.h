@@ -3,26 +3,33 @@
 
 #include "campaign/corpus.h"
 #include "generate/motifs.h"
-#include "targets/target.h"
+#include "judge/judge.h"
+#include "campaign/triage.h"
 
 namespace rwfuzz {
 
 // The programs below `folder` that are within the target's limits.
-absl::StatusOr<std::vector<SharedGraph>> LoadSeeds(const Target& target, const Path& folder,
+absl::StatusOr<std::vector<SharedGraph>> LoadSeeds(const Judge& judge, const Path& folder,
                                                    const Warning& warn);
+
+// The same for programs that rwfuzz wrote. They need not keep their bytes, and so may share a batch.
+absl::StatusOr<std::vector<SharedGraph>> LoadOwnSeeds(const Judge& judge, const Path& folder,
+                                                      const Warning& warn);
 
 // The folder with the corpus/ and dict/ that come with rwfuzz.
 Path BundledData(const Path& program_folder);
 // The seeds there. Empty if they are not installed.
-absl::StatusOr<std::vector<SharedGraph>> LoadBundledSeeds(const Target& target,
+absl::StatusOr<std::vector<SharedGraph>> LoadBundledSeeds(const Judge& judge,
                                                           absl::string_view name,
                                                           const Path& program_folder);
 
 // The dialect's motifs. Those that the target rewrites are repeated until they make up half.
-absl::StatusOr<std::vector<Motif>> MotifsFor(Target& target);
+// Those that it fails on go into `failures`.
+absl::StatusOr<std::vector<Motif>> MotifsFor(Judge& judge, const std::function<bool()>& should_stop,
+                                             std::vector<Sighting>& failures);
 
 // The programs below `folder`, as motifs.
-absl::StatusOr<std::vector<Motif>> OwnMotifsFor(const Target& target, const Path& folder,
+absl::StatusOr<std::vector<Motif>> OwnMotifsFor(const Judge& judge, const Path& folder,
                                                 const Warning& warn);
 
 }  // namespace rwfuzz

@@ -1,6 +1,7 @@
 #include "campaign/store.h"
 
 #include <algorithm>
+#include "absl/strings/match.h"
 
 namespace rwfuzz {
 
@@ -35,9 +36,35 @@ void Store::UpdateStats(const std::string& target, absl::FunctionRef<void(Target
   update(stats);
 }
 
+Finding Store::PlacedLocked(Finding finding, bool mended_too) const {
+  for (finding.generation = 1;; ++finding.generation) {
+    const auto record = records_.find(finding.Id());
+    if (record != records_.end() && !record->second.reproduces) continue;
+    if (record == records_.end() && mended_too && finding.generation > 1) --finding.generation;
+    return finding;
+  }
+}
+
+Finding Store::Placed(Finding finding) const {
+  const std::lock_guard lock(mutex_);
+  return PlacedLocked(std::move(finding));
+}
+
+std::optional<Finding> Store::Alike(const Finding& finding, absl::string_view symptom) const {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [id, record] : records_) {
+    const Finding& stored = record.finding;
+    if (record.reproduces && stored.target == finding.target && stored.defect == finding.defect &&
+        stored.kind == finding.kind && absl::StrContains(stored.signature, symptom)) {
+      return stored;
+    }
+  }
+  return std::nullopt;
+}
+
 bool Store::WantsLocked(const Finding& finding) const {
   const auto record = records_.find(finding.Id());
-  if (record == records_.end() || !record->second.reproduces) return true;
+  if (record == records_.end()) return true;
   // Each variant of a hang would cost the whole timeout to confirm.
   if (finding.kind == FaultKind::kHang) return false;
   const std::vector<std::string>& outlines = record->second.outlines;
@@ -46,7 +73,7 @@ bool Store::WantsLocked(const Finding& finding) const {
 
 bool Store::Wants(const Finding& finding) const {
   const std::lock_guard lock(mutex_);
-  return WantsLocked(finding);
+  return WantsLocked(PlacedLocked(finding));
 }
 
 absl::Status Store::FileLocked(const Finding& finding,
@@ -54,8 +81,6 @@ absl::Status Store::FileLocked(const Finding& finding,
   const std::string id = finding.Id();
   FindingRecord record = {finding, "findings/" + id};
   if (const auto stored = records_.find(id); stored != records_.end()) record = stored->second;
-  // Reproducers that no longer fail give way.
-  if (!record.reproduces) record = {finding, record.folder, record.hits, {}, record.known};
   const Path staging = folder_ / ".staging";
   std::error_code ignored;
   std::filesystem::remove_all(staging, ignored);
@@ -67,22 +92,25 @@ absl::Status Store::FileLocked(const Finding& finding,
   return absl::OkStatus();
 }
 
-absl::StatusOr<bool> Store::Add(const Dossier& dossier) {
+absl::StatusOr<bool> Store::Add(FindingFiles& files) {
   const std::lock_guard lock(mutex_);
-  if (!WantsLocked(dossier.finding)) return false;
+  files.finding = PlacedLocked(files.finding);
+  if (!WantsLocked(files.finding)) return false;
   RWFUZZ_RETURN_IF_ERROR(FileLocked(
-      dossier.finding, [&](const Path& folder) { return WriteDossier(dossier, folder); }));
-  const FindingRecord& record = records_[dossier.finding.Id()];
+      files.finding, [&](const Path& folder) { return WriteFindingFiles(files, folder); }));
+  const FindingRecord& record = records_[files.finding.Id()];
   return record.outlines.size() == 1 && !record.known;
 }
 
-absl::StatusOr<bool> Store::Import(const Path& campaign, const FindingRecord& record) {
+absl::StatusOr<Store::Imported> Store::Import(const Path& campaign, const FindingRecord& record) {
   const std::lock_guard lock(mutex_);
-  const bool missing = !records_.contains(record.finding.Id());
+  const Finding placed = PlacedLocked(record.finding, !record.reproduces);
+  const bool missing = !records_.contains(placed.Id());
   for (size_t index = 0; index < record.outlines.size() && (missing || record.reproduces);
        ++index) {
     const Path from = campaign / record.VariantFolder(index);
-    RWFUZZ_ASSIGN_OR_RETURN(const Finding finding, ReadFinding(from));
+    RWFUZZ_ASSIGN_OR_RETURN(Finding finding, ReadFinding(from));
+    finding.generation = placed.generation;
     if (!WantsLocked(finding)) continue;
     RWFUZZ_RETURN_IF_ERROR(FileLocked(finding, [&](const Path& folder) {
       const absl::Status status = CopyFolder(from, folder);
@@ -91,15 +119,22 @@ absl::StatusOr<bool> Store::Import(const Path& campaign, const FindingRecord& re
       return status;
     }));
   }
-  return missing;
+  return Imported{placed.Id(), missing};
 }
 
 absl::Status Store::Remember(const Path& campaign, const FindingRecord& record) {
   if (!record.reproduces) return absl::OkStatus();
-  bool stored = false;
-  UpdateRecord(record.finding.Id(), [&](FindingRecord& /*own*/) { stored = true; });
-  if (!stored) RWFUZZ_RETURN_IF_ERROR(Import(campaign, record).status());
-  UpdateRecord(record.finding.Id(), [](FindingRecord& own) { own.known = true; });
+  std::string id;
+  {
+    const std::lock_guard lock(mutex_);
+    id = PlacedLocked(record.finding, true).Id();
+    if (!records_.contains(id)) id.clear();
+  }
+  if (id.empty()) {
+    RWFUZZ_ASSIGN_OR_RETURN(const Imported imported, Import(campaign, record));
+    id = imported.id;
+  }
+  UpdateRecord(id, [](FindingRecord& own) { own.known = true; });
   return absl::OkStatus();
 }
 

@@ -51,7 +51,10 @@ Json ToJson(const FindingRecord& record) {
           {"defect", finding.defect},
           {"detail", finding.detail},
           {"variants", variants},
-          {"known", record.known}};
+          {"known", record.known},
+          {"confirmed", finding.confirmed},
+          {"unsteady", finding.repeats.unsteady()},
+          {"repeats", {{"failed", finding.repeats.failed}, {"runs", finding.repeats.runs}}}};
 }
 
 }  // namespace
@@ -67,6 +70,19 @@ void TargetStats::NoteCoverage(double age, int64_t reached) {
   if (history.size() >= 2 && history.back().first < kSpacing * history[history.size() - 2].first)
     history.pop_back();
   history.emplace_back(std::round(age * 10) / 10, reached);
+}
+
+void TargetStats::NoteRuling(Ruling ruling) {
+  constexpr int kWindow = 200;
+  recent_runs = std::min(recent_runs + 1, kWindow);
+  recently_refused += ((ruling == Ruling::kUnsupported ? 1 : 0) - recently_refused) / recent_runs;
+  inconclusive += ruling == Ruling::kInconclusive ? 1 : 0;
+  unsupported += ruling == Ruling::kUnsupported ? 1 : 0;
+}
+
+bool TargetStats::RefusesMost() const {
+  constexpr int kEnoughToTell = 20;
+  return recent_runs >= kEnoughToTell && recently_refused > 0.5;
 }
 
 std::string Tally(const Summary& summary) {
@@ -101,6 +117,8 @@ absl::StatusOr<Summary> ReadCampaign(const Path& folder) {
     if (!IsFolder(entry)) continue;
     FindingRecord record = {.folder = "findings" / entry.filename()};
     RWFUZZ_ASSIGN_OR_RETURN(record.finding, ReadFinding(entry));
+    record.finding.generation = static_cast<int>(
+        NumberAfter(entry.filename().native(), record.finding.Id() + "-").value_or(1));
     const FindingRecord& counted =
         counts.records.try_emplace(record.reproducer(), FindingRecord{.hits = 1}).first->second;
     record.hits = counted.hits;

@@ -20,7 +20,7 @@ struct TargetStats {
   int64_t unsupported = 0;
   // Executions of a program that differs in more than names from the recent ones.
   int64_t distinct = 0;
-  // Failures that did not happen again.
+  // Failures that did not happen again, or that the time left no room to try again.
   int64_t unconfirmed = 0;
   int64_t coverage = 0;
   int64_t corpus = 0;
@@ -35,7 +35,15 @@ struct TargetStats {
   // The coverage at some of the campaign's ages. The last is the latest.
   std::vector<std::pair<double, int64_t>> history;
 
+  // Of this run alone, and not stored. The generator learns what is refused, so only the share of
+  // the latest programs tells.
+  int recent_runs = 0;
+  double recently_refused = 0;
+  std::string last_refusal;
+
   void NoteCoverage(double age, int64_t reached);
+  void NoteRuling(Ruling ruling);
+  bool RefusesMost() const;
 };
 
 struct FindingRecord {

@@ -7,7 +7,8 @@
 #include "graph/fingerprint.h"
 #include "graph/input_values.h"
 #include "graph/verifier.h"
-#include "targets/registry.h"
+#include "runners/registry.h"
+#include "campaign/explanation.h"
 
 namespace rwfuzz {
 namespace {
@@ -32,7 +33,7 @@ Triage::Operators Triage::OperatorsOf(const Graph& graph) {
   return operators;
 }
 
-absl::StatusOr<Culprit> Triage::QuickBlame(Target& target, const Failure& failure,
+absl::StatusOr<Culprit> Triage::QuickBlame(Judge& judge, const Failure& failure,
                                            const Trial& trial) {
   const std::string key =
       absl::StrCat(SymptomKey(failure.verdict), absl::StrJoin(trial.rules, " "));
@@ -44,13 +45,13 @@ absl::StatusOr<Culprit> Triage::QuickBlame(Target& target, const Failure& failur
   std::optional<Culprit> culprit;
   for (const Culprit& suspect : suspects) {
     RWFUZZ_ASSIGN_OR_RETURN(const bool cured,
-                            target.Cures(failure.graph, failure.verdict, suspect));
+                            judge.Cures(failure.graph, failure.verdict, suspect));
     if (!cured) continue;
     culprit = suspect;
     break;
   }
   if (!culprit) {
-    RWFUZZ_ASSIGN_OR_RETURN(culprit, target.Blame(failure.graph, failure.verdict));
+    RWFUZZ_ASSIGN_OR_RETURN(culprit, judge.Blame(failure.graph, failure.verdict));
   }
   if (culprit->empty()) return Culprit();
   const std::lock_guard lock(mutex_);
@@ -61,7 +62,7 @@ absl::StatusOr<Culprit> Triage::QuickBlame(Target& target, const Failure& failur
   return *culprit;
 }
 
-bool Triage::Admit(const std::string& key, const Graph& graph) {
+Triage::Admission Triage::Admit(const std::string& key, const Graph& graph) {
   const Operators operators = OperatorsOf(graph);
   const std::lock_guard lock(mutex_);
   Bucket& bucket = buckets_[key];
@@ -71,103 +72,157 @@ bool Triage::Admit(const std::string& key, const Graph& graph) {
   });
   const bool explained = explanation != bucket.findings.end();
   const double due = std::pow(explained ? kExplainedGrowth : kUnexplainedGrowth, bucket.reductions);
-  if (static_cast<double>(bucket.hits) >= due) {
-    ++bucket.reductions;
-    return true;
+  const bool unaccounted = bucket.findings.empty() && bucket.investigated == 0;
+  if (unaccounted || static_cast<double>(bucket.hits) >= due) {
+    ++bucket.investigated;
+    return bucket.reductions++ > 0 && unaccounted ? Admission::kAfterAFalseAlarm : Admission::kAdmitted;
   }
   if (!bucket.findings.empty())
     store_.CountHit((explained ? explanation : bucket.findings.begin())->first);
-  return false;
+  return Admission::kCounted;
 }
 
-Finding Triage::Describe(const Target& target, const Failure& failure, double seconds) const {
+Finding Triage::Describe(const Inquiry& inquiry, const Failure& failure) const {
+  const Judge& judge = inquiry.judge;
+  const auto& [graph, verdict] = failure;
+  std::error_code ignored;
+  std::vector<std::string> replay = {
+      "check", FindTarget(options_.given_as).ok()
+                   ? options_.given_as
+                   : std::filesystem::absolute(options_.given_as, ignored).lexically_normal().string()};
+  std::ranges::move(FlagsOf(options_.target_options), std::back_inserter(replay));
+  if (verdict.repeats.unsteady())
+    replay.insert(replay.end(), {"--attempts", absl::StrCat(verdict.repeats.AttemptsNeeded())});
   return {.target = options_.target,
           .defect = options_.target_options.defect,
-          .tool_version = target.version(),
-          .cpu = std::string(target.dialect().CpuOf(failure.graph)),
-          .passes = target.passes(),
-          .kind = failure.verdict.kind,
-          .signature = Signature(failure.verdict, failure.graph),
-          .culprit = failure.verdict.culprit,
-          .detail = failure.verdict.detail,
-          .nodes = std::ssize(failure.graph.nodes),
-          .seconds_to_find = seconds,
-          .program = absl::StrCat("model", target.dialect().extension()),
-          .outline = absl::StrFormat("%016x", Outline(failure.graph)),
-          .replay = ReplayArguments()};
+          .tool_version = judge.description().version,
+          .cpu = std::string(judge.dialect().CpuOf(graph)),
+          .passes = judge.passes(),
+          .kind = verdict.kind,
+          .signature = Signature(verdict, graph),
+          .culprit = verdict.culprit,
+          .detail = verdict.detail,
+          .nodes = std::ssize(graph.nodes),
+          .seconds_to_find = inquiry.seconds,
+          .program = absl::StrCat(kProgramStem, judge.dialect().extension()),
+          .outline = absl::StrFormat("%016x", Outline(graph)),
+          .replay = std::move(replay),
+          .repeats = verdict.repeats};
 }
 
-std::vector<std::string> Triage::ReplayArguments() const {
-  std::vector<std::string> arguments = FlagsOf(options_.target_options);
-  std::error_code ignored;
-  arguments.insert(
-      arguments.begin(),
-      {"check",
-       FindTarget(options_.given_as).ok()
-           ? options_.given_as
-           : std::filesystem::absolute(options_.given_as, ignored).lexically_normal().string()});
-  return arguments;
-}
-
-absl::Status Triage::Investigate(Target& target, const std::string& key, Failure failure,
-                                 double seconds) {
-  Dossier dossier = {.dialect = &target.dialect(), .original = failure.graph};
-  if (std::error_code ignored;
-      !options_.target_options.command.empty() || !options_.target_options.python.empty())
-    dossier.working_folder = std::filesystem::current_path(ignored);
-  RWFUZZ_ASSIGN_OR_RETURN(
-      dossier.reduced,
-      Minimize(target, std::move(failure), {.unify = true, .should_stop = options_.should_stop}));
-  Failure& reduced = dossier.reduced;
-  dossier.finding = Describe(target, reduced, seconds);
-  bool is_new = false;
-  // Confirming a hang takes the whole timeout, so it is done only for what will be stored.
-  if (store_.Wants(dossier.finding)) {
-    RWFUZZ_ASSIGN_OR_RETURN(Trial confirmation, target.Test(reduced.graph, Effort::kConfirm));
-    // What the short watchdog cut off may go on to fail in another way.
-    const bool same_kind = confirmation.verdict.kind == reduced.verdict.kind ||
-                           reduced.verdict.kind == FaultKind::kHang;
-    const bool loads =
-        target.dialect()
-            .Read(target.Reproducer(reduced.graph), {.version = target.chosen_version()})
-            .ok();
-    if (!confirmation.verdict.is_finding() || !same_kind || !loads) {
-      store_.UpdateStats(options_.target, [](TargetStats& stats) { ++stats.unconfirmed; });
-      return absl::OkStatus();
-    }
-    confirmation.verdict.culprit = reduced.verdict.culprit;
-    reduced.verdict = std::move(confirmation.verdict);
-    StoreInputs(reduced.graph, reduced.verdict.inputs);
-    dossier.finding = Describe(target, reduced, seconds);
-    dossier.reproducer = target.Reproducer(reduced.graph);
-    dossier.extra_files = target.Explain(reduced.graph, reduced.verdict);
-    RWFUZZ_ASSIGN_OR_RETURN(is_new, store_.Add(dossier));
-  }
-  store_.CountHit(dossier.finding.Id());
-  {
-    const std::lock_guard lock(mutex_);
-    buckets_[key].findings[dossier.finding.Id()] = OperatorsOf(reduced.graph);
-  }
-  options_.on_finding(dossier.finding, is_new);
+absl::Status Triage::Dismiss() {
+  store_.UpdateStats(options_.target, [](TargetStats& stats) { ++stats.unconfirmed; });
   return absl::OkStatus();
 }
 
-absl::Status Triage::Handle(Target& target, const Graph& graph, const Trial& trial,
-                            double seconds) {
-  if (options_.should_skip()) return absl::OkStatus();
-  Failure failure = {graph, trial.verdict};
-  StoreInputs(failure.graph, trial.verdict.inputs);
-  if (!Verify(failure.graph).ok()) failure.graph = graph;
-  RWFUZZ_ASSIGN_OR_RETURN(const Culprit culprit, QuickBlame(target, failure, trial));
-  const std::string key = absl::StrCat(SymptomKey(trial.verdict), absl::StrJoin(culprit, " "));
-  if (!Admit(key, graph)) return absl::OkStatus();
-  RWFUZZ_ASSIGN_OR_RETURN(std::optional<Failure> again, Reproduce(target, graph, trial.verdict));
-  if (!again) {
-    store_.UpdateStats(options_.target, [](TargetStats& stats) { ++stats.unconfirmed; });
+void Triage::Count(const Inquiry& inquiry, const Finding& finding, const Graph& graph) {
+  store_.CountHit(finding.Id());
+  const std::lock_guard lock(mutex_);
+  buckets_[inquiry.bucket].findings[finding.Id()] = OperatorsOf(graph);
+}
+
+absl::Status Triage::Keep(const Inquiry& inquiry, Finding finding, const Failure& failure) {
+  Judge& judge = inquiry.judge;
+  FindingFiles files = {.finding = std::move(finding),
+                        .dialect = &judge.dialect(),
+                        .reduced = failure,
+                        .original = inquiry.seen.graph,
+                        .reproducer = judge.runner().Reproducer(failure.graph),
+                        .extra_files = Explain(judge, failure.graph, failure.verdict)};
+  if (std::error_code ignored;
+      !options_.target_options.command.empty() || !options_.target_options.python.empty())
+    files.working_folder = std::filesystem::current_path(ignored);
+  RWFUZZ_ASSIGN_OR_RETURN(const bool is_new, store_.Add(files));
+  Count(inquiry, files.finding, failure.graph);
+  const Path folder = store_.folder() / "findings" / files.finding.Id();
+  options_.on_finding(files.finding, is_new,
+                      DebugCommand(judge, failure.graph, folder / files.finding.program, folder / kScriptFile));
+  return absl::OkStatus();
+}
+
+absl::Status Triage::KeepUnreduced(const Inquiry& inquiry, Failure failure, bool confirmed) {
+  Finding finding = Describe(inquiry, failure);
+  finding.signature = SignatureOfUnreduced(failure.verdict);
+  finding.confirmed = confirmed;
+  const std::optional<Finding> alike = store_.Alike(finding, failure.verdict.symptom);
+  if (!alike) return Keep(inquiry, std::move(finding), failure);
+  Count(inquiry, *alike, failure.graph);
+  options_.on_finding(*alike, false, "");
+  return Dismiss();
+}
+
+absl::StatusOr<std::optional<Verdict>> Triage::Confirm(Judge& judge, const Failure& failure) {
+  const Verdict& seen = failure.verdict;
+  RWFUZZ_ASSIGN_OR_RETURN(Verdict verdict, FirstFinding(judge, failure.graph, Effort::kConfirm,
+                                                        seen.repeats.AttemptsNeeded()));
+  if (verdict.ruling == Ruling::kUnsupported || (seen.is_hang() && !verdict.is_finding()))
+    return std::nullopt;
+  // A fresh process may be what hides it, and the count of repeats then says so.
+  if (!verdict.is_finding()) verdict = seen;
+  if (verdict.kind == seen.kind) verdict.culprit = seen.culprit;
+  Graph stored = failure.graph;
+  StoreInputs(stored, verdict.inputs);
+  RWFUZZ_ASSIGN_OR_RETURN(verdict, judge.Settle(stored, std::move(verdict)));
+  if (verdict.is_hang()) verdict.repeats = seen.repeats.unsteady() ? seen.repeats : Repeats();
+  return verdict;
+}
+
+absl::Status Triage::Investigate(const Inquiry& inquiry, const Graph& graph, Admission admission) {
+  Judge& judge = inquiry.judge;
+  const Verdict& seen = inquiry.seen.verdict;
+  // Programs that are only slow need not be reduced to learn that.
+  if (seen.is_hang() && admission == Admission::kAfterAFalseAlarm) {
+    RWFUZZ_ASSIGN_OR_RETURN(const Trial patient, judge.Test(graph, Effort::kConfirm));
+    if (!patient.verdict.is_finding()) return Dismiss();
+  }
+  RWFUZZ_ASSIGN_OR_RETURN(Failure again, Reproduce(judge, graph, seen));
+  if (again.verdict.repeats.failed == 0) {
+    // The short watchdog alone proves nothing.
+    if (seen.is_hang()) return Dismiss();
+    return KeepUnreduced(inquiry, std::move(again), true);
+  }
+  RWFUZZ_ASSIGN_OR_RETURN(again.verdict.culprit, judge.Blame(again.graph, again.verdict));
+  RWFUZZ_ASSIGN_OR_RETURN(Failure reduced,
+                          Minimize(judge, again, {.unify = true, .should_stop = options_.should_stop}));
+  // Confirming a hang takes the whole timeout, so it is done only for what will be stored.
+  if (const Finding finding = store_.Placed(Describe(inquiry, reduced)); !store_.Wants(finding)) {
+    Count(inquiry, finding, reduced.graph);
+    options_.on_finding(finding, false, "");
     return absl::OkStatus();
   }
-  RWFUZZ_ASSIGN_OR_RETURN(again->verdict.culprit, target.Blame(again->graph, again->verdict));
-  return Investigate(target, key, *std::move(again), seconds);
+  if (reduced.verdict.is_hang() && options_.should_stop())
+    return KeepUnreduced(inquiry, std::move(reduced), false);
+  const bool loads = judge.dialect()
+                         .Read(judge.runner().Reproducer(reduced.graph),
+                               {.version = judge.description().chosen_version})
+                         .ok();
+  RWFUZZ_ASSIGN_OR_RETURN(std::optional<Verdict> confirmed,
+                          loads ? Confirm(judge, reduced) : std::optional<Verdict>());
+  if (confirmed) {
+    reduced.verdict = *std::move(confirmed);
+    StoreInputs(reduced.graph, reduced.verdict.inputs);
+    return Keep(inquiry, Describe(inquiry, reduced), reduced);
+  }
+  // The reduction may have slipped from a hang to what is only slow.
+  RWFUZZ_ASSIGN_OR_RETURN(confirmed, Confirm(judge, again));
+  if (!confirmed) return Dismiss();
+  return KeepUnreduced(inquiry, {std::move(again.graph), *std::move(confirmed)}, true);
+}
+
+absl::Status Triage::Handle(Judge& judge, const Graph& graph, const Trial& trial, double seconds) {
+  if (options_.has_enough()) return absl::OkStatus();
+  Inquiry inquiry = {judge, SymptomKey(trial.verdict), seconds, {graph, trial.verdict}};
+  StoreInputs(inquiry.seen.graph, trial.verdict.inputs);
+  if (!Verify(inquiry.seen.graph).ok()) inquiry.seen.graph = graph;
+  if (options_.is_out_of_time()) return KeepUnreduced(inquiry, inquiry.seen, false);
+  RWFUZZ_ASSIGN_OR_RETURN(const Culprit culprit, QuickBlame(judge, inquiry.seen, trial));
+  inquiry.bucket += absl::StrJoin(culprit, " ");
+  const Admission admission = Admit(inquiry.bucket, graph);
+  if (admission == Admission::kCounted) return absl::OkStatus();
+  absl::Status status = Investigate(inquiry, graph, admission);
+  const std::lock_guard lock(mutex_);
+  --buckets_[inquiry.bucket].investigated;
+  return status;
 }
 
 }  // namespace rwfuzz

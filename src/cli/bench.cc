@@ -4,7 +4,7 @@
 #include "bench/figures.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "targets/registry.h"
+#include "campaign/target.h"
 
 namespace rwfuzz::cli {
 namespace {
@@ -12,8 +12,8 @@ namespace {
 std::vector<std::string> AvailableTargets(const TargetOptions& options) {
   std::vector<std::string> names;
   for (const TargetEntry& entry : AllTargets()) {
-    if (entry.dialect == kAnyDialect) continue;
-    const absl::Status status = OpenTarget(entry.name, options).status();
+    if (entry.is_users()) continue;
+    const absl::Status status = OpenJudge(entry.name, options).status();
     if (status.ok()) names.emplace_back(entry.name);
     if (!status.ok()) Complain(absl::StrCat("skipping ", entry.name, ": ", status.message()));
   }
@@ -25,7 +25,7 @@ std::vector<std::string> AvailableTargets(const TargetOptions& options) {
 Result Bench(BenchOptions options) {
   const TargetOptions& target_options = options.measuring.target_options;
   for (const std::string& name : options.targets)
-    RWFUZZ_RETURN_IF_ERROR(OpenTarget(name, target_options).status());
+    RWFUZZ_RETURN_IF_ERROR(OpenJudge(name, target_options).status());
   if (options.targets.empty()) options.targets = AvailableTargets(target_options);
   CatchInterrupts();
   options.measuring.interrupted = Interrupted;

@@ -5,7 +5,8 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "targets/registry.h"
+#include "campaign/target.h"
+#include "campaign/explanation.h"
 
 namespace rwfuzz::cli {
 namespace {
@@ -16,7 +17,9 @@ void PrintJson(const std::string& file, const Verdict& verdict) {
        {"verdict", std::string(Name(verdict.ruling))},
        {"kind", verdict.is_finding() ? Json(std::string(Name(verdict.kind))) : Json()},
        {"culprit", verdict.culprit},
-       {"detail", verdict.detail}});
+       {"detail", verdict.detail},
+       {"unsteady", verdict.repeats.unsteady()},
+       {"repeats", {{"failed", verdict.repeats.failed}, {"runs", verdict.repeats.runs}}}});
 }
 
 void PrintText(const Dialect& dialect, const std::string& file, const Verdict& verdict,
@@ -24,6 +27,7 @@ void PrintText(const Dialect& dialect, const std::string& file, const Verdict& v
   std::cout << file << ": " << Name(verdict.ruling) << (verdict.detail.empty() ? "" : ": ")
             << (verdict.is_finding() ? DescribeFault(verdict.kind, verdict.culprit, verdict.detail)
                                      : verdict.detail)
+            << DescribeUnsteadiness(verdict.repeats)
             << "\n";
   // The first line of the evidence often is the detail.
   const absl::string_view evidence = absl::StripPrefix(verdict.evidence, verdict.detail + "\n");
@@ -37,23 +41,29 @@ void PrintText(const Dialect& dialect, const std::string& file, const Verdict& v
 }  // namespace
 
 Result Check(const CheckOptions& options) {
-  RWFUZZ_ASSIGN_OR_RETURN(const std::unique_ptr<Target> target,
-                          OpenTarget(options.target, options.target_options));
+  RWFUZZ_ASSIGN_OR_RETURN(const std::unique_ptr<Judge> judge,
+                          OpenJudge(options.target, options.target_options));
   Exit exit = Exit::kClean;
   for (const std::string& file : options.files) {
-    const absl::StatusOr<std::vector<Graph>> functions = LoadFor(*target, file);
-    Verdict verdict;
-    if (functions.ok()) {
-      RWFUZZ_ASSIGN_OR_RETURN(verdict, Examine(*target, *functions));
-      exit = std::max(exit, verdict.is_finding() ? Exit::kFinding : Exit::kClean);
-      if (!options.json) PrintText(target->dialect(), file, verdict, options.verbose);
-    } else {
-      verdict = Undecided(Ruling::kInvalid, functions.status().message());
-      exit = Exit::kError;
-      Complain(functions.status().message());
-    }
-    if (options.json) PrintJson(file, verdict);
+    std::optional<Ticker> progress(std::in_place, file + ": reading it");
+    judge->set_on_progress([&](absl::string_view step) { progress->Set(absl::StrCat(file, ": ", step)); });
+    const absl::StatusOr<std::vector<Graph>> functions = LoadFor(judge->description(), file);
+    const absl::StatusOr<Verdict> verdict =
+        functions.ok() ? Examine(*judge, *functions, options.attempts)
+                       : Undecided(Ruling::kInvalid, functions.status().message());
+    progress.reset();
+    RWFUZZ_RETURN_IF_ERROR(Within(file, verdict.status()));
+    exit = std::max(exit, !functions.ok()         ? Exit::kError
+                          : verdict->is_finding() ? Exit::kFinding
+                                                  : Exit::kClean);
+    if (!functions.ok()) Complain(functions.status().message());
+    if (options.json) PrintJson(file, *verdict);
+    if (!options.json && functions.ok()) PrintText(judge->dialect(), file, *verdict, options.verbose);
     std::cout << std::flush;
+    if (options.json || !verdict->is_finding()) continue;
+    // The standard output has one line for each file.
+    if (const std::string command = DebugCommand(*judge, functions->front(), file); !command.empty())
+      std::cerr << "to debug it: " << command << "\n";
   }
   return exit;
 }

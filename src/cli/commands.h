@@ -26,6 +26,7 @@ struct CheckOptions {
   std::vector<std::string> files;
   bool json = false;
   bool verbose = false;
+  int attempts = 1;
 };
 
 struct ReduceFileOptions {

@@ -7,7 +7,7 @@
 namespace rwfuzz::cli {
 namespace {
 
-constexpr char kOwnCommandGroup[] = "Options of the target command";
+constexpr char kOwnCommandGroup[] = "Options for your own tool, and limits for any compiler";
 
 }  // namespace
 
@@ -82,7 +82,7 @@ void AddOwnCommand(CLI::App& command, TargetOptions& options) {
             ->type_name("'WORDS'"),
         command
             .add_option("--python", options.python,
-                        "A function to call in a Python that stays alive")
+                        "A function to call in a Python that stays alive; for runtime, also an onnx.backend")
             ->type_name("MODULE:FUNCTION"),
         command.add_option("--dialect", options.dialect, "onnx (default), hlo, mir or tosa")
             ->type_name("NAME"),

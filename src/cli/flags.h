@@ -2,7 +2,7 @@
 #pragma once
 
 #include "CLI/App.hpp"
-#include "targets/options.h"
+#include "runners/options.h"
 
 namespace rwfuzz::cli {
 
@@ -17,7 +17,7 @@ void AddTool(CLI::App& command, TargetOptions& options);
 void AddTimeout(CLI::App& command, TargetOptions& options);
 void AddVersions(CLI::App& command, TargetOptions& options);
 void AddPasses(CLI::App& command, TargetOptions& options);
-// Those of the target `command`.
+// Those of the targets `command` and `runtime`, and the limits.
 void AddOwnCommand(CLI::App& command, TargetOptions& options);
 // All of these, and --defect.
 void AddTargetOptions(CLI::App& command, TargetOptions& options);

@@ -3,20 +3,20 @@
 #include "absl/strings/str_format.h"
 #include "base/json.h"
 #include "cli/commands.h"
-#include "targets/registry.h"
+#include "campaign/target.h"
 
 namespace rwfuzz::cli {
 namespace {
 
 Json Describe(const TargetEntry& entry, const TargetOptions& options) {
-  const absl::StatusOr<std::unique_ptr<Target>> target = OpenTarget(entry.name, options);
+  const absl::StatusOr<std::unique_ptr<Judge>> target = OpenJudge(entry.name, options);
   Json json = {{"name", std::string(entry.name)},
                {"dialect", std::string(entry.dialect)},
                {"summary", std::string(entry.summary)},
                {"available", target.ok()},
                {"defects", Json::array()}};
   // It is whatever --command or --python names.
-  if (entry.dialect == kAnyDialect) {
+  if (entry.is_users()) {
     json["available"] = true;
     return json;
   }
@@ -24,7 +24,7 @@ Json Describe(const TargetEntry& entry, const TargetOptions& options) {
     json["reason"] = std::string(target.status().message());
     return json;
   }
-  json["version"] = (*target)->version();
+  json["version"] = (*target)->description().version;
   if (!entry.is_reference()) json["tool"] = entry.find_tool(options).value_or("").string();
   const Rewriter description = DescribeTarget(entry.name, options).value_or(Rewriter());
   for (const Defect& defect : description.defects) {

@@ -86,7 +86,8 @@ class CommandLine {
                 {"run ort --time 10m --out campaign", "run llc --tool llc-19 --passes peephole-opt",
                  "run build/my_pass_fuzzer --motifs test-models",
                  "run --dialect tosa --command 'my-opt {in} -o {out}'",
-                 "run --python onnxslim:slim --known last-night"},
+                 "run --python onnxslim:slim --known last-night",
+                 "run runtime --python onnxruntime.backend"},
                 [this] { return Run(run_); });
     command.add_option(
         "targets", run_.targets,
@@ -125,7 +126,10 @@ class CommandLine {
     command.add_option("files", check_.files, "The programs")->required();
     command.add_flag("--json", check_.json, "Print one JSON object a line");
     command.add_flag("-v,--verbose", check_.verbose,
-                     "Also print the sanitizer's report, or expected against actual values");
+                     "Also print what was compared, or the report of the fault");
+    command.add_option("--attempts", check_.attempts, "Run each up to this often, for a fault that comes and goes")
+        ->check(Between(1, 100'000))
+        ->capture_default_str();
     AddTargetOptions(command, check_.target_options);
   }
 

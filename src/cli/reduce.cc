@@ -5,40 +5,41 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "targets/registry.h"
+#include "campaign/target.h"
 
 namespace rwfuzz::cli {
 namespace {
 
-absl::StatusOr<Failure> LoadFailure(Target& target, const Path& file) {
-  RWFUZZ_ASSIGN_OR_RETURN(std::vector<Graph> functions, LoadFor(target, file));
+absl::StatusOr<Failure> LoadFailure(Judge& judge, const Path& file) {
+  RWFUZZ_ASSIGN_OR_RETURN(std::vector<Graph> functions, LoadFor(judge.description(), file));
   Graph graph;
   Trial trial;
   for (size_t i = 0; i < functions.size() && !trial.verdict.is_finding(); ++i) {
     graph = std::move(functions[i]);
-    RWFUZZ_ASSIGN_OR_RETURN(trial, target.Test(graph, Effort::kConfirm));
+    RWFUZZ_ASSIGN_OR_RETURN(trial, judge.Test(graph, Effort::kConfirm));
   }
   if (!trial.verdict.is_finding()) {
     return Invalid(file.string(), ": nothing to reduce, the verdict is ",
                    Name(trial.verdict.ruling));
   }
-  RWFUZZ_ASSIGN_OR_RETURN(std::optional<Failure> failure, Reproduce(target, graph, trial.verdict));
-  if (!failure) return Invalid(file.string(), ": it failed once, but not when run again");
-  RWFUZZ_ASSIGN_OR_RETURN(failure->verdict.culprit, target.Blame(failure->graph, failure->verdict));
-  return *std::move(failure);
+  RWFUZZ_ASSIGN_OR_RETURN(Failure failure, Reproduce(judge, graph, trial.verdict));
+  if (failure.verdict.repeats.failed == 0)
+    return Invalid(file.string(), ": it failed once, but not when run again");
+  RWFUZZ_ASSIGN_OR_RETURN(failure.verdict.culprit, judge.Blame(failure.graph, failure.verdict));
+  return failure;
 }
 
 }  // namespace
 
 Result ReduceFile(const ReduceFileOptions& options) {
-  RWFUZZ_ASSIGN_OR_RETURN(const std::unique_ptr<Target> target,
-                          OpenTarget(options.target, options.target_options));
+  RWFUZZ_ASSIGN_OR_RETURN(const std::unique_ptr<Judge> judge,
+                          OpenJudge(options.target, options.target_options));
   if (IsSameFile(options.file, options.out)) {
     return Invalid(options.out.string(), ": --out would overwrite the input");
   }
   if (IsFolder(options.out))
     return Invalid(options.out.string(), ": --out must name a file, not a folder");
-  const Dialect& dialect = target->dialect();
+  const Dialect& dialect = judge->dialect();
   if (const std::string extension = options.out.extension();
       extension == dialect.text_extension() && extension != dialect.extension()) {
     return Invalid(options.out.string(), ": the text form cannot hold input values, so name a ",
@@ -48,7 +49,7 @@ Result ReduceFile(const ReduceFileOptions& options) {
   StatusLine status;
   const Stopwatch stopwatch;
   status.Show("looking for the fault and its culprit", 0);
-  RWFUZZ_ASSIGN_OR_RETURN(Failure failure, LoadFailure(*target, options.file));
+  RWFUZZ_ASSIGN_OR_RETURN(Failure failure, LoadFailure(*judge, options.file));
   CatchInterrupts();
   const size_t original_nodes = failure.graph.nodes.size();
   size_t nodes = original_nodes;
@@ -59,14 +60,16 @@ Result ReduceFile(const ReduceFileOptions& options) {
     return Interrupted();
   };
   RWFUZZ_ASSIGN_OR_RETURN(
-      const Failure reduced,
-      Minimize(*target, std::move(failure),
+      Failure reduced,
+      Minimize(*judge, std::move(failure),
                {.should_stop = show_progress,
                 .on_progress = [&](const Graph& graph) { nodes = graph.nodes.size(); }}));
+  RWFUZZ_ASSIGN_OR_RETURN(reduced.verdict, judge->Settle(reduced.graph, reduced.verdict));
   status.Clear();
-  RWFUZZ_RETURN_IF_ERROR(WriteFile(options.out, target->Reproducer(reduced.graph)));
+  RWFUZZ_RETURN_IF_ERROR(WriteFile(options.out, judge->runner().Reproducer(reduced.graph)));
   std::cout << dialect.Print(reduced.graph) << "\n"
             << DescribeFault(reduced.verdict.kind, reduced.verdict.culprit, reduced.verdict.detail)
+            << DescribeUnsteadiness(reduced.verdict.repeats)
             << "\n"
             << absl::StrFormat("%s reduced to %d in %.1f s: %s\n", Counted(original_nodes, "node"),
                                reduced.graph.nodes.size(), stopwatch.Seconds(),

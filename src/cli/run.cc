@@ -6,8 +6,7 @@
 #include "cli/commands.h"
 #include "cli/terminal.h"
 #include "report/report.h"
-#include "targets/command/target.h"
-#include "targets/registry.h"
+#include "runners/registry.h"
 
 namespace rwfuzz::cli {
 namespace {
@@ -15,7 +14,7 @@ namespace {
 // The reference rewriters, or the targets that the flags are for.
 absl::StatusOr<std::vector<std::string>> DefaultTargets(const TargetOptions& options) {
   if (!options.command.empty() || !options.python.empty())
-    return std::vector<std::string>{command::kName};
+    return std::vector<std::string>{kCommandTarget};
   std::vector<std::string> names;
   for (const TargetEntry& entry : AllTargets()) {
     if (!entry.is_reference()) continue;
@@ -48,14 +47,14 @@ Result Run(CampaignOptions options) {
       .interrupted = Interrupted,
       .on_warning = Complain,
       .on_new_finding =
-          [&](const Finding& finding) {
+          [&](const Finding& finding, const std::string& debug_command) {
             status.Clear();
             std::cout << absl::StrFormat(
                              "[%.1f s] %s: %s\n  %s, %s\n", finding.seconds_to_find, finding.target,
-                             DescribeFault(finding.kind, finding.culprit, finding.detail),
+                             DescribeFault(finding.kind, finding.culprit, finding.detail) + finding.Caveat(),
                              Counted(finding.nodes, "node"),
                              (options.out / "findings" / finding.Id()).string())
-                      << std::flush;
+                      << (debug_command.empty() ? "" : "  " + debug_command + "\n") << std::flush;
           },
       .on_progress =
           [&](const Summary& summary, double seconds) {
@@ -72,7 +71,16 @@ Result Run(CampaignOptions options) {
   RWFUZZ_RETURN_IF_ERROR(summary.status());
   RWFUZZ_RETURN_IF_ERROR(WriteReport(options.out, options.target_options.program_folder));
   PrintSummary(*summary, options.out);
-  return ExitFor(*summary);
+  Exit exit = ExitFor(*summary);
+  for (const TargetStats& stats : summary->targets) {
+    if (!stats.RefusesMost()) continue;
+    Complain(absl::StrCat(stats.name, " refused ", Percentage(stats.recently_refused, 1),
+                          " of the latest programs, so little of it was tested; give it only what "
+                          "it takes, with limits or another version. The last refusal: ",
+                          stats.last_refusal));
+    if (exit == Exit::kClean) exit = Exit::kError;
+  }
+  return exit;
 }
 
 }  // namespace rwfuzz::cli

@@ -15,9 +15,11 @@ std::string Shares(absl::Span<const TargetStats> targets) {
     return sum;
   };
   const double executions = total(&TargetStats::executions);
-  return absl::StrFormat("%.0f/s, valid %s, fired %s, coverage %.0f",
+  const double refused = total(&TargetStats::unsupported);
+  return absl::StrFormat("%.0f/s, valid %s, %sfired %s, coverage %.0f",
                          executions / std::max(total(&TargetStats::seconds), 1e-3),
                          Percentage(total(&TargetStats::valid), executions),
+                         refused == 0 ? "" : absl::StrCat("refused ", Percentage(refused, executions), ", "),
                          Percentage(total(&TargetStats::fired), executions),
                          total(&TargetStats::coverage));
 }
@@ -35,12 +37,13 @@ void PrintSummary(const Summary& summary, const Path& out) {
     const std::string heading = absl::StrCat(finding.target, finding.culprit.empty() ? "" : ": ",
                                              absl::StrJoin(finding.culprit, " + "));
     if (std::exchange(group, heading) != heading) std::cout << "\n" << heading << "\n";
-    std::cout << absl::StrFormat("  %-14s %9s %11s  %s%s\n", Name(finding.kind),
+    std::cout << absl::StrFormat("  %-14s %9s %11s  %s%s%s\n", Name(finding.kind),
                                  Counted(finding.nodes, "node"), Counted(record.hits, "hit"),
                                  (out / record.folder).string(),
                                  !record.reproduces ? " (no longer reproduces)"
                                  : record.known     ? " (known)"
-                                                    : "");
+                                                    : "",
+                                 finding.Caveat());
   }
   std::cout << (summary.findings.empty() ? "" : "\n") << Tally(summary) << "; the report is "
             << (out / "report.html").string() << "\n";

@@ -8,11 +8,14 @@
 #include <iostream>
 
 #include "base/text.h"
+#include "base/stopwatch.h"
+#include "absl/strings/str_format.h"
 
 namespace rwfuzz::cli {
 namespace {
 
 constexpr double kPlainLineSeconds = 5;
+constexpr auto kTickInterval = std::chrono::milliseconds(500);
 constexpr char kEraseLine[] = "\r\033[K";
 
 // A signal handler can reach nothing but a global.
@@ -57,6 +60,22 @@ void StatusLine::Show(const std::string& text, double seconds) {
 
 void StatusLine::Clear() {
   if (std::exchange(visible_, false)) std::cerr << kEraseLine << std::flush;
+}
+
+Ticker::Ticker(std::string text) : text_(std::move(text)) {
+  if (isatty(STDERR_FILENO) == 0) return;
+  thread_ = std::jthread([this](const std::stop_token& stop) {
+    const Stopwatch stopwatch;
+    StatusLine line;
+    std::unique_lock lock(mutex_);
+    while (!never_.wait_for(lock, stop, kTickInterval, [&] { return stop.stop_requested(); }))
+      line.Show(absl::StrFormat("[%.0f s] %s", stopwatch.Seconds(), OneLine(text_)), 0);
+  });
+}
+
+void Ticker::Set(std::string text) {
+  const std::lock_guard lock(mutex_);
+  text_ = std::move(text);
 }
 
 }  // namespace rwfuzz::cli

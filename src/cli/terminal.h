@@ -4,6 +4,9 @@
 #include <string>
 
 #include "absl/strings/string_view.h"
+#include <condition_variable>
+#include <mutex>
+#include <thread>
 
 namespace rwfuzz::cli {
 
@@ -31,6 +34,20 @@ class StatusLine {
   bool on_terminal_;
   bool visible_ = false;
   double printed_at_ = 0;
+};
+
+// On a terminal, says what is being done and for how long, once that is more than a moment.
+class Ticker {
+ public:
+  explicit Ticker(std::string text);
+
+  void Set(std::string text);
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable_any never_;
+  std::string text_;
+  std::jthread thread_;
 };
 
 }  // namespace rwfuzz::cli

@@ -13,6 +13,11 @@ namespace {
 
 constexpr int kEditAttempts = 16;
 constexpr int kRepairs = 2;
+// An edit may fill a constant of any size that the graph has, and each run computes them all.
+constexpr int64_t kComfortableElements = 1 << 18;
+constexpr int64_t kMaxEditedElements = 1 << 22;
+constexpr int64_t kFirstSubstituteSize = 5;
+
 
 int64_t LargestTensor(const Graph& graph) {
   int64_t largest = 0;
@@ -60,8 +65,31 @@ absl::Span<const Edit> AllEdits() {
   return *kAll;
 }
 
+bool MakeEditable(Graph& graph, const Scope& scope) {
+  if (graph.nodes.empty()) return false;
+  const auto drawn_elements = [](const Value& value) {
+    return value.source == Source::kConstant ? 0 : ElementCount(value.type.shape);
+  };
+  // Each size gives way to a small one of its own, so that sizes which differ go on doing so.
+  for (int64_t small = kFirstSubstituteSize;; ++small) {
+    const Value& largest = *std::ranges::max_element(graph.values, {}, drawn_elements);
+    if (drawn_elements(largest) <= kComfortableElements) return true;
+    const int64_t size = *std::ranges::max_element(largest.type.shape);
+    Graph shrunk = graph;
+    shrunk.source = nullptr;
+    ReplaceSize(shrunk, size, small, true);
+    ForgetDeclarations(shrunk);
+    if (size <= small || !Verify(shrunk).ok() || !IsSafeEdit(graph, shrunk) ||
+        !scope.dialect.Check(shrunk).ok()) {
+      return drawn_elements(largest) <= kMaxEditedElements;
+    }
+    graph = std::move(shrunk);
+  }
+}
+
 bool TryEdit(Graph& graph, const Scope& scope, absl::FunctionRef<bool(Editor&)> edit) {
   Graph edited = graph;
+  edited.source = nullptr;
   Editor editor(edited, scope);
   if (!edit(editor) || !VerifyWithRepairs(editor)) return false;
   ExposeUnusedNodes(edited);

@@ -13,4 +13,8 @@ bool TryEdit(Graph& graph, const Scope& scope, absl::FunctionRef<bool(Editor&)> 
 // Tries edits until one changes the graph. False if none of several did.
 bool ApplySomeEdit(Graph& graph, const Scope& scope);
 
+// Shrinks the huge tensors that a user's program may have. False if it has no node, or if they are
+// tied to their sizes.
+bool MakeEditable(Graph& graph, const Scope& scope);
+
 }  // namespace rwfuzz

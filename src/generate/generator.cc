@@ -14,7 +14,7 @@ constexpr size_t kComfortableNodes = 32;
 constexpr size_t kLargestWholeMotif = 64;
 
 Graph Portable(Graph graph) {
-  if (IsPortable(graph)) graph.native = nullptr;
+  if (IsPortable(graph)) graph.surroundings = nullptr;
   return graph;
 }
 
@@ -36,6 +36,7 @@ Graph Generator::Finished(Graph graph) {
 }
 
 void Generator::Grow(Graph& graph, size_t nodes) {
+  graph.source = nullptr;
   Builder builder(graph, scope_);
   for (size_t attempts = 0; graph.nodes.size() < nodes && attempts < 4 * nodes; ++attempts) {
     builder.AddAny(graph.nodes.size());
@@ -48,6 +49,7 @@ void Generator::Grow(Graph& graph, size_t nodes) {
 std::optional<Graph> Generator::EditedMotif() {
   if (motifs_.empty()) return std::nullopt;
   Graph graph = scope_.random.PickFrom(motifs_).graph;
+  if (!MakeEditable(graph, scope_)) return std::nullopt;
   if (graph.nodes.size() > kLargestWholeMotif && !TryEdit(graph, scope_, KeepExcerpt))
     return std::nullopt;
   graph = Portable(std::move(graph));
@@ -70,7 +72,7 @@ std::optional<Graph> Generator::EditedMotif() {
 }
 
 Graph Generator::Generate(size_t nodes) {
-  Graph graph = {.version = SomeVersion(), .words = scope_.dialect.traits().words};
+  Graph graph = {.traits = &scope_.dialect.traits(), .version = SomeVersion()};
   for (Grow(graph, (nodes + 1) / 2); graph.nodes.empty(); Grow(graph, (nodes + 1) / 2)) {
     // An old version may have none of a target's operators.
     graph.version = SomeVersion();
@@ -99,6 +101,7 @@ Graph Generator::NearMiss() {
   if (scope_.random.Percent(25)) {
     // Others refuse to touch a graph output.
     TryEdit(*graph, scope_, [&](Editor& editor) {
+      if (editor.graph.outputs.empty()) return false;
       const ValueId output = editor.graph.outputs.back();
       editor.graph.outputs.pop_back();
       return editor.builder.AddAny(editor.graph.nodes.size(), output) != kAbsent;
@@ -123,6 +126,7 @@ bool Generator::MutateOnce(Graph& graph) {
 }
 
 Graph Generator::Mutate(Graph graph) {
+  if (!MakeEditable(graph, scope_)) return Fresh();
   graph = Portable(std::move(graph));
   bool changed = false;
   for (int edits = scope_.random.Pick({1, 1, 1, 2, 2, 3, 4}); edits > 0; --edits) {
@@ -134,8 +138,9 @@ Graph Generator::Mutate(Graph graph) {
 }
 
 Graph Generator::Cross(Graph graph, const Graph& other) {
-  graph = Portable(std::move(graph));
   Graph piece = other;
+  if (!MakeEditable(graph, scope_) || !MakeEditable(piece, scope_)) return Fresh();
+  graph = Portable(std::move(graph));
   const bool cut = TryEdit(piece, scope_, KeepExcerpt);
   if (cut && SpliceInto(graph, piece, scope_)) return graph;
   return Mutate(std::move(graph));

@@ -11,7 +11,7 @@ absl::StatusOr<std::vector<Motif>> LoadMotifs(const Dialect& dialect) {
     absl::StatusOr<Graph> graph = dialect.Read(file.contents, {});
     RWFUZZ_RETURN_IF_ERROR(Within(file.name, graph.status()));
     if (!IsPortable(*graph)) return Invalid(file.name, ": a motif must have no opaque value");
-    graph->native = nullptr;
+    graph->surroundings = nullptr;
     motifs.push_back({Path(std::string(file.name)).stem(), *std::move(graph)});
   }
   return motifs;
@@ -22,8 +22,8 @@ absl::StatusOr<std::vector<Motif>> LoadMotifs(const Dialect& dialect, const Path
   RWFUZZ_ASSIGN_OR_RETURN(std::vector<Graph> graphs, dialect.LoadFolder(folder, version, warn));
   std::vector<Motif> motifs;
   for (Graph& graph : graphs) {
-    if (IsPortable(graph)) graph.native = nullptr;
-    if (!graph.nodes.empty()) motifs.push_back({.graph = std::move(graph)});
+    if (IsPortable(graph)) graph.surroundings = nullptr;
+    motifs.push_back({.graph = std::move(graph)});
   }
   if (motifs.empty())
     return absl::NotFoundError(

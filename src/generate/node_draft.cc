@@ -37,8 +37,8 @@ int64_t DrawDimension(const Graph& graph, Random& random) {
 }
 
 Tensor DrawConstantFor(const Graph& graph, const Type& type, Random& random) {
-  return graph.words ? DrawTensor(type, ValueStyle::kImmediate, random)
-                     : DrawConstant(type, random);
+  const std::optional<ValueStyle> style = graph.traits->constant_style;
+  return style ? DrawTensor(type, *style, random) : DrawConstant(type, random);
 }
 
 NodeDraft::NodeDraft(Graph& graph, const Scope& scope, size_t position, ValueId subject)

@@ -39,7 +39,7 @@ class NodeDraft final : public Draft {
   void TakeWeights(const Type& type) override { TakeOfType(type, 25, 80); }
   void TakeConstant(Tensor tensor) override;
   void Skip() override { node_.operands.push_back({}); }
-  void SetPart(uint8_t part) override { node_.operands.back().part = part; }
+  void SetModifier(uint8_t modifier) override { node_.operands.back().modifier = modifier; }
   void Set(absl::string_view attribute, AttributeValue value) override;
   void SetResultCount(size_t count) override { result_count_ = count; }
 

@@ -56,14 +56,14 @@ ValueId CopyValue(const Value& value, Graph& graph, int64_t symbol_suffix) {
 
 bool Splice(Editor& editor, Graph piece) {
   Graph& graph = editor.graph;
-  ValueId joint = editor.random.PickFrom(graph.outputs);
+  ValueId joint = graph.outputs.empty() ? kAbsent : editor.random.PickFrom(graph.outputs);
   if (editor.random.Percent(30))
     joint = editor.PickValue([](const Value& value) { return value.source != Source::kConstant; });
   if (joint != kAbsent && graph[joint].type.known()) {
     TryEdit(piece, editor.scope,
             [&](Editor& adapter) { return AdaptFirstInput(adapter, graph[joint].type); });
   }
-  if (piece.version > graph.version && !graph.native)
+  if (piece.version > graph.version && !graph.surroundings)
     editor.scope.dialect.Convert(graph, piece.version);
   editor.scope.dialect.Convert(piece, graph.version);
 

@@ -4,22 +4,28 @@
 
 #include "base/hash.h"
 #include "base/status.h"
+#include "graph/fingerprint.h"
+#include <array>
 
 namespace rwfuzz {
 
-uint64_t Vocabulary::PairOf(const Graph& graph, const Node& node) {
-  Hasher hasher;
-  hasher.Add(node.op_name());
+Vocabulary::Keys Vocabulary::KeysOf(const Graph& graph, const Node& node) {
+  Hasher pair;
+  Hasher form;
+  const uint64_t op = pair.Add(node.op_name()).value();
   // Each type counts once and in order, so that optional operands seldom make a new pair.
   TypeSet seen;
   const auto add = [&](ValueId id) {
-    const DType dtype = graph[id].type.dtype;
-    if (!seen.contains(dtype)) hasher.Add(static_cast<uint64_t>(dtype));
-    seen = seen | dtype;
+    const Value& value = graph[id];
+    if (!seen.contains(value.type.dtype)) pair.Add(static_cast<uint64_t>(value.type.dtype));
+    seen = seen | value.type.dtype;
+    form.Add(value.type.rank())
+        .Add(value.source == Source::kConstant ? 1 : 0)
+        .Add(ElementCount(value.type.shape) == 0 ? 1 : 0);
   };
   ForEachOperand(node, add);
   ForEachResult(node, add);
-  return hasher.value();
+  return {op, pair.value(), form.Add(pair.value()).Add(Meaning(node)).value()};
 }
 
 void Vocabulary::Limit(absl::Span<const std::string> operators, TypeSet types,
@@ -57,7 +63,7 @@ bool Vocabulary::Covers(const Graph& graph) const {
 
 absl::Status Vocabulary::CheckLimits(const Graph& graph) const {
   if (graph.version < taken_versions_.oldest || graph.version > taken_versions_.newest)
-    return Invalid("opset ", graph.version, " is outside the rewriter's limits");
+    return Invalid("version ", graph.version, " is outside the rewriter's limits");
   for (const Node& node : graph.nodes) {
     if (!IsWithinLimits(graph, node))
       return Invalid(node.op_name(), " or its type is outside the rewriter's limits");
@@ -68,13 +74,16 @@ absl::Status Vocabulary::CheckLimits(const Graph& graph) const {
 bool Vocabulary::Allows(const Graph& graph, const Node& node) const {
   if (!IsWithinLimits(graph, node)) return false;
   if (refused_until_.empty()) return true;
-  const auto refusal = refused_until_.find(PairOf(graph, node));
-  return refusal == refused_until_.end() || graph.version > refusal->second;
+  const Keys keys = KeysOf(graph, node);
+  return std::ranges::none_of(std::array{keys.op, keys.pair, keys.form}, [&](uint64_t key) {
+    const auto refusal = refused_until_.find(key);
+    return refusal != refused_until_.end() && graph.version <= refusal->second;
+  });
 }
 
-void Vocabulary::Refuse(const Graph& graph, const Node& node) {
-  int& until = refused_until_[PairOf(graph, node)];
-  until = std::max(until, graph.version);
+void Vocabulary::Refuse(uint64_t key, int version) {
+  int& until = refused_until_[key];
+  until = std::max(until, version);
 }
 
 }  // namespace rwfuzz

@@ -24,10 +24,19 @@ class Vocabulary {
   // Of the operators and types alone, since a motif is converted to other versions.
   bool Covers(const Graph& graph) const;
 
-  // Stops this operator with these element types, in the graph's version and all older ones.
-  void Refuse(const Graph& graph, const Node& node);
-  // Equal for nodes with the same operator and the same element types.
-  static uint64_t PairOf(const Graph& graph, const Node& node);
+  // From those to generate.
+  void DropVersionsAfter(int newest) { versions_.newest = newest; }
+  // Stops what has this key, in `version` and all older ones.
+  void Refuse(uint64_t key, int version);
+
+  // Each is equal for nodes that are alike so far: in the operator; in that and the element types;
+  // in those, the attributes, the ranks and which operands are constants.
+  struct Keys {
+    uint64_t op;
+    uint64_t pair;
+    uint64_t form;
+  };
+  static Keys KeysOf(const Graph& graph, const Node& node);
 
  private:
   bool IsWithinLimits(const Graph& graph, const Node& node) const;

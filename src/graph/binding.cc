@@ -52,21 +52,37 @@ std::vector<Symbol> FreeSymbols(Graph& graph, absl::Span<const ValueId> unbound)
 }
 
 // Small sizes first, then those that the graph mentions.
-Ints CandidateSizes(const Graph& graph) {
+Ints CandidateSizes(const Graph& graph, Declarations declared) {
   Ints sizes = {2, 1, 3, 4, 6, 8, 16, 32, 64};
   const auto add = [&sizes](int64_t size) {
     if (size > 0 && sizes.size() < kMaxCandidates && !absl::c_linear_search(sizes, size))
       sizes.push_back(size);
   };
+  for (const auto& [id, wanted] : declared) std::ranges::for_each(wanted.type.shape, add);
   for (const Value& value : graph.values) std::ranges::for_each(value.type.shape, add);
   add(224);
   return sizes;
 }
 
-absl::Status VerifyBound(Graph& graph, absl::Span<const ValueId> unbound, size_t& progress) {
+// `progress` counts the nodes, and then the declared sizes, that are right.
+absl::Status VerifyBound(Graph& graph, absl::Span<const ValueId> unbound, Declarations declared,
+                         size_t& progress) {
   progress = 0;
   for (const ValueId id : unbound) RWFUZZ_RETURN_IF_ERROR(CheckShape(graph[id].type.shape));
-  return Verify(graph, &progress);
+  RWFUZZ_RETURN_IF_ERROR(Verify(graph, &progress));
+  absl::Status status;
+  for (const auto& [id, wanted] : declared) {
+    const Type& type = graph[id].type;
+    if (!type.known()) continue;
+    const bool comparable = type.dtype == wanted.type.dtype && type.rank() == wanted.type.rank();
+    for (size_t axis = 0; comparable && axis < wanted.symbols.size(); ++axis)
+      progress += wanted.symbols[axis].empty() && type.shape[axis] == wanted.type.shape[axis];
+    if (wanted.Admits(type)) continue;
+    const std::string message = absl::StrCat("'", graph[id].name, "' is declared ",
+                                             wanted.ToString(), " but is ", ToString(type));
+    status.Update(comparable ? WrongSize(message) : Invalid(message));
+  }
+  return status;
 }
 
 }  // namespace
@@ -110,12 +126,12 @@ std::vector<bool> DynamicValues(const Graph& graph) {
   return dynamic;
 }
 
-absl::Status BindAndVerify(Graph& graph, absl::Span<const ValueId> unbound) {
-  if (unbound.empty()) return Verify(graph);
-  std::vector<Symbol> symbols = FreeSymbols(graph, unbound);
-  const Ints candidates = CandidateSizes(graph);
+absl::Status BindAndVerify(Graph& graph, absl::Span<const ValueId> unbound, Declarations declared) {
   size_t best = 0;
-  absl::Status status = VerifyBound(graph, unbound, best);
+  if (unbound.empty()) return VerifyBound(graph, unbound, declared, best);
+  std::vector<Symbol> symbols = FreeSymbols(graph, unbound);
+  const Ints candidates = CandidateSizes(graph, declared);
+  absl::Status status = VerifyBound(graph, unbound, declared, best);
   size_t spent = 0;
   // Keeps a change if the verifier gets further with it.
   const auto attempt = [&](absl::Span<Symbol> changed, int64_t size) {
@@ -123,7 +139,7 @@ absl::Status BindAndVerify(Graph& graph, absl::Span<const ValueId> unbound) {
     const std::vector<Symbol> before(changed.begin(), changed.end());
     for (Symbol& symbol : changed) symbol.Bind(size);
     size_t progress = 0;
-    const absl::Status result = VerifyBound(graph, unbound, progress);
+    const absl::Status result = VerifyBound(graph, unbound, declared, progress);
     spent += progress + graph.inputs.size();
     if (result.ok() || progress > best) {
       best = progress;
@@ -142,7 +158,7 @@ absl::Status BindAndVerify(Graph& graph, absl::Span<const ValueId> unbound) {
   }
   if (!absl::IsOutOfRange(status) || symbols.empty()) return status;
   for (const ValueId id : unbound) graph[id].type = {};
-  return Verify(graph);
+  return VerifyBound(graph, {}, declared, best);
 }
 
 }  // namespace rwfuzz

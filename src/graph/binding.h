@@ -26,8 +26,12 @@ bool IsSymbolic(const Value& input);
 // By value: whether its shape may depend on a symbol or on an input's elements.
 std::vector<bool> DynamicValues(const Graph& graph);
 
-// Searches sizes for the symbols of the `unbound` inputs under which the graph verifies. Where only
-// sizes stand in the way and the search finds none, those inputs become opaque.
-absl::Status BindAndVerify(Graph& graph, absl::Span<const ValueId> unbound);
+using Declarations = absl::Span<const std::pair<ValueId, DeclaredType>>;
+
+// Searches sizes for the symbols of the `unbound` inputs under which the graph verifies and has its
+// `declared` types. Where only sizes stand in the way and the search finds none, those inputs
+// become opaque.
+absl::Status BindAndVerify(Graph& graph, absl::Span<const ValueId> unbound,
+                           Declarations declared = {});
 
 }  // namespace rwfuzz

@@ -21,8 +21,8 @@ absl::StatusOr<std::vector<Graph>> Dialect::Load(const Path& file,
   RWFUZZ_ASSIGN_OR_RETURN(const NamedTensors inputs, ReadInputs(folder));
   std::vector<Graph> graphs;
   for (const std::string& program : Split(contents)) {
-    absl::StatusOr<Graph> graph =
-        Read(program, {.inputs = &inputs, .folder = folder, .version = version});
+    absl::StatusOr<Graph> graph = Read(
+        program, {.inputs = &inputs, .folder = folder, .version = version, .keeps_source = true});
     RWFUZZ_RETURN_IF_ERROR(Within(file.string(), graph.status()));
     graphs.push_back(*std::move(graph));
   }

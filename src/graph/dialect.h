@@ -28,26 +28,13 @@ struct ReadOptions {
   Path folder;
   // For a dialect whose files only hint at their version: the one to read them in.
   std::optional<int> version;
+  // Asks for the bytes to be kept as the graph's source.
+  bool keeps_source = false;
 };
 
 using Warning = std::function<void(absl::string_view)>;
 
 enum class StoredInputs : uint8_t { kAll, kOnlyFixed };
-
-// What a dialect's programs may have.
-struct Traits {
-  TypeSet types = kAnyType;
-  // How many spellings a Literal has.
-  uint8_t literal_encodings = 1;
-  bool tensors = true;
-  bool symbolic_sizes = false;
-  // An input may have a constant as its default.
-  bool overridable_constants = false;
-  // Results that nobody observes stay in the program.
-  bool dead_code = false;
-  // As in Graph.
-  bool words = false;
-};
 
 class Dialect {
  public:
@@ -81,6 +68,14 @@ class Dialect {
                                      const ReadOptions& options) const = 0;
   // The graph must be verified.
   virtual std::string Write(const Graph& graph, StoredInputs stored) const = 0;
+  // What a compiler gets: the user's own bytes, if the graph still has them.
+  std::string BytesToCompile(const Graph& graph) const {
+    return graph.source ? *graph.source : Write(graph, StoredInputs::kOnlyFixed);
+  }
+  // The same with the stored inputs, for a file that repeats a verdict.
+  std::string BytesToStore(const Graph& graph) const {
+    return graph.source ? AnnotatedSource(graph) : Write(graph, StoredInputs::kAll);
+  }
   // For people to read.
   virtual std::string Print(const Graph& graph) const {
     return Write(graph, StoredInputs::kOnlyFixed);
@@ -91,6 +86,12 @@ class Dialect {
     return std::string(program);
   }
 
+  // What the file calls a type that has no DType.
+  virtual std::string UnknownTypeName(const Value& value) const {
+    return value.declaration ? *value.declaration : "";
+  }
+  // Ends the sentence "Give its inputs ...".
+  virtual absl::string_view where_inputs_go() const { return "in rwfuzz.input comments"; }
   // Input values in the dialect's own layout, if it has one, in the folder of a program.
   virtual absl::StatusOr<NamedTensors> ReadInputs(const Path& /*folder*/) const {
     return NamedTensors();
@@ -112,6 +113,11 @@ class Dialect {
     return std::nullopt;
   }
 
+  // Copies of a program in which whatever rounds to coarse steps is up to one step off, as a
+  // correct compiler may be. Between them they move each element both ways. Empty if it has no
+  // such rounding.
+  virtual std::vector<std::string> WithStepsOff(absl::string_view /*program*/) const { return {}; }
+
   // Sorted by name.
   absl::Span<const Operator> operators() const { return operators_; }
   // Null where there is no such row.
@@ -126,6 +132,9 @@ class Dialect {
                                                 const Warning& warn) const;
 
  private:
+  // The graph's source, with the seed and the stored inputs added.
+  virtual std::string AnnotatedSource(const Graph& graph) const = 0;
+
   std::vector<Operator> operators_;
   Traits traits_;
 };

@@ -39,7 +39,7 @@ class Draft {
   virtual void Skip() = 0;
 
   // For the last operand taken.
-  virtual void SetPart(uint8_t part) = 0;
+  virtual void SetModifier(uint8_t modifier) = 0;
   virtual void Set(absl::string_view attribute, AttributeValue value) = 0;
   virtual void SetResultCount(size_t count) = 0;
 

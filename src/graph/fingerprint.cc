@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "base/hash.h"
+#include "graph/operator.h"
 
 namespace rwfuzz {
 namespace {
@@ -63,14 +64,41 @@ uint64_t Meaning(const Node& node) {
   hasher.Add(node.op_name()).Add(attributes);
   for (const ValueId result : node.results) hasher.Add(result == kAbsent ? 0 : 1);
   for (size_t i = 0; i < node.operands.size(); ++i) {
-    if (node.operands[i].part != 0) hasher.Add(i).Add(node.operands[i].part);
+    if (node.operands[i].modifier != 0) hasher.Add(i).Add(node.operands[i].modifier);
   }
   return hasher.value();
 }
 
+std::vector<uint64_t> Derivations(const Graph& graph) {
+  std::vector<uint64_t> derivations(graph.values.size());
+  for (ValueId id = 0; id < graph.value_count(); ++id) {
+    const Value& value = graph[id];
+    if (value.source == Source::kConstant) derivations[id] = Digest(value.data);
+    if (value.source == Source::kInput || value.overridable)
+      derivations[id] = StableHash(derivations[id], value.name);
+  }
+  int effects = 0;
+  for (const Node& node : graph.nodes) {
+    if (node.op != nullptr && node.op->role == Role::kIdentity) {
+      derivations[node.results[0]] = derivations[node.operands[0].value];
+      continue;
+    }
+    Hasher hasher;
+    hasher.Add(graph.version).Add(Meaning(node));
+    if (node.has_effect()) hasher.Add(++effects);
+    for (const Operand& operand : node.operands)
+      hasher.Add(operand.present() ? derivations[operand.value] : 0);
+    // Two random nodes differ, and only their names tell which is which.
+    const bool random = node.op == nullptr ? node.opaque->random : node.op->is_random != nullptr;
+    ForEachResult(node,
+                  [&](ValueId id) { derivations[id] = hasher.Add(random ? graph[id].name : "").value(); });
+  }
+  return derivations;
+}
+
 uint64_t Fingerprint(const Graph& graph) {
   const auto of_leaf = [](const Value& value) {
-    if (value.source == Source::kConstant) return Digest(value.data);
+    if (value.source == Source::kConstant) return Digest(value.data) + (value.overridable ? 1 : 0);
     Hasher hasher;
     for (const int64_t size : value.type.shape) hasher.Add(size);
     for (size_t axis = 0; axis < value.symbols.size(); ++axis) {

@@ -10,6 +10,9 @@ uint64_t Meaning(const Node& node);
 
 uint64_t Digest(const Literal& literal);
 
+// By value: equal for values of two graphs that the same nodes compute from the same inputs.
+std::vector<uint64_t> Derivations(const Graph& graph);
+
 // Equal for graphs that differ only in names, encodings and input values.
 uint64_t Fingerprint(const Graph& graph);
 

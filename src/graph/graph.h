@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "graph/traits.h"
 #include "tensor/tensor.h"
 
 namespace rwfuzz {
@@ -51,6 +52,10 @@ struct Value {
   Type type;
   // A constant's value, or the value stored for an input.
   Literal data;
+  // Set on a constant among the inputs that a caller may give another value.
+  bool overridable = false;
+  // That other value, if one is stored.
+  SharedTensor override;
   // Set by the verifier where the elements decide a shape or the program's validity. Such an input
   // must keep its stored value.
   bool fixed = false;
@@ -69,10 +74,10 @@ struct Operand {
   ValueId value = kAbsent;
   // Not written as an operand, and so never rewired: a value that a sub-graph captures by name.
   bool implicit = false;
-  // Which part is read, of a value that is wider than the operand: a sub-register.
-  uint8_t part = 0;
-  // Asks the writer to mark this as the value's last use, if it is.
-  bool killed = false;
+  // How the node reads the value, in the dialect's own code. It is part of the node's meaning.
+  uint8_t modifier = 0;
+  // Which of the dialect's spellings. It changes no meaning.
+  uint8_t encoding = 0;
 
   bool present() const { return value != kAbsent; }
 };
@@ -83,7 +88,12 @@ struct Opaque {
   // Equal for nodes that compute the same function of their operands.
   uint64_t meaning = 0;
   bool random = false;
+  // It holds or calls code, which a rewriter may work inside and which may depend on names.
   bool has_regions = false;
+  // It may do more than give results, so it must stay in its place among others that do.
+  bool has_effect = false;
+  // By operand: whether the outside sees its value, as it sees what a store writes.
+  std::vector<bool> observed;
 };
 
 struct Node {
@@ -98,18 +108,26 @@ struct Node {
   absl::string_view op_name() const;
   // What a signature calls it. Empty for a node that only holds or hands on a value.
   absl::string_view family() const;
+  bool has_effect() const { return opaque && opaque->has_effect; }
   const Attribute* Find(absl::string_view attribute) const;
   void Set(absl::string_view attribute, AttributeValue value);
   void Erase(absl::string_view attribute);
 };
 
+// What a file has around its nodes. A dialect that has more than bytes to keep derives from this.
+struct Surroundings {
+  explicit Surroundings(std::string its_bytes = "") : bytes(std::move(its_bytes)) {}
+  virtual ~Surroundings() = default;
+
+  std::string bytes;
+};
+
 struct Graph {
+  const Traits* traits = &kPlainTraits;
   // The dialect's own version, such as the ONNX opset.
   int version = 0;
   // With an input's name, this decides the values drawn for it.
   uint64_t seed = 0;
-  // Its integers are machine words: values are drawn as bit patterns, not as small numbers.
-  bool words = false;
   std::vector<Value> values;
   std::vector<Node> nodes;  // Every definition comes before its uses.
   // May also list constants, where the dialect lets a caller override them.
@@ -117,7 +135,9 @@ struct Graph {
   std::vector<ValueId> outputs;
   // No name in the program ends in this number or a higher one.
   int64_t next_number = 0;
-  Native native;
+  std::shared_ptr<const Surroundings> surroundings;
+  // The user's own bytes, which a compiler then gets. Whatever changes the graph drops them.
+  Native source;
 
   const Value& operator[](ValueId id) const { return values[id]; }
   Value& operator[](ValueId id) { return values[id]; }

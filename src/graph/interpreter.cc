@@ -66,8 +66,8 @@ bool HasExplodingBounds(const Graph& graph) {
 class Interpreter {
  public:
   Interpreter(const Graph& graph, Precision precision, const Execution* plain,
-              const Allowance& allowance)
-      : graph_(graph), precision_(precision), plain_(plain), allowance_(allowance) {}
+              const UnjudgedNodes& unjudged)
+      : graph_(graph), precision_(precision), plain_(plain), unjudged_(unjudged) {}
 
   Execution Run(const NamedTensors& inputs) && {
     execution_.values.resize(graph_.values.size());
@@ -81,19 +81,20 @@ class Interpreter {
  private:
   void LoadLeaf(ValueId id, const NamedTensors& inputs) {
     const Value& value = graph_[id];
-    Outcome& outcome = execution_.values[id];
+    Computed& entry = execution_.values[id];
     if (value.source == Source::kConstant) {
-      outcome.tensor = value.data.tensor;
-      if (!outcome.tensor) outcome.token = Digest(value.data);
+      entry.tensor = value.data.tensor;
+      if (!entry.tensor) entry.token = Digest(value.data);
     } else {
-      const auto given = inputs.find(value.name);
-      if (given != inputs.end() && given->second->type() == value.type) {
-        outcome.tensor = given->second;
-      }
-      outcome.token = StableHash(value.name);
+      entry.token = StableHash(value.name);
     }
-    outcome.opaque_part = outcome.token;
-    if (outcome.tensor && precision_.bounded) outcome.tensor = Loaded(outcome.tensor);
+    if (value.source == Source::kInput || value.overridable) {
+      const auto given = inputs.find(value.name);
+      if (given != inputs.end() && given->second->type() == value.type)
+        entry.tensor = given->second;
+    }
+    entry.opaque_part = entry.token;
+    if (entry.tensor && precision_.bounded) entry.tensor = Loaded(entry.tensor);
   }
 
   // Shares the tensor unless it has NaNs or subnormals, which enter with an error.
@@ -158,25 +159,26 @@ class Interpreter {
     const bool random = node.op == nullptr
                             ? node.opaque->random
                             : node.op->is_random != nullptr && node.op->is_random(view);
+    const bool arbitrary =
+        random || (!unjudged_.empty() && unjudged_[&node - graph_.nodes.data()]);
     if (CanEvaluate(node, view)) {
       Evaluation evaluation(graph_, node, lookup, precision_);
       evaluation.Run();
-      if (allowance_) allowance_(node, evaluation);
-      Store(node, evaluation, random);
+      Store(node, evaluation, arbitrary);
     } else {
       StoreTokens(node, random);
     }
-    bool tainted = random;
-    ForEachOperand(node, [&](ValueId id) { tainted = tainted || execution_.values[id].random; });
-    ForEachResult(node, [&](ValueId id) { execution_.values[id].random = tainted; });
+    bool tainted = arbitrary;
+    ForEachOperand(node, [&](ValueId id) { tainted = tainted || execution_.values[id].arbitrary; });
+    ForEachResult(node, [&](ValueId id) { execution_.values[id].arbitrary = tainted; });
   }
 
-  void Store(const Node& node, Evaluation& evaluation, bool random) {
+  void Store(const Node& node, Evaluation& evaluation, bool arbitrary) {
     execution_.may_trap = execution_.may_trap || evaluation.may_trap();
     for (size_t i = 0; i < node.results.size(); ++i) {
       if (!evaluation.wants(i)) continue;
       Tensor& result = evaluation.result(i);
-      if (random && precision_.bounded) std::ranges::fill(result, Element::Unknown());
+      if (arbitrary && precision_.bounded) std::ranges::fill(result, Element::Unknown());
       if (plain_ != nullptr && plain_->values[node.results[i]].tensor) {
         CapErrors(*plain_->values[node.results[i]].tensor, precision_, result);
       }
@@ -184,22 +186,32 @@ class Interpreter {
     }
   }
 
+  // Two undefined values are equal only if they come about in the same way.
+  uint64_t DerivationOf(ValueId id) {
+    if (derivations_.empty()) derivations_ = Derivations(graph_);
+    return derivations_[id];
+  }
+
   void StoreTokens(const Node& node, bool random) {
     const bool known = node.op != nullptr && !random;
     Hasher whole;
     Hasher known_part;
     Hasher opaque_part;
-    whole.Add(Meaning(node));
+    whole.Add(graph_.version).Add(Meaning(node));
+    if (node.has_effect()) whole.Add(++effects_);
     (known ? known_part : opaque_part).Add(Meaning(node));
     // A known operator may commute.
     uint64_t opaque_operands = 0;
     for (size_t i = 0; i < node.operands.size(); ++i) {
       if (!node.operands[i].present()) continue;
-      const Outcome& operand = execution_.values[node.operands[i].value];
-      const uint64_t token = operand.tensor ? operand.tensor->Digest() : operand.token;
+      const Computed& operand = execution_.values[node.operands[i].value];
+      const bool undefined = operand.tensor && std::ranges::any_of(*operand.tensor, &Element::unknown);
+      const uint64_t token = undefined        ? DerivationOf(node.operands[i].value)
+                             : operand.tensor ? operand.tensor->Digest()
+                                              : operand.token;
       whole.Add(i).Add(token);
       if (operand.tensor) {
-        (known ? known_part : opaque_part).Add(i).Add(token);
+        (known || undefined ? known_part : opaque_part).Add(i).Add(token);
       } else {
         known_part.Add(operand.known_part);
         opaque_operands += known ? operand.opaque_part : StableHash(i, operand.opaque_part);
@@ -207,18 +219,20 @@ class Interpreter {
     }
     ForEachResult(node, [&](ValueId id) {
       const std::string name = random ? graph_[id].name : "";
-      Outcome& outcome = execution_.values[id];
-      outcome.token = whole.Add(name).value();
-      outcome.known_part = known ? known_part.Add(name).value() : known_part.value();
-      outcome.opaque_part = opaque_operands + (known ? 0 : opaque_part.Add(name).value());
+      Computed& entry = execution_.values[id];
+      entry.token = whole.Add(name).value();
+      entry.known_part = known ? known_part.Add(name).value() : known_part.value();
+      entry.opaque_part = opaque_operands + (known ? 0 : opaque_part.Add(name).value());
     });
   }
 
   const Graph& graph_;
   Precision precision_;
   const Execution* plain_;
-  const Allowance& allowance_;
+  const UnjudgedNodes& unjudged_;
   Execution execution_;
+  std::vector<uint64_t> derivations_;
+  int effects_ = 0;
   double operations_ = 0;
   double stored_ = 0;
 };
@@ -226,13 +240,13 @@ class Interpreter {
 }  // namespace
 
 Execution Interpret(const Graph& graph, const NamedTensors& inputs, Precision precision,
-                    const Allowance& allowance) {
-  // A plain evaluation shows nothing of the errors that an allowance stands for.
-  if (!precision.bounded || allowance || !HasExplodingBounds(graph)) {
-    return Interpreter(graph, precision, nullptr, allowance).Run(inputs);
+                    const UnjudgedNodes& unjudged) {
+  // A plain evaluation shows nothing of the errors that an unjudged node may make.
+  if (!precision.bounded || !unjudged.empty() || !HasExplodingBounds(graph)) {
+    return Interpreter(graph, precision, nullptr, unjudged).Run(inputs);
   }
-  const Execution plain = Interpreter(graph, {}, nullptr, allowance).Run(inputs);
-  return Interpreter(graph, precision, &plain, allowance).Run(inputs);
+  const Execution plain = Interpreter(graph, {}, nullptr, unjudged).Run(inputs);
+  return Interpreter(graph, precision, &plain, unjudged).Run(inputs);
 }
 
 }  // namespace rwfuzz

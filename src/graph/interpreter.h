@@ -10,7 +10,7 @@
 namespace rwfuzz {
 
 // What is known of one value after a run.
-struct Outcome {
+struct Computed {
   // Null for a value that depends on an opaque node, or is too costly to compute.
   SharedTensor tensor;
   // Stands for such a value: a hash of the uninterpreted computation that gives it.
@@ -18,23 +18,22 @@ struct Outcome {
   // Two parts of the same: the known operators that it applies, and what they are applied to.
   uint64_t known_part = 0;
   uint64_t opaque_part = 0;
-  bool random = false;
+  // Nothing may be expected of it, since it depends on a random or an unjudged node.
+  bool arbitrary = false;
 };
 
 struct Execution {
-  std::vector<Outcome> values;  // By ValueId.
+  std::vector<Computed> values;  // By ValueId.
   // A real run may stop with an error, so that anything it does is allowed.
   bool may_trap = false;
 };
 
-class Evaluation;
-
-// Widens the bounds of a node's results, for a rounding that a target is entitled to.
-using Allowance = std::function<void(const Node&, Evaluation&)>;
+// By node: whether a compiler documents that it may compute something else there. May be empty.
+using UnjudgedNodes = std::vector<bool>;
 
 // With a bounded precision every element carries its error. Worst-case bounds explode in a deep
 // graph, so there they are capped at a multiple of the error that a plain evaluation shows.
 Execution Interpret(const Graph& graph, const NamedTensors& inputs, Precision precision = {},
-                    const Allowance& allowance = {});
+                    const UnjudgedNodes& unjudged = {});
 
 }  // namespace rwfuzz

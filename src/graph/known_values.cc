@@ -24,7 +24,8 @@ bool IsFoldable(const Graph& graph, const Node& node) {
 const Tensor* KnownValues::Settled(ValueId id) {
   Value& value = graph_[id];
   if (value.source == Source::kResult) return results_[id].value_or(nullptr).get();
-  if (value.source == Source::kInput && value.data.tensor) value.fixed = true;
+  if ((value.source == Source::kInput || value.overridable) && value.data.tensor)
+    value.fixed = true;
   return value.data.tensor.get();
 }
 

@@ -33,7 +33,7 @@ class NodeView {
   const Shape& shape(size_t operand) const { return type(operand).shape; }
   int64_t rank(size_t operand) const { return type(operand).rank(); }
 
-  int part(size_t operand) const { return node_.operands[operand].part; }
+  int modifier(size_t operand) const { return node_.operands[operand].modifier; }
 
   // Null where the operand is absent, or only known when the program runs.
   const Tensor* Known(size_t operand) const {

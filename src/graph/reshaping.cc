@@ -46,8 +46,8 @@ void ReplaceNumber(SharedTensor& list, int64_t from, int64_t to) {
 
 void SetLeafType(Value& value, const Type& type) {
   if (value.type == type) return;
-  if (value.data.tensor) {
-    value.data.tensor = Share(value.data.tensor->As(type.dtype).Resized(type.shape));
+  for (SharedTensor* stored : {&value.data.tensor, &value.override}) {
+    if (*stored) *stored = Share((*stored)->As(type.dtype).Resized(type.shape));
   }
   // A symbol stands for one size in the whole graph, so a resized dimension loses its own.
   if (type.rank() != value.type.rank()) value.symbols.clear();
@@ -60,7 +60,7 @@ void SetLeafType(Value& value, const Type& type) {
 
 std::vector<bool> ParameterValues(const Graph& graph) {
   std::vector<bool> parameters(graph.values.size());
-  if (graph.words) return parameters;
+  if (!graph.traits->tensors) return parameters;
   for (size_t index = graph.nodes.size(); index-- > 0;) {
     const Node& node = graph.nodes[index];
     if (node.op == nullptr) continue;

@@ -182,12 +182,13 @@ void NameByPosition(const Graph& original, Graph& graph) {
   }
 }
 
-Graph Isolate(const Graph& graph, const Node& node) {
+Graph Isolate(const Graph& graph, const Node& node,
+              absl::FunctionRef<SharedTensor(ValueId)> value_of) {
   Graph single = {
-      .version = graph.version, .words = graph.words, .values = graph.values, .nodes = {node}};
+      .traits = graph.traits, .version = graph.version, .values = graph.values, .nodes = {node}};
   single.next_number = graph.next_number;
   ForEachOperand(node, [&](ValueId id) {
-    if (graph[id].source != Source::kConstant) MakeInput(single, id, graph[id].data.tensor);
+    if (graph[id].source != Source::kConstant) MakeInput(single, id, value_of(id));
   });
   ForEachResult(node, [&](ValueId id) { single.outputs.push_back(id); });
   Prune(single);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "graph/graph.h"
+#include "absl/functional/function_ref.h"
 
 namespace rwfuzz {
 
@@ -41,7 +42,9 @@ void RenameValues(Graph& graph);
 // Gives the inputs and outputs the names of those at the same places in `original`, for a dialect
 // that tells them by position.
 void NameByPosition(const Graph& original, Graph& graph);
-// A graph of one node of `graph`, whose operands become inputs and constants.
-Graph Isolate(const Graph& graph, const Node& node);
+// A graph of one node of `graph`, whose operands become constants, and inputs that store what
+// `value_of` gives.
+Graph Isolate(const Graph& graph, const Node& node,
+              absl::FunctionRef<SharedTensor(ValueId)> value_of);
 
 }  // namespace rwfuzz

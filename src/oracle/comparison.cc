@@ -9,6 +9,7 @@ namespace rwfuzz {
 namespace {
 
 constexpr int64_t kListedElements = 64;
+constexpr size_t kLongestName = 100;
 constexpr double kNonFiniteExcess = 100;
 // A wrong shape or a missing output outranks any wrong value.
 constexpr double kLargestExcess = 1e30;
@@ -27,6 +28,11 @@ Verdict* Comparison::Fail(absl::string_view symptom, absl::string_view output,
 
 void Comparison::Missing(const std::string& output) { Fail(kMissingOutput, output, "is missing"); }
 
+void Comparison::Unreadable(const std::string& output, absl::string_view what,
+                            const Type& expected) {
+  Fail(kWrongType, output, absl::StrCat("is ", what, ", expected ", ToString(expected)));
+}
+
 void Comparison::CompareTypes(const std::string& output, const Type& expected, const Type& actual) {
   if (expected == actual) return;
   Fail(expected.dtype != actual.dtype ? kWrongType : kWrongShape, output,
@@ -34,7 +40,7 @@ void Comparison::CompareTypes(const std::string& output, const Type& expected, c
 }
 
 void Comparison::CompareTokens(const std::string& output, uint64_t expected, uint64_t actual) {
-  ++compared_[output];
+  AsBefore(output);
   if (expected != actual)
     Fail(kWrongValue, output, "comes from other operators, operands or attributes");
 }
@@ -48,20 +54,34 @@ bool Comparison::Agree(DType dtype, const Element& expected, const Element& actu
   return std::abs(distance) <= expected.error;
 }
 
+void Comparison::CountElements(const Tensor& expected, Output& output) const {
+  // An empty tensor has nothing but its type to get wrong.
+  if (expected.size() == 0) ++output.elements;
+  // What underflows is as good as exact.
+  double scale = IsFloat(expected.dtype()) ? 64 * FormatOf(expected.dtype()).smallest_normal : 0;
+  for (int64_t i = 0; i < expected.size(); ++i) {
+    if (!expected[i].unknown() && std::isfinite(expected.Number(i)))
+      scale = std::max({scale, std::abs(expected.Number(i)), expected[i].magnitude});
+  }
+  for (const Element& element : expected) {
+    // A bound as wide as the values would let even their negation through.
+    if (element.error > scale / 2) continue;
+    ++output.elements;
+    if (tolerance_ == Tolerance::kWithinBounds)
+      output.widest_bound = std::max(output.widest_bound, element.error);
+  }
+}
+
 void Comparison::Compare(const std::string& output, const Tensor& expected, const Tensor& actual) {
   CompareTypes(output, expected.type(), actual.type());
   if (expected.type() != actual.type()) return;
-  int64_t& compared = compared_[output];
-  // An empty tensor has nothing but its type to get wrong.
-  if (expected.size() == 0) ++compared;
+  CountElements(expected, outputs_[output]);
   const DType dtype = expected.dtype();
   int64_t wrong = 0;
   int64_t worst = 0;
   double excess = -1;
   for (int64_t i = 0; i < expected.size(); ++i) {
-    if (expected[i].unknown()) continue;
-    ++compared;
-    if (Agree(dtype, expected[i], actual[i])) continue;
+    if (expected[i].unknown() || Agree(dtype, expected[i], actual[i])) continue;
     ++wrong;
     const double gap = std::abs(expected.Number(i) - actual.Number(i));
     // An exact element is measured against the rounding of its type, or against 1.
@@ -93,20 +113,48 @@ void Comparison::Compare(const std::string& output, const Tensor& expected, cons
                   "\nactual:   ", ListElements(actual, kListedElements), "\n");
 }
 
-Verdict Comparison::Conclude() const {
+bool Comparison::HasSeenAll() const {
+  return std::ranges::all_of(outputs_, [](const auto& entry) { return entry.second.seen(); });
+}
+
+Verdict Comparison::Conclude(absl::FunctionRef<std::string(const std::string&)> why_unseen) const {
   if (mismatch_) return *mismatch_;
-  int64_t total = 0;
-  std::string unseen;
-  for (const auto& [output, count] : compared_) {
-    total += count;
-    if (count == 0)
-      absl::StrAppend(&unseen, unseen.empty() ? ", but none of '" : " or '", output, "'");
+  int64_t elements = 0;
+  int64_t as_before = 0;
+  std::vector<std::string> unseen;
+  std::string listing;
+  for (const auto& [name, output] : outputs_) {
+    absl::StrAppend(&listing, "'", name, "': ");
+    if (!output.seen()) {
+      unseen.push_back(name);
+      listing += "not compared\n";
+    } else if (output.elements == 0) {
+      ++as_before;
+      listing += "computed as before\n";
+    } else {
+      elements += output.elements;
+      absl::StrAppend(&listing, Counted(output.elements, "value"), " compared, ",
+                      output.widest_bound == 0
+                          ? "exactly\n"
+                          : absl::StrFormat("each to within %.2g or less\n", output.widest_bound));
+    }
   }
-  if (total > 0)
-    return {.detail = OneLine(absl::StrCat(Counted(total, "value"), " compared", unseen))};
-  return Undecided(Ruling::kInconclusive,
-                   "no output element can be judged: each is opaque, undefined, or within rounding "
-                   "error of a pole, a jump or an overflow");
+  Verdict verdict;
+  if (!unseen.empty()) {
+    verdict = Undecided(
+        Ruling::kInconclusive,
+        absl::StrCat("output '", OneLine(unseen[0], kLongestName), "'",
+                     unseen.size() == 1 ? "" : absl::StrCat(" (and ", unseen.size() - 1, " more)"),
+                     " was not compared: ", why_unseen(unseen[0])));
+  } else {
+    verdict.detail = absl::StrCat(
+        elements > 0 ? Counted(elements, "value") + " compared" : "",
+        elements > 0 && as_before > 0 ? ", " : "",
+        as_before > 0 ? Counted(as_before, "output") + " computed as before" : "");
+  }
+  verdict.compared = elements + as_before;
+  verdict.evidence = std::move(listing);
+  return verdict;
 }
 
 }  // namespace rwfuzz

@@ -101,7 +101,11 @@ Verdict FromStatus(const Death& death) {
 
 Verdict JudgeDeath(const Death& death) {
   std::optional<Verdict> reported = FromSanitizer(death.log);
-  if (!reported && death.hung) return Fault(FaultKind::kHang, "it did not finish within --timeout");
+  if (!reported && death.hung) {
+    Verdict hang = Fault(FaultKind::kHang, kHangSymptom);
+    if (death.flooded) hang.evidence = (hang.detail = "it prints without end") + "\n";
+    return hang;
+  }
   Verdict verdict = reported ? *std::move(reported) : FromStatus(death);
   verdict.place = TopFrames(death.log);
   if (!verdict.place.empty())

@@ -11,6 +11,8 @@ struct Death {
   bool hung = false;
   // What the process printed while it had the program.
   std::string log;
+  // Set, with `hung`, if it was ended for printing too much.
+  bool flooded = false;
 };
 
 Verdict JudgeDeath(const Death& death);

@@ -6,15 +6,9 @@
 
 #include "graph/dialect.h"
 #include "oracle/verdict.h"
+#include "oracle/equivalence.h"
 
 namespace rwfuzz {
-
-struct Promises {
-  // Results stay the same bit for bit, and opaque nodes are not looked into.
-  bool exact = false;
-  bool idempotent = false;
-  bool may_refuse = false;
-};
 
 // What happened to one program.
 struct RewriteRun {

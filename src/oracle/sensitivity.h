@@ -10,7 +10,9 @@ namespace rwfuzz {
 // would.
 std::vector<NamedTensors> WithPerturbations(const Graph& graph, const NamedTensors& inputs);
 
-// `runs` holds one output on each of those sets. Null unless they all have one type.
-SharedTensor WithObservedBounds(const Graph& graph, absl::Span<const SharedTensor> runs);
+// `runs` holds one output on each of those sets, and `with_steps_off` the same output of each of
+// Dialect::WithStepsOff's programs on the first. Null unless they all have one type.
+SharedTensor WithObservedBounds(const Graph& graph, absl::Span<const SharedTensor> runs,
+                                absl::Span<const SharedTensor> with_steps_off);
 
 }  // namespace rwfuzz

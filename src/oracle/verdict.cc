@@ -29,6 +29,9 @@ constexpr absl::string_view kHeadlines[] = {"trips a sanitizer",
                                             "goes wrong even without optimization"};
 static_assert(std::size(kHeadlines) == std::size(kKindNames));
 
+// A reason ends with what to do, which must not be cut off.
+constexpr size_t kLongestReason = 800;
+
 std::string OperatorsOf(const Graph& graph) {
   std::set<absl::string_view> names;
   for (const Node& node : graph.nodes) names.insert(node.family());
@@ -49,7 +52,7 @@ std::optional<FaultKind> FaultKindNamed(absl::string_view name) {
 }
 
 Verdict Undecided(Ruling ruling, absl::string_view detail) {
-  return {.ruling = ruling, .detail = OneLine(detail)};
+  return {.ruling = ruling, .detail = OneLine(detail, kLongestReason)};
 }
 
 Verdict Fault(FaultKind kind, absl::string_view message) {
@@ -63,6 +66,20 @@ Verdict Fault(FaultKind kind, absl::string_view message) {
 std::string DescribeFault(FaultKind kind, const Culprit& culprit, absl::string_view detail) {
   return absl::StrCat(Name(kind), culprit.empty() ? "" : " in ", absl::StrJoin(culprit, " + "),
                       ": ", detail);
+}
+
+std::string DescribeUnsteadiness(const Repeats& repeats) {
+  if (!repeats.unsteady()) return "";
+  return absl::StrCat(" (unsteady: it failed in ", repeats.failed, " of ", repeats.runs,
+                      " further runs)");
+}
+
+int Repeats::AttemptsNeeded() const {
+  constexpr double kMissed = 0.002;
+  constexpr double kMostAttempts = 100;
+  if (!unsteady()) return 1;
+  const double passes = 1 - std::max(failed, 1) / (runs + 1.0);
+  return static_cast<int>(std::min(std::ceil(std::log(kMissed) / std::log(passes)), kMostAttempts));
 }
 
 absl::string_view Headline(FaultKind kind) { return kHeadlines[static_cast<int>(kind)]; }

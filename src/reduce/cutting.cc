@@ -79,10 +79,10 @@ void RemoveChunks(Reduction& reduction, absl::FunctionRef<size_t()> count,
   }
 }
 
-void ReadPartOf(Graph& graph, ValueId value, uint8_t part) {
+void SetModifierOfUses(Graph& graph, ValueId value, uint8_t modifier) {
   for (Node& node : graph.nodes) {
     for (Operand& operand : node.operands) {
-      if (operand.value == value) operand.part = part;
+      if (operand.value == value) operand.modifier = modifier;
     }
   }
 }
@@ -155,7 +155,7 @@ void BypassNodes(Reduction& reduction) {
     const Node node = reduction.graph().nodes[index];
     for (const Operand& operand : node.operands) {
       const auto bypass = [&](Graph& graph) {
-        if (operand.part != 0) ReadPartOf(graph, node.results[0], operand.part);
+        if (operand.modifier != 0) SetModifierOfUses(graph, node.results[0], operand.modifier);
         ForEachResult(node, [&](ValueId result) { ReplaceUses(graph, result, operand.value); });
       };
       if (operand.present() && reduction.Try(bypass)) break;

@@ -23,7 +23,8 @@ bool RunOnce(Reduction& reduction, std::initializer_list<Pass> passes) {
 
 Graph Reduce(const Dialect& dialect, Graph graph, const ReduceOptions& options) {
   Reduction reduction(dialect, std::move(graph), options);
-  // Prunes what is dead already, so that no later change renumbers more than it means to.
+  // Prunes what is dead already, so that no later change renumbers more than it means to. A fault
+  // that needs the user's own spelling ends the reduction here.
   reduction.Try([](Graph& /*graph*/) {});
   do {
     while (RunOnce(reduction, {DropOutputs, CutNodes, BypassNodes, MergeEqualValues})) {

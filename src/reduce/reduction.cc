@@ -24,10 +24,12 @@ bool Reduction::stopped() const {
 
 uint64_t Reduction::Identity(const Graph& graph) const {
   Hasher hasher;
-  for (const ValueId id : graph.inputs)
-    hasher.Add(graph[id].data.tensor ? graph[id].data.tensor->Digest() : 0);
+  for (const ValueId id : graph.inputs) {
+    for (const SharedTensor& stored : {graph[id].data.tensor, graph[id].override})
+      hasher.Add(stored ? stored->Digest() : 0);
+  }
   for (const ValueId id : graph.outputs) hasher.Add(graph[id].name);
-  return hasher.Add(dialect_.Write(graph, StoredInputs::kOnlyFixed)).value();
+  return hasher.Add(dialect_.BytesToCompile(graph)).value();
 }
 
 bool Reduction::Keep(Graph candidate) {
@@ -42,6 +44,7 @@ bool Reduction::Try(absl::FunctionRef<void(Graph&)> change) {
   if (stopped()) return false;
   if (tried_.empty()) tried_.insert(Identity(graph_));
   Graph candidate = graph_;
+  candidate.source = nullptr;
   change(candidate);
   Prune(candidate);
   StoreInputs(candidate, DrawInputs(candidate, 0));

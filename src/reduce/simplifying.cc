@@ -122,9 +122,18 @@ void DropOptionalParts(Reduction& reduction) {
 }
 
 void SimplifyDeclarations(Reduction& reduction) {
-  if (IsPortable(reduction.graph())) reduction.Try([](Graph& graph) { graph.native = nullptr; });
+  if (IsPortable(reduction.graph())) reduction.Try([](Graph& graph) { graph.surroundings = nullptr; });
   reduction.Try([](Graph& graph) {
-    std::erase_if(graph.inputs, [&](ValueId id) { return graph[id].source == Source::kConstant; });
+    for (const ValueId id : std::vector(graph.inputs)) {
+      if (graph[id].source != Source::kConstant) continue;
+      std::erase(graph.inputs, id);
+      graph[id].overridable = false;
+      graph[id].override = nullptr;
+    }
+  });
+  ForEachLeaf(reduction, [&](ValueId id) {
+    if (reduction.graph()[id].override)
+      reduction.Try([&](Graph& graph) { MakeConstant(graph, id, graph[id].override); });
   });
   reduction.Try([](Graph& graph) {
     for (Value& value : graph.values) value.symbols.clear();

@@ -7,8 +7,8 @@
 #include "graph/fingerprint.h"
 #include "graph/structure.h"
 #include "report/markup.h"
-#include "targets/compilers.h"
-#include "targets/tool/program.h"
+#include "runners/compilers.h"
+#include "runners/launcher/program.h"
 
 namespace rwfuzz::report {
 namespace {
@@ -62,8 +62,8 @@ std::string Label(absl::Span<const std::string> lines) {
 
 std::string TypeText(const Graph& graph, const Value& value) {
   if (!value.type.known()) return "?";
-  return graph.words ? absl::StrCat(8 * ByteWidth(value.type.dtype), " bits")
-                     : ToString(value.type);
+  return graph.traits->tensors ? ToString(value.type)
+                               : absl::StrCat(8 * ByteWidth(value.type.dtype), " bits");
 }
 
 }  // namespace

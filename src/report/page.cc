@@ -51,7 +51,7 @@ std::string Figure(absl::string_view caption, const Picture& picture) {
   return absl::StrCat("<figure><figcaption>", caption, "</figcaption>", body, "</figure>\n");
 }
 
-std::string FindingSection(const FindingRecord& record, const Exhibit& exhibit) {
+std::string FindingSection(const FindingRecord& record, const FindingView& view) {
   const Finding& finding = record.finding;
   std::vector<std::string> replay = {"rwfuzz"};
   replay.insert(replay.end(), finding.replay.begin(), finding.replay.end());
@@ -61,13 +61,13 @@ std::string FindingSection(const FindingRecord& record, const Exhibit& exhibit) 
   return absl::StrCat(
       "<section id=\"", finding.Id(), "\"><h3>", Badge(record), " ",
       EscapeHtml(absl::StrCat(finding.target, ": ", Name(finding.kind), culprit)), "</h3>\n<p>",
-      EscapeHtml(finding.detail), "</p>\n<p class=\"quiet\">", Counted(finding.nodes, "node"), ", ",
+      EscapeHtml(finding.detail + finding.Caveat()), "</p>\n<p class=\"quiet\">", Counted(finding.nodes, "node"), ", ",
       Counted(record.hits, "hit"), ", ", Counted(record.outlines.size(), "reproducer"),
       finding.tool_version.empty() ? "" : ", version " + EscapeHtml(finding.tool_version),
       ". <a href=\"", EscapeUri(record.reproducer().string()), "\">",
       EscapeHtml(record.reproducer().string()), "</a></p>\n<div class=\"pair\">",
-      Figure("Before the rewrite", exhibit.before), Figure("After the rewrite", exhibit.after),
-      "</div>\n<h4>Evidence</h4>", Block(exhibit.evidence),
+      Figure("Before the rewrite", view.before), Figure("After the rewrite", view.after),
+      "</div>\n<h4>Evidence</h4>", Block(view.evidence),
       "<h4>Replay, in the campaign's folder</h4>",
       Block(finding.replay.empty() ? ShellCommand({"sh", record.folder + "/replay.sh"})
                                    : ShellCommand(replay)),
@@ -76,7 +76,7 @@ std::string FindingSection(const FindingRecord& record, const Exhibit& exhibit) 
 
 }  // namespace
 
-std::string Page(const Summary& summary, absl::Span<const Exhibit> exhibits) {
+std::string Page(const Summary& summary, absl::Span<const FindingView> views) {
   std::string html = absl::StrCat(
       "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n<meta name=\"viewport\" "
       "content=\"width=device-width, initial-scale=1\">\n"
@@ -93,8 +93,8 @@ std::string Page(const Summary& summary, absl::Span<const Exhibit> exhibits) {
                             "<p class=\"quiet\">A known finding was in an earlier campaign. A "
                             "fixed one no longer reproduces. In the drawings, the nodes that the "
                             "rewrite changed are <span class=\"mark\">marked</span>.</p>\n");
-  for (size_t i = 0; i < exhibits.size(); ++i)
-    html += FindingSection(summary.findings[i], exhibits[i]);
+  for (size_t i = 0; i < views.size(); ++i)
+    html += FindingSection(summary.findings[i], views[i]);
   return absl::StrCat(html, HealthSection(summary), "<footer class=\"quiet\">rwfuzz ", kVersion,
                       "</footer></body></html>\n");
 }

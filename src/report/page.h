@@ -1,10 +1,10 @@
 #pragma once
 
-#include "report/exhibit.h"
+#include "report/finding_view.h"
 
 namespace rwfuzz::report {
 
 // One HTML page that loads nothing and runs nothing. It shows the findings in the summary's order.
-std::string Page(const Summary& summary, absl::Span<const Exhibit> exhibits);
+std::string Page(const Summary& summary, absl::Span<const FindingView> views);
 
 }  // namespace rwfuzz::report

@@ -12,7 +12,7 @@ absl::Status WriteReport(const Path& campaign, const Path& helpers) {
   });
   RWFUZZ_RETURN_IF_ERROR(WriteFile(campaign / "report.sarif", report::Sarif(summary, campaign)));
   return WriteFile(campaign / "report.html",
-                   report::Page(summary, report::LoadExhibits(summary, campaign, helpers)));
+                   report::Page(summary, report::LoadFindingViews(summary, campaign, helpers)));
 }
 
 }  // namespace rwfuzz

@@ -49,7 +49,7 @@ class FoldFinder {
     Operand operand = user.operands[index];
     const Node* producer = VirtualProducer(operand.value);
     while (!wide && producer != nullptr && producer->op->name == mir::kRegSequence) {
-      operand = producer->operands[operand.part];
+      operand = producer->operands[operand.modifier];
       producer = VirtualProducer(operand.value);
     }
     if (producer == nullptr || producer->op->role != Role::kMove) return std::nullopt;
@@ -58,8 +58,8 @@ class FoldFinder {
     const bool is_immediate = source.kind == Occupant::Kind::kImmediate;
     if (!is_immediate && VirtualProducer(origin) == nullptr) return std::nullopt;
     if (wide || !mir::IsWideSource(graph_, *producer, 0)) return source;
-    source.number = is_immediate ? static_cast<int32_t>(source.number >> 32 * operand.part)
-                                 : mir::HalfOf(source.number, operand.part);
+    source.number = is_immediate ? static_cast<int32_t>(source.number >> 32 * operand.modifier)
+                                 : mir::HalfOf(source.number, operand.modifier);
     return source;
   }
 

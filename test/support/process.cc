@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "programs.h"
-#include "targets/compilers.h"
-#include "targets/ort/discovery.h"
+#include "runners/compilers.h"
+#include "runners/ort/discovery.h"
 
 namespace rwfuzz::test {
 

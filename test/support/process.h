@@ -7,7 +7,7 @@
 
 #include "base/json.h"
 #include "paths.h"
-#include "targets/target.h"
+#include "judge/judge.h"
 
 namespace rwfuzz::test {
 

@@ -11,7 +11,7 @@
 #include "graph/input_values.h"
 #include "graph/interpreter.h"
 #include "graph/structure.h"
-#include "targets/in_process/exercise.h"
+#include "harness/exercise.h"
 
 namespace rwfuzz::test {
 

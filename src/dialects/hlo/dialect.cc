@@ -3,6 +3,7 @@
 #include "dialects/hlo/operators/rows.h"
 #include "dialects/hlo/reader.h"
 #include "dialects/hlo/writer.h"
+#include "dialects/text/notes.h"
 
 namespace rwfuzz {
 
@@ -58,6 +59,11 @@ class Hlo final : public Dialect {
         draft.TakeConstant(Tensor(type, ElementOf(type.dtype, 1)));
         return *FindOperator("multiply");
     }
+  }
+
+ private:
+  std::string AnnotatedSource(const Graph& graph) const override {
+    return Notes::Annotate(graph, "//");
   }
 };
 

@@ -232,8 +232,11 @@ class EntryReader {
     const uint64_t callees = CalleesIn(text);
     const bool random = absl::StartsWith(opcode, "rng") || absl::StrContains(text, "...");
     node.op = nullptr;
-    node.opaque = std::make_shared<Opaque>(
-        Opaque{std::string(opcode), StableHash(text, shape, callees), random, callees != 0});
+    const bool has_effect = absl::EndsWith(opcode, "feed") || absl::StartsWith(opcode, "send") ||
+                            absl::StartsWith(opcode, "recv") ||
+                            absl::StrContains(text, "has_side_effect=true");
+    node.opaque = std::make_shared<Opaque>(Opaque{
+        std::string(opcode), StableHash(text, shape, callees), random, callees != 0, has_effect});
     node.native = Keep(text);
     graph_[node.results[0]].opaque = true;
     graph_[node.results[0]].declaration = Keep(shape);
@@ -283,13 +286,13 @@ class EntryReader {
 absl::StatusOr<Graph> ReadModule(absl::string_view program, const ReadOptions& options) {
   RWFUZZ_ASSIGN_OR_RETURN(const ModuleText module, ParseModule(program));
   RWFUZZ_ASSIGN_OR_RETURN(const Notes notes, Notes::Read(program, "//"));
-  Graph graph = {.seed = notes.seed()};
+  Graph graph = {.seed = notes.seed(), .source = SourceText(program, options)};
   RWFUZZ_RETURN_IF_ERROR(EntryReader(module, graph).Run());
   if (std::ranges::count(graph.nodes, nullptr, &Node::op) > 0) {
     std::string computations;
     for (const ComputationText& computation : module.others)
       absl::StrAppend(&computations, computation.text, "\n");
-    graph.native = Keep(computations);
+    graph.surroundings = std::make_shared<Surroundings>(std::move(computations));
   }
   for (const ValueId id : graph.inputs)
     RWFUZZ_RETURN_IF_ERROR(notes.Fill(graph[id].name, graph[id]));

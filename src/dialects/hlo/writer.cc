@@ -37,8 +37,8 @@ class ModuleWriter {
     graph_ = &graph;
     prefix_ = std::move(prefix);
     root_ = alone && graph.outputs.size() == 1 ? graph.outputs[0] : kAbsent;
-    if (graph.native && std::ranges::count(graph.nodes, nullptr, &Node::op) > 0)
-      computations_ = *graph.native;
+    if (graph.surroundings && std::ranges::count(graph.nodes, nullptr, &Node::op) > 0)
+      computations_ = graph.surroundings->bytes;
     for (const ValueId id : graph.inputs) Line(id, absl::StrCat("parameter(", parameters_++, ")"));
     for (const Value& value : graph.values) {
       if (absl::StartsWith(value.name, "rwfuzz.")) taken_.insert(value.name);

@@ -7,6 +7,7 @@
 #include "dialects/mir/syntax.h"
 #include "dialects/mir/writer.h"
 #include "graph/opaque.h"
+#include "dialects/text/notes.h"
 
 namespace rwfuzz {
 
@@ -16,6 +17,9 @@ absl::Span<const EmbeddedFile> MirMotifFiles();
 namespace mir {
 namespace {
 
+// Registers hold bit patterns, not small numbers.
+constexpr ValueStyle kInputStyles[] = {ValueStyle::kBits, ValueStyle::kImmediate};
+
 class Mir final : public Dialect {
  public:
   Mir()
@@ -23,7 +27,8 @@ class Mir final : public Dialect {
                             .literal_encodings = kPlacementCount,
                             .tensors = false,
                             .dead_code = true,
-                            .words = true}) {}
+                            .input_styles = kInputStyles,
+ .constant_style = ValueStyle::kImmediate}) {}
 
   absl::string_view name() const override { return "mir"; }
   absl::string_view extension() const override { return ".mir"; }
@@ -49,7 +54,7 @@ class Mir final : public Dialect {
 
   // For people, the function alone.
   std::string Print(const Graph& graph) const override {
-    return graph.native ? WriteProgram(graph, StoredInputs::kOnlyFixed) : WriteFunction(graph, "f");
+    return graph.surroundings ? WriteProgram(graph, StoredInputs::kOnlyFixed) : WriteFunction(graph, "f");
   }
 
   absl::Status Check(const Graph& graph) const override {
@@ -67,6 +72,12 @@ class Mir final : public Dialect {
   const Operator& DraftNoOp(Draft& draft) const override {
     DrawCopy(draft);
     return *FindOperator(kCopy);
+  }
+
+ private:
+  std::string AnnotatedSource(const Graph& graph) const override {
+    const bool names_cpu = CpuNamedIn(*graph.source) == CpuOf(graph);
+    return (names_cpu ? "" : RunLine(graph.version)) + Notes::Annotate(graph, "#");
   }
 };
 

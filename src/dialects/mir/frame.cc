@@ -1,9 +1,7 @@
 #include "dialects/mir/frame.h"
 
 #include "absl/strings/match.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "absl/strings/str_split.h"
 
 namespace rwfuzz::mir {
 namespace {
@@ -19,26 +17,23 @@ std::string WithoutVirtualRegister(absl::string_view line) {
 }  // namespace
 
 Frame Frame::Around(const FunctionText& function) {
-  Frame frame = {absl::StrReplaceAll(function.module, {{"\r\n", "\n"}}), std::string(function.name),
-                 "", "", absl::StrJoin(function.live_ins, ",")};
+  Frame frame;
+  frame.module = absl::StrReplaceAll(function.module, {{"\r\n", "\n"}});
+  frame.name = std::string(function.name);
+  frame.header = frame.label = "";
+  frame.live_ins = {function.live_ins.begin(), function.live_ins.end()};
   for (const absl::string_view line : function.header)
     absl::StrAppend(&frame.header, WithoutVirtualRegister(line), "\n");
   for (const absl::string_view line : function.label)
     absl::StrAppend(&frame.label, frame.label.empty() ? "  " : "    ", line, "\n");
   for (const auto& [number, name] : function.classes)
-    absl::StrAppend(&frame.classes, "%", number, ":", name, ",");
+    frame.classes.emplace_back(absl::StrCat("%", number), name);
   return frame;
 }
 
-Frame Frame::Of(const Graph& graph) {
-  if (!graph.native) return {};
-  const std::vector<std::string> parts = absl::StrSplit(*graph.native, absl::ByChar('\0'));
-  return {parts[0], parts[1], parts[2], parts[3], parts[4], parts[5]};
-}
-
-Native Frame::Pack() const {
-  return std::make_shared<std::string>(
-      absl::StrJoin({module, name, header, label, live_ins, classes}, std::string(1, '\0')));
+const Frame& Frame::Of(const Graph& graph) {
+  static const auto* const kPlain = new Frame;
+  return graph.surroundings ? static_cast<const Frame&>(*graph.surroundings) : *kPlain;
 }
 
 }  // namespace rwfuzz::mir

@@ -1,4 +1,4 @@
-// What surrounds a function's instructions. A graph that was read keeps it as its native part.
+// What surrounds a function's instructions.
 #pragma once
 
 #include "dialects/mir/syntax.h"
@@ -9,18 +9,18 @@ namespace rwfuzz::mir {
 // The opaque node that holds the terminators and all further blocks. It is written last.
 inline constexpr char kTailName[] = "terminators";
 
-struct Frame {
+struct Frame : Surroundings {
   std::string module;
   std::string name = "f";
   std::string header = "tracksRegLiveness: true\n";
   std::string label = "  bb.0:\n";
-  // Separated by commas: the live-in registers, and "%number:class" for each declared register.
-  std::string live_ins;
-  std::string classes;
+  std::vector<std::string> live_ins;
+  // Each declared register, with its class.
+  std::vector<std::pair<std::string, std::string>> classes;
 
   static Frame Around(const FunctionText& function);
-  static Frame Of(const Graph& graph);
-  Native Pack() const;
+  // A plain one for a graph that was not read from a file.
+  static const Frame& Of(const Graph& graph);
 };
 
 }  // namespace rwfuzz::mir

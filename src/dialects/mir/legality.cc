@@ -84,7 +84,7 @@ Occupant OccupantOf(const Graph& graph, const Node& node, size_t operand) {
     return {Kind::kImmediate, ImmediateOf(graph, node, operand)};
   const bool half = kWide.contains(type) && !IsWideSource(graph, node, operand);
   return {kVectors.contains(type) ? Kind::kVector : Kind::kScalar,
-          half ? HalfOf(use.value * 4, use.part) : use.value * 4};
+          half ? HalfOf(use.value * 4, use.modifier) : use.value * 4};
 }
 
 Occupants OccupantsOf(const Graph& graph, const Node& node) {

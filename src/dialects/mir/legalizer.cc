@@ -142,7 +142,7 @@ class Legalizer {
       id = stand_ins_[id];
     }
     if (is_mask) PlaceMask(node.operands[i], field);
-    if (!kWide.contains(TypeOf(id)) || IsWideSource(graph_, node, i)) node.operands[i].part = 0;
+    if (!kWide.contains(TypeOf(id)) || IsWideSource(graph_, node, i)) node.operands[i].modifier = kLowHalf;
   }
 
   void LegalizeSources(Node& node) {
@@ -209,7 +209,7 @@ absl::Status Legalize(Graph& graph, Random& random) {
   DropIdleAttributes(graph);
   const int kill_percent = random.Pick({0, 50, 100});
   for (Node& node : graph.nodes) {
-    for (Operand& operand : node.operands) operand.killed = random.Percent(kill_percent);
+    for (Operand& operand : node.operands) operand.encoding = random.Percent(kill_percent) ? kKilledIfLast : kUnmarked;
   }
   return absl::OkStatus();
 }

@@ -14,6 +14,8 @@
 #include "graph/opaque.h"
 #include "graph/structure.h"
 #include "graph/verifier.h"
+#include "dialects/mir/opaque_text.h"
+#include "dialects/mir/dialect.h"
 
 namespace rwfuzz::mir {
 namespace {
@@ -44,9 +46,10 @@ class FunctionReader {
       }
     }
     const absl::Span<const InstructionText> tail = instructions.subspan(function_.tail);
-    if (!has_opaque_ && tail.size() == 1 && IsPlainEnd(tail[0])) return AddOutputs(tail[0]);
-    if (!tail.empty() || has_opaque_) AddOpaque(tail, kTailName);
-    if (original_ != nullptr && has_opaque_) AddOpaqueOutputs();
+    if (tail.size() == 1 && IsPlainEnd(tail[0])) return AddOutputs(tail[0]);
+    if (tail.empty()) return absl::OkStatus();
+    AddOpaque(tail, kTailName);
+    if (original_ != nullptr) AddOpaqueOutputs();
     return absl::OkStatus();
   }
 
@@ -98,6 +101,13 @@ class FunctionReader {
       if (TypeOf(*result) == DType::kUnknown || (result->name == "$scc" && !result->implicit))
         return false;
     }
+    // The rows describe one lane, which is no longer sure to be active.
+    if (exec_written_ && (absl::StartsWith(opcode.name, "V_") ||
+                          std::ranges::any_of(decoded.results, [&](const OperandText* result) {
+                            return kVectors.contains(TypeOf(*result));
+                          }))) {
+      return false;
+    }
     for (size_t i = 0; i < decoded.sources.size(); ++i) {
       const OperandText& source = *decoded.sources[i];
       if (source.immediate) continue;
@@ -117,8 +127,8 @@ class FunctionReader {
     const auto [entry, added] = values_.try_emplace(Key(operand));
     if (added) entry->second = {AddValue(operand.name, Source::kInput, TypeOf(operand))};
     Operand use = entry->second;
-    if (operand.subregister == "sub1") use.part = 1;
-    use.killed = operand.killed;
+    if (operand.subregister == "sub1") use.modifier = kHighHalf;
+    use.encoding = operand.killed ? kKilledIfLast : kUnmarked;
     return use;
   }
 
@@ -172,41 +182,71 @@ class FunctionReader {
     return absl::OkStatus();
   }
 
+  uint64_t FrameMeaning() {
+    if (!frame_meaning_) {
+      const Frame frame = Frame::Around(function_);
+      frame_meaning_ = StableHash(absl::StripAsciiWhitespace(frame.module), frame.header);
+    }
+    return *frame_meaning_;
+  }
+
+  void AddOpaqueOperands(const InstructionText& instruction, Node& node, Opaque& opaque) {
+    const auto read = [&](absl::string_view key, bool is_read) {
+      const auto found = values_.find(key);
+      if (found == values_.end()) return;
+      node.operands.push_back({.value = found->second.value, .implicit = true});
+      opaque.observed.push_back(is_read && ShowsItsOperands(instruction));
+    };
+    const auto reads_whole = [&](absl::string_view key) {
+      return std::ranges::any_of(instruction.operands, [&](const OperandText& operand) {
+        return Key(operand) == key && !operand.defines && !operand.unusual &&
+               operand.subregister.empty();
+      });
+    };
+    ForEachVirtualRegister(instruction.line,
+                           [&](absl::string_view name) { read(name, reads_whole(name)); });
+    for (const absl::string_view status : {"$scc", "$vcc"}) {
+      if (!absl::StrContains(instruction.line, status)) continue;
+      read(status, reads_whole(status));
+      // Later readers are opaque too, and keep the definition alive through this one.
+      values_.erase(status);
+    }
+  }
+
+  void AddOpaqueResults(const InstructionText& instruction, Node& node) {
+    // These change the lanes without saying so.
+    exec_written_ |= absl::StartsWith(instruction.opcode, "V_CMPX");
+    for (const OperandText& operand : instruction.operands) {
+      if (!operand.defines) continue;
+      physical_written_ |= !operand.is_virtual() && absl::StrContains(operand.name, "gpr");
+      exec_written_ |= absl::StartsWith(operand.name, "$exec");
+      if (!operand.is_virtual() || registers_.TypeOf(operand.name) == DType::kUnknown) continue;
+      node.results.push_back(
+          AddValue(operand.name, Source::kResult, registers_.TypeOf(operand.name)));
+      values_[operand.name] = {node.results.back()};
+    }
+  }
+
+  // Any unknown instruction may touch memory, a mode or a physical register.
   void AddOpaque(absl::Span<const InstructionText> instructions, absl::string_view name) {
-    has_opaque_ = true;
     Node node = {.results = {AddValue("", Source::kResult, kNothing)}};
     graph_[node.results[0]].name = absl::StrCat("effect.", graph_.nodes.size());
     graph_[node.results[0]].hidden = true;
     graph_.outputs.push_back(node.results[0]);
+    Opaque opaque = {.name = std::string(name), .has_regions = true, .has_effect = true};
     std::string text;
     Hasher meaning;
-    const auto read = [&](absl::string_view key) {
-      const auto found = values_.find(key);
-      if (found != values_.end())
-        node.operands.push_back({.value = found->second.value, .implicit = true});
-    };
     for (const InstructionText& instruction : instructions) {
       absl::StrAppend(&text, absl::StartsWith(instruction.line, "bb.") ? "  " : "    ",
                       instruction.line, "\n");
-      meaning.Add(instruction.opcode).Add(instruction.operands.size());
-      ForEachVirtualRegister(instruction.line, read);
-      for (const absl::string_view status : {"$scc", "$vcc"}) {
-        if (!absl::StrContains(instruction.line, status)) continue;
-        read(status);
-        // Later readers are opaque too, and keep the definition alive through this one.
-        values_.erase(status);
-      }
-      for (const OperandText& operand : instruction.operands) {
-        if (!operand.defines || name == kTailName) continue;
-        physical_written_ |= !operand.is_virtual() && absl::StrContains(operand.name, "gpr");
-        if (!operand.is_virtual() || registers_.TypeOf(operand.name) == DType::kUnknown) continue;
-        node.results.push_back(
-            AddValue(operand.name, Source::kResult, registers_.TypeOf(operand.name)));
-        values_[operand.name] = {node.results.back()};
-      }
+      AddOpaqueOperands(instruction, node, opaque);
+      if (name != kTailName) AddOpaqueResults(instruction, node);
+      opaque_text_.Add(
+          instruction, [&](absl::string_view used) { return values_.contains(used); }, meaning);
     }
     ForEachResult(node, [&](ValueId id) { graph_[id].opaque = true; });
-    node.opaque = std::make_shared<Opaque>(Opaque{std::string(name), meaning.value(), false, true});
+    opaque.meaning = meaning.Add(FrameMeaning()).value();
+    node.opaque = std::make_shared<Opaque>(std::move(opaque));
     node.native = std::make_shared<std::string>(std::move(text));
     graph_.nodes.push_back(std::move(node));
   }
@@ -243,7 +283,7 @@ class FunctionReader {
           !listed.insert(output).second) {
         output = graph_.AddResult();
         graph_.nodes.push_back({.op = &RowOf(*FindOpcode(kCopy)),
-                                .operands = {{.value = use.value, .part = use.part}},
+                                .operands = {{.value = use.value, .modifier = use.modifier}},
                                 .results = {output}});
         graph_.nodes.back().Set(kTypeAttribute, type);
       }
@@ -253,7 +293,7 @@ class FunctionReader {
     return absl::OkStatus();
   }
 
-  // A rewrite brought in an unknown instruction. The outputs are still there, but not their values.
+  // The end is unknown here, as it was not in the original. The outputs are still there, but not their values.
   void AddOpaqueOutputs() {
     for (const ValueId id : ObservedOutputs(*original_)) {
       graph_.outputs.push_back(
@@ -271,7 +311,10 @@ class FunctionReader {
   // What each register holds at this point.
   absl::flat_hash_map<std::string, Operand> values_;
   bool physical_written_ = false;
-  bool has_opaque_ = false;
+  bool exec_written_ = false;
+  OpaqueText opaque_text_;
+  // A hash of the module and the header, which say what stack objects and globals are.
+  std::optional<uint64_t> frame_meaning_;
 };
 
 void DropDefaultClasses(Graph& graph) {
@@ -291,6 +334,14 @@ void KeepDeadCode(Graph& graph) {
   for (size_t i = observed; i < graph.outputs.size(); ++i) graph[graph.outputs[i]].hidden = true;
 }
 
+absl::StatusOr<int> OwnCpu(absl::string_view program) {
+  const absl::string_view name = CpuNamedIn(program);
+  if (name.empty()) return kDefaultCpu;
+  const absl::StatusOr<int> cpu = FindCpu(name);
+  if (cpu.ok()) return *cpu;
+  return Invalid(cpu.status().message(), "; --cpu reads the file as one of these");
+}
+
 absl::Status ReadBody(const FunctionText& function, const ReadOptions& options, Graph& graph) {
   RWFUZZ_ASSIGN_OR_RETURN(Registers registers, Registers::Survey(function));
   RWFUZZ_RETURN_IF_ERROR(
@@ -306,14 +357,15 @@ absl::Status ReadBody(const FunctionText& function, const ReadOptions& options, 
 absl::StatusOr<Graph> ReadProgram(absl::string_view program, const ReadOptions& options) {
   RWFUZZ_ASSIGN_OR_RETURN(const FunctionText function, ParseFunction(program));
   RWFUZZ_ASSIGN_OR_RETURN(const Notes notes, Notes::Read(program, "#"));
-  Graph graph = {.seed = notes.seed(), .words = true};
+  Graph graph = {.traits = &MirDialect().traits(),
+                 .seed = notes.seed(),
+                 .source = SourceText(program, options)};
   if (options.original != nullptr) {
     graph.version = options.original->version;
     graph.next_number = options.original->next_number;
   } else {
-    graph.version =
-        options.version ? *options.version : FindCpu(CpuNamedIn(program)).value_or(kDefaultCpu);
-    graph.native = Frame::Around(function).Pack();
+    RWFUZZ_ASSIGN_OR_RETURN(graph.version, options.version ? *options.version : OwnCpu(program));
+    graph.surroundings = std::make_shared<Frame>(Frame::Around(function));
   }
   absl::Status status = ReadBody(function, options, graph);
   if (!status.ok() && options.original != nullptr) return status;

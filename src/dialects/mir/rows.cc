@@ -60,7 +60,7 @@ void Evaluate(Evaluation& run) {
     defined = defined && source.exact();
     const bool whole =
         ReadsPair(opcode.sources[i], CpuAt(run.version()), run.dtype(i), run.result().dtype());
-    const int shift = kWide.contains(run.dtype(i)) && run.part(i) != 0 ? 32 : 0;
+    const int shift = kWide.contains(run.dtype(i)) && run.modifier(i) == kHighHalf ? 32 : 0;
     words[i] = whole ? source.bits : static_cast<uint32_t>(source.bits >> shift);
   }
   const Answer answer =
@@ -74,7 +74,7 @@ void Evaluate(Evaluation& run) {
 
 DType TakeRegister(Draft& draft, TypeSet types) {
   const DType type = draft.Take({.types = types, .max_rank = 0}).dtype;
-  draft.SetPart(draft.Percent(50) ? 1 : 0);
+  draft.SetModifier(draft.Percent(50) ? kHighHalf : kLowHalf);
   return type;
 }
 
@@ -210,7 +210,7 @@ int64_t ImmediateOf(const Graph& graph, const Node& node, size_t operand) {
   const Value& constant = graph[node.operands[operand].value];
   const int64_t number = (*constant.data.tensor)[0].integer();
   if (IsWideSource(graph, node, operand)) return number;
-  const bool high = kWide.contains(constant.type.dtype) && node.operands[operand].part != 0;
+  const bool high = kWide.contains(constant.type.dtype) && node.operands[operand].modifier == kHighHalf;
   return static_cast<int32_t>(high ? number >> 32 : number);
 }
 

@@ -19,6 +19,11 @@ inline constexpr char kClampAttribute[] = "clamp";
 // A REG_SEQUENCE that names sub1 first.
 inline constexpr char kHighFirstAttribute[] = "high_first";
 
+// An operand's modifier: the sub-register that a 32-bit operand reads of a pair.
+enum Half : uint8_t { kLowHalf, kHighHalf };
+// An operand's encoding: whether the writer marks it as the value's last use, if it is.
+enum UseFlag : uint8_t { kUnmarked, kKilledIfLast };
+
 // Where the generator wants a constant. Only the first is left after legalizing.
 enum Placement : uint8_t {
   kInPlace,

@@ -44,8 +44,7 @@ class BodyWriter {
 
   std::string Write(const Frame& frame, absl::string_view name) {
     const std::string body = Instructions();
-    std::vector<absl::string_view> live_ins =
-        absl::StrSplit(frame.live_ins, ',', absl::SkipEmpty());
+    std::vector<absl::string_view> live_ins(frame.live_ins.begin(), frame.live_ins.end());
     for (const ValueId id : graph_.inputs) {
       if (!absl::c_linear_search(live_ins, registers_[id])) live_ins.emplace_back(registers_[id]);
     }
@@ -91,10 +90,10 @@ class BodyWriter {
     std::string name = Register(operand.value, IsImplicit(OpcodeOf(*node.op).sources[i]));
     const bool half = kWide.contains(value.type.dtype) && !IsWideSource(graph_, node, i);
     if (name.front() == '$') return name;
-    const bool killed = operand.killed && last_uses_[operand.value] == index;
+    const bool killed = operand.encoding == kKilledIfLast && last_uses_[operand.value] == index;
     return absl::StrCat(killed ? "killed " : "", name,
                         !half               ? ""
-                        : operand.part == 0 ? ".sub0"
+                        : operand.modifier == kLowHalf ? ".sub0"
                                             : ".sub1");
   }
 
@@ -153,11 +152,10 @@ class BodyWriter {
   std::string Declarations(const Frame& frame) {
     std::string text;
     if (!has_opaque_) return text;
-    for (const absl::string_view entry : absl::StrSplit(frame.classes, ',', absl::SkipEmpty())) {
-      const std::pair<absl::string_view, absl::string_view> parts = absl::StrSplit(entry, ':');
-      const auto number = numbers_.find(parts.first);
+    for (const auto& [name, register_class] : frame.classes) {
+      const auto number = numbers_.find(name);
       if (number == numbers_.end() || !defined_.insert(number->second).second) continue;
-      absl::StrAppend(&text, "  - { id: ", number->second.substr(1), ", class: ", parts.second,
+      absl::StrAppend(&text, "  - { id: ", number->second.substr(1), ", class: ", register_class,
                       " }\n");
     }
     return text.empty() ? "" : "registers:\n" + text;
@@ -202,11 +200,15 @@ std::string WriteFunction(const Graph& graph, absl::string_view name) {
   return BodyWriter(graph).Write(Frame::Of(graph), name);
 }
 
+std::string RunLine(int version, absl::string_view passes) {
+  return absl::StrCat("# RUN: llc -mtriple=amdgcn -mcpu=", CpuAt(version).name,
+                      " -run-pass=", passes, " -verify-machineinstrs -o - %s\n");
+}
+
 std::string WriteProgram(const Graph& graph, StoredInputs stored, absl::string_view passes) {
-  const Frame frame = Frame::Of(graph);
+  const Frame& frame = Frame::Of(graph);
   const std::vector<std::string> registers = InputRegisters(graph);
-  return absl::StrCat("# RUN: llc -mtriple=amdgcn -mcpu=", CpuAt(graph.version).name,
-                      " -run-pass=", passes, " -verify-machineinstrs -o - %s\n",
+  return absl::StrCat(RunLine(graph.version, passes),
                       Notes::Write(graph, stored, "#", [&](ValueId id) { return registers[id]; }),
                       frame.module, frame.module.empty() ? "" : "...\n",
                       BodyWriter(graph).Write(frame, frame.name));

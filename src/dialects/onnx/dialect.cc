@@ -8,6 +8,8 @@
 #include "dialects/onnx/tensor_proto.h"
 #include "dialects/onnx/writer.h"
 #include "graph/input_values.h"
+#include "dialects/onnx/dither.h"
+#include "dialects/onnx/metadata.h"
 
 namespace rwfuzz {
 
@@ -105,6 +107,36 @@ class Onnx final : public Dialect {
     Node node = {.op = FindOperator("Constant")};
     node.Set("value", literal);
     return node;
+  }
+
+  std::vector<std::string> WithStepsOff(absl::string_view program) const override {
+    onnx::ModelProto model;
+    if (!ParseModel(program, model).ok()) return {};
+    return WithDitheredQuantization(model);
+  }
+
+  std::string UnknownTypeName(const Value& value) const override {
+    onnx::ValueInfoProto info;
+    if (!value.declaration || !info.ParseFromString(*value.declaration)) return "";
+    const onnx::TypeProto& type = info.type();
+    if (type.has_sequence_type()) return "sequence";
+    if (type.has_optional_type()) return "optional";
+    if (type.has_map_type()) return "map";
+    if (!type.has_tensor_type()) return "";
+    const int code = type.tensor_type().elem_type();
+    if (DTypeFromCode(code) != DType::kUnknown) return "";
+    return code == onnx::TensorProto::STRING ? "string" : absl::StrCat("element type ", code);
+  }
+
+  absl::string_view where_inputs_go() const override { return "in test_data_set_0 beside it"; }
+
+ private:
+  std::string AnnotatedSource(const Graph& graph) const override {
+    onnx::ModelProto model;
+    model.ParseFromString(*graph.source);
+    TakeMetadata(model).IgnoreError();
+    AddMetadata(graph, StoredInputs::kAll, model);
+    return model.SerializeAsString();
   }
 };
 

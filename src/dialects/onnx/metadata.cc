@@ -73,12 +73,13 @@ void AddMetadata(const Graph& graph, StoredInputs stored, onnx::ModelProto& mode
   if (graph.seed != 0) add(std::string(kSeedKey), absl::StrCat(graph.seed));
   for (const ValueId id : graph.inputs) {
     const Value& input = graph[id];
-    if (input.source != Source::kInput) continue;
-    if (input.data.tensor && (input.fixed || stored == StoredInputs::kAll)) {
+    const bool is_input = input.source == Source::kInput;
+    const SharedTensor& value = is_input ? input.data.tensor : input.override;
+    if (value && ((is_input && input.fixed) || stored == StoredInputs::kAll)) {
       onnx::TensorProto proto;
-      EncodeTensor({input.data.tensor}, proto);
+      EncodeTensor({value}, proto);
       add(absl::StrCat(kInputPrefix, input.name), absl::Base64Escape(proto.SerializeAsString()));
-    } else if (!input.declaration && IsSymbolic(input)) {
+    } else if (is_input && !input.declaration && IsSymbolic(input)) {
       add(absl::StrCat(kShapePrefix, input.name), absl::StrJoin(input.type.shape, ","));
     }
   }

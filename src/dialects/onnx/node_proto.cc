@@ -88,18 +88,11 @@ const Operator* RowFor(const onnx::NodeProto& proto, int opset) {
   return has_older_form ? nullptr : row;
 }
 
-bool IsRandomItself(const onnx::NodeProto& proto) {
-  const std::string& op = proto.op_type();
-  return absl::StartsWith(op, "Random") || op == "Multinomial" || op == "Bernoulli" ||
-         (absl::EndsWith(op, "Dropout") && proto.input_size() > 2);
-}
-
-Opaque DescribeOpaque(const onnx::NodeProto& proto, bool random) {
+Opaque DescribeOpaque(const onnx::NodeProto& proto, const Definitions& definitions) {
   Opaque opaque = {.name = IsDefaultDomain(proto.domain())
                                ? proto.op_type()
-                               : absl::StrCat(proto.domain(), ".", proto.op_type()),
-                   .random = random};
-  ForEachSubgraph(proto, [&](const onnx::GraphProto& /*graph*/) { opaque.has_regions = true; });
+                               : absl::StrCat(proto.domain(), ".", proto.op_type())};
+  definitions.Complete(proto, opaque);
   for (AttributeProto attribute : proto.attribute()) {
     attribute.clear_doc_string();
     uint64_t tensor = 0;
@@ -123,15 +116,7 @@ Opaque DescribeOpaque(const onnx::NodeProto& proto, bool random) {
 
 }  // namespace
 
-bool MayBeRandom(const onnx::NodeProto& proto) {
-  bool random = IsRandomItself(proto);
-  ForEachSubgraph(proto, [&](const onnx::GraphProto& graph) {
-    random = random || std::ranges::any_of(graph.node(), IsRandomItself);
-  });
-  return random;
-}
-
-absl::StatusOr<Node> DecodeNode(onnx::NodeProto& proto, int opset, bool calls_random_function) {
+absl::StatusOr<Node> DecodeNode(onnx::NodeProto& proto, int opset, const Definitions& definitions) {
   if (proto.op_type().empty()) return Invalid("a node has no operator");
   Node node = {.op = RowFor(proto, opset), .name = proto.name()};
   const VersionRange modelled = OnnxDialect().versions();
@@ -153,8 +138,7 @@ absl::StatusOr<Node> DecodeNode(onnx::NodeProto& proto, int opset, bool calls_ra
     proto.clear_attribute();
   } else {
     node.attributes.clear();
-    const bool random = MayBeRandom(proto) || calls_random_function;
-    node.opaque = std::make_shared<Opaque>(DescribeOpaque(proto, random));
+    node.opaque = std::make_shared<Opaque>(DescribeOpaque(proto, definitions));
   }
   proto.clear_input();
   proto.clear_output();

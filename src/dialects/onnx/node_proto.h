@@ -3,15 +3,14 @@
 
 #include "graph/graph.h"
 #include "onnx/onnx_pb.h"
+#include "dialects/onnx/definitions.h"
 
 namespace rwfuzz::onnx_dialect {
 
 // Takes what it understands out of `proto`, and keeps the rest as the node's native bytes. The node
 // is opaque if no row describes it in this opset, or an attribute has no counterpart in a Graph.
-absl::StatusOr<Node> DecodeNode(onnx::NodeProto& proto, int opset, bool calls_random_function);
+absl::StatusOr<Node> DecodeNode(onnx::NodeProto& proto, int opset, const Definitions& definitions);
 void EncodeNode(const Node& node, onnx::NodeProto& proto);
 
-// Whether the node, or one nested in it, may draw random numbers.
-bool MayBeRandom(const onnx::NodeProto& proto);
 
 }  // namespace rwfuzz::onnx_dialect

@@ -71,6 +71,8 @@ absl::Status ParseText(absl::string_view text, onnx::ModelProto& model) {
 
 }  // namespace
 
+bool IsSerialized(absl::string_view program) { return !IsText(WithoutByteOrderMark(program)); }
+
 absl::Status ParseModel(absl::string_view program, onnx::ModelProto& model) {
   if (program.empty()) return Invalid("the file is empty");
   if (const absl::string_view text = WithoutByteOrderMark(program); IsText(text)) {

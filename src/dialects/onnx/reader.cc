@@ -49,18 +49,12 @@ class Reader {
     RWFUZZ_RETURN_IF_ERROR(ReadInputs());
     RWFUZZ_RETURN_IF_ERROR(ReadNodes());
     RWFUZZ_RETURN_IF_ERROR(ReadOutputsAndDeclarations());
-    RWFUZZ_RETURN_IF_ERROR(BindAndVerify(graph_, unbound_));
-    for (const auto& [id, declared] : declared_) {
-      if (graph_[id].type.known() && !declared.Admits(graph_[id].type)) {
-        return Invalid("'", graph_[id].name, "' is declared ", declared.ToString(), " but is ",
-                       ToString(graph_[id].type));
-      }
-    }
+    RWFUZZ_RETURN_IF_ERROR(BindAndVerify(graph_, unbound_, declared_));
     proto_.clear_node();
     proto_.clear_initializer();
     proto_.clear_input();
     proto_.clear_output();
-    graph_.native = BytesOf(model_);
+    graph_.surroundings = std::make_shared<Surroundings>(model_.SerializeAsString());
     return std::move(graph_);
   }
 
@@ -160,6 +154,13 @@ class Reader {
     return absl::OkStatus();
   }
 
+  void MakeOverridable(Value& constant) const {
+    constant.overridable = true;
+    const auto stored = metadata_.inputs.find(constant.name);
+    if (stored != metadata_.inputs.end() && stored->second->type() == constant.type)
+      constant.override = stored->second;
+  }
+
   absl::Status ReadInputs() {
     if (options_.original != nullptr) {
       for (const ValueId id : options_.original->inputs) {
@@ -169,9 +170,9 @@ class Reader {
     int position = 0;
     for (onnx::ValueInfoProto& info : *proto_.mutable_input()) {
       ValueId id = Find(info.name());
-      const bool overridable =
+      const bool has_default =
           id != kAbsent && graph_[id].source == Source::kConstant && !graph_[id].declaration;
-      if (!overridable) {
+      if (!has_default) {
         RWFUZZ_ASSIGN_OR_RETURN(id, Define(info.name(), Source::kInput));
       }
       if (info.type().value_case() == onnx::TypeProto::VALUE_NOT_SET) {
@@ -179,7 +180,11 @@ class Reader {
       }
       graph_.inputs.push_back(id);
       RWFUZZ_ASSIGN_OR_RETURN(const DeclaredType declared, Declare(id, info));
-      if (overridable) continue;
+      if (has_default) {
+        // Before IR 4, every initializer was listed as an input and was a constant all the same.
+        if (model_.ir_version() >= 4) MakeOverridable(graph_[id]);
+        continue;
+      }
       if (declared.type.known()) RWFUZZ_RETURN_IF_ERROR(BindInput(id, position, declared));
       ++position;
     }
@@ -224,8 +229,7 @@ class Reader {
       if (name.empty()) continue;
       RWFUZZ_ASSIGN_OR_RETURN(wiring.results.back(), Define(name, Source::kResult));
     }
-    RWFUZZ_ASSIGN_OR_RETURN(
-        Node node, DecodeNode(proto, graph_.version, random_domains_.contains(proto.domain())));
+    RWFUZZ_ASSIGN_OR_RETURN(Node node, DecodeNode(proto, graph_.version, definitions_));
     node.operands = std::move(wiring.operands);
     node.results = std::move(wiring.results);
     graph_.nodes.push_back(std::move(node));
@@ -233,14 +237,6 @@ class Reader {
   }
 
   absl::Status ReadNodes() {
-    // Functions may call each other, so one random function taints them all.
-    const bool functions_are_random =
-        std::ranges::any_of(model_.functions(), [](const onnx::FunctionProto& function) {
-          return std::ranges::any_of(function.node(), MayBeRandom);
-        });
-    for (const onnx::FunctionProto& function : model_.functions()) {
-      if (functions_are_random) random_domains_.insert(function.domain());
-    }
     graph_.nodes.reserve(proto_.node_size());
     for (onnx::NodeProto& proto : *proto_.mutable_node()) {
       RWFUZZ_RETURN_IF_ERROR(ReadNode(proto));
@@ -294,7 +290,7 @@ class Reader {
   absl::flat_hash_map<std::string, ValueId> ids_;
   absl::flat_hash_map<std::string, const Value*> original_inputs_;
   absl::flat_hash_set<std::string> domains_;
-  absl::flat_hash_set<std::string> random_domains_;
+  const Definitions definitions_{model_};
   std::vector<std::pair<ValueId, DeclaredType>> declared_;
   std::vector<ValueId> unbound_;
   int64_t decoded_ = 0;
@@ -307,10 +303,20 @@ absl::StatusOr<Graph> ReadModel(absl::string_view program, const ReadOptions& op
   google::protobuf::Arena arena;
   onnx::ModelProto& model = *google::protobuf::Arena::CreateMessage<onnx::ModelProto>(&arena);
   RWFUZZ_RETURN_IF_ERROR(ParseModel(program, model));
+  const size_t bytes_as_parsed = options.keeps_source ? model.ByteSizeLong() : 0;
   if (!options.folder.empty()) {
     RWFUZZ_RETURN_IF_ERROR(InlineExternalData(options.folder, *model.mutable_graph()));
   }
-  return Reader(model, options).Read();
+  Native source;
+  if (options.keeps_source) {
+    // A compiler takes neither text nor, from memory, a model whose weights lie in other files.
+    const bool as_it_is = IsSerialized(program) && model.ByteSizeLong() == bytes_as_parsed;
+    source = std::make_shared<std::string>(as_it_is ? std::string(program)
+                                                    : model.SerializeAsString());
+  }
+  RWFUZZ_ASSIGN_OR_RETURN(Graph graph, Reader(model, options).Read());
+  graph.source = std::move(source);
+  return graph;
 }
 
 }  // namespace rwfuzz::onnx_dialect

@@ -17,8 +17,8 @@ int IrVersionFor(int opset) {
 }
 
 void WriteHeader(const Graph& graph, onnx::ModelProto& model) {
-  if (graph.native) {
-    model.MergeFromString(*graph.native);
+  if (graph.surroundings) {
+    model.MergeFromString(graph.surroundings->bytes);
   } else {
     model.set_ir_version(IrVersionFor(graph.version));
     model.mutable_graph()->set_name("g");
@@ -29,6 +29,19 @@ void WriteHeader(const Graph& graph, onnx::ModelProto& model) {
     opset.set_version(graph.version);
     model.set_ir_version(std::max<int64_t>(model.ir_version(), IrVersionFor(graph.version)));
   }
+}
+
+// Before IR 4, every initializer was listed as an input, and none could be overridden.
+void SettleIrVersion(const Graph& graph, onnx::ModelProto& model) {
+  if (model.ir_version() >= 4) return;
+  const auto listed_constants = std::ranges::count_if(graph.inputs, [&](ValueId id) {
+    return graph[id].source == Source::kConstant && !graph[id].overridable;
+  });
+  if (listed_constants == std::ranges::count(graph.values, Source::kConstant, &Value::source))
+    return;
+  model.set_ir_version(4);
+  // Nor did a model before IR 3 name its opset.
+  if (model.opset_import().empty()) model.add_opset_import()->set_version(graph.version);
 }
 
 void Declare(const Value& value, bool dynamic, onnx::ValueInfoProto& info) {
@@ -67,8 +80,12 @@ void WriteModel(const Graph& graph, StoredInputs stored, onnx::ModelProto& model
   onnx::GraphProto& proto = *model.mutable_graph();
   for (const Node& node : graph.nodes) WriteNode(graph, node, *proto.add_node());
   std::vector<bool> listed(graph.values.size());
+  SettleIrVersion(graph, model);
   for (const ValueId id : graph.inputs) {
-    Declare(graph[id], false, *proto.add_input());
+    const Value& input = graph[id];
+    if (input.source == Source::kConstant && !input.overridable && model.ir_version() >= 4)
+      continue;
+    Declare(input, false, *proto.add_input());
     listed[id] = true;
   }
   const std::vector<bool> dynamic = DynamicValues(graph);
@@ -83,11 +100,6 @@ void WriteModel(const Graph& graph, StoredInputs stored, onnx::ModelProto& model
     onnx::TensorProto& initializer = *proto.add_initializer();
     EncodeTensor(value.data, initializer);
     initializer.set_name(value.name);
-    // Before IR 4, every initializer was also an input.
-    if (listed[id] || model.ir_version() >= 4) continue;
-    model.set_ir_version(4);
-    // Nor did a model before IR 3 name its opset.
-    if (model.opset_import().empty()) model.add_opset_import()->set_version(graph.version);
   }
   AddMetadata(graph, stored, model);
 }

@@ -62,6 +62,19 @@ std::string Notes::Write(const Graph& graph, StoredInputs stored, absl::string_v
   return text;
 }
 
+std::string Notes::Annotate(const Graph& graph, absl::string_view comment) {
+  const std::string notes =
+      Write(graph, StoredInputs::kAll, comment, [&](ValueId id) { return graph[id].name; });
+  const std::string& source = *graph.source;
+  if (absl::StrContains(source, notes)) return source;
+  return absl::StrCat(source, absl::EndsWith(source, "\n") ? "" : "\n", notes);
+}
+
+Native SourceText(absl::string_view program, const ReadOptions& options) {
+  return options.keeps_source ? std::make_shared<std::string>(WithoutByteOrderMark(program))
+                              : nullptr;
+}
+
 const Shape* Notes::ShapeOf(const std::string& name) const {
   const auto found = inputs_.find(name);
   return found != inputs_.end() ? &found->second.shape : nullptr;

@@ -11,6 +11,9 @@
 
 namespace rwfuzz {
 
+// The text as a compiler takes it, if the options ask for that.
+Native SourceText(absl::string_view program, const ReadOptions& options);
+
 class Notes {
  public:
   // `comment` starts a comment in the dialect.
@@ -18,6 +21,9 @@ class Notes {
   // `name_of` gives an input's name in the file.
   static std::string Write(const Graph& graph, StoredInputs stored, absl::string_view comment,
                            absl::FunctionRef<std::string(ValueId)> name_of);
+
+  // The graph's source with the same at its end, where they win over earlier ones.
+  static std::string Annotate(const Graph& graph, absl::string_view comment);
 
   uint64_t seed() const { return seed_; }
   // Null if no note gives it.

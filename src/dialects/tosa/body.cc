@@ -14,15 +14,31 @@ namespace {
 
 using View = absl::string_view;
 
-// Of an operation's text, whatever its values are called.
+// Braces that name no value hold attributes.
+bool HasRegion(View text) { return text.find('%', text.find('{')) != View::npos; }
+
+// Of an operation's text, whatever its values are called. They count by their first mention, which
+// keeps the wiring inside a region.
 uint64_t MeaningOf(View text) {
   Hasher hasher;
+  absl::flat_hash_map<View, size_t> numbers;
+  const bool has_region = HasRegion(text);
   ForEachValueName(text, [&, whole = text](View name) {
     if (name.empty() || name.data() < text.data()) return;
     hasher.Add(text.substr(0, name.data() - text.data()));
+    if (has_region) hasher.Add(numbers.try_emplace(name, numbers.size()).first->second);
     text = whole.substr(name.data() + name.size() - whole.data());
   });
   return hasher.Add(text).value();
+}
+
+// Any other dialect may read or write memory, or hold operations that do.
+bool IsPure(View operation) {
+  const View dialect = operation.substr(0, operation.find('.'));
+  if (dialect == "tosa")
+    return !absl::StartsWith(operation, "tosa.variable") && operation != "tosa.custom";
+  return dialect == "arith" || dialect == "math" || dialect == "tensor" || dialect == "index" ||
+         dialect == "complex";
 }
 
 class FunctionReader {
@@ -204,7 +220,12 @@ class FunctionReader {
     ForEachResult(node, [&](ValueId id) { graph_[id].opaque = true; });
     node.op = nullptr;
     // Its text depends on the names of its operands, as a region would.
-    node.opaque = std::make_shared<Opaque>(Opaque{std::string(name), MeaningOf(text), false, true});
+    Opaque opaque = {.name = std::string(name), .meaning = MeaningOf(text), .has_regions = true};
+    const bool gives_nothing = graph_[node.results[0]].hidden;
+    opaque.has_effect = gives_nothing || !IsPure(name);
+    if ((gives_nothing || absl::EndsWith(name, "call")) && !HasRegion(text))
+      opaque.observed.assign(node.operands.size(), true);
+    node.opaque = std::make_shared<Opaque>(std::move(opaque));
     node.native = std::make_shared<std::string>(text);
   }
 

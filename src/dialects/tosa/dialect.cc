@@ -6,6 +6,7 @@
 #include "dialects/tosa/versions.h"
 #include "dialects/tosa/writer.h"
 #include "graph/opaque.h"
+#include "dialects/text/notes.h"
 
 namespace rwfuzz {
 
@@ -77,6 +78,11 @@ class Tosa final : public Dialect {
             Tensor({type.dtype, draft.Percent(50) ? type.shape : Shape(type.rank(), 1)}));
         return *FindOperator("tosa.add");
     }
+  }
+
+ private:
+  std::string AnnotatedSource(const Graph& graph) const override {
+    return Notes::Annotate(graph, "//");
   }
 };
 

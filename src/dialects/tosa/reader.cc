@@ -11,6 +11,8 @@
 #include "dialects/tosa/versions.h"
 #include "graph/structure.h"
 #include "graph/verifier.h"
+#include "dialects/tosa/surroundings.h"
+#include "dialects/tosa/writer.h"
 
 namespace rwfuzz::tosa {
 namespace {
@@ -48,12 +50,21 @@ void AddSurroundingsToMeanings(const FileText& file, Graph& graph) {
   }
 }
 
-Native Surroundings(const FileText& file, View name) {
+std::shared_ptr<const Surroundings> SurroundingsOf(const FileText& file, View name) {
   std::vector<View> rest = file.others;
   rest.insert(rest.end(), file.functions.begin() + 1, file.functions.end());
-  return std::make_shared<std::string>(absl::StrJoin(
-      {absl::StrJoin(file.aliases, "\n"), std::string(name), absl::StrJoin(rest, "\n")},
-      std::string(1, '\0')));
+  auto surroundings = std::make_shared<FunctionSurroundings>();
+  surroundings->aliases = absl::StrJoin(file.aliases, "\n");
+  surroundings->name = std::string(name);
+  surroundings->rest = absl::StrJoin(rest, "\n");
+  return surroundings;
+}
+
+// Whether a compiler of the graph's version takes a text that is spelled for the other.
+bool IsSpelledAlikeIn(int version, const Graph& graph) {
+  Graph other = graph;
+  ConvertVersion(other, version);
+  return Verify(other).ok() && WriteFunction(other, "f") == WriteFunction(graph, "f");
 }
 
 }  // namespace
@@ -71,14 +82,17 @@ absl::StatusOr<Graph> ReadFunction(View program, const ReadOptions& options) {
   for (Node& node : graph.nodes) node.Erase(kDeclaredAttribute);
   AddSurroundingsToMeanings(file, graph);
   if (std::ranges::count(graph.nodes, nullptr, &Node::op) > 0)
-    graph.native = Surroundings(file, function.name);
+    graph.surroundings = SurroundingsOf(file, function.name);
   if (options.original != nullptr) {
     graph.version = options.original->version;
     NameByPosition(*options.original, graph);
     return graph;
   }
-  ConvertVersion(graph, options.version ? *options.version : VersionSpelled(function));
+  const int spelled = VersionSpelled(function);
+  ConvertVersion(graph, options.version.value_or(spelled));
   RWFUZZ_RETURN_IF_ERROR(Verify(graph));
+  if (options.keeps_source && (graph.version == spelled || IsSpelledAlikeIn(spelled, graph)))
+    graph.source = SourceText(program, options);
   if (graph.version == kMlir22 && !CheckVersion(graph).ok()) graph.version = kUnchecked;
   return graph;
 }

@@ -6,6 +6,7 @@
 #include "dialects/tosa/literals.h"
 #include "dialects/tosa/spelling.h"
 #include "graph/structure.h"
+#include "dialects/tosa/surroundings.h"
 
 namespace rwfuzz::tosa {
 namespace {
@@ -108,11 +109,11 @@ std::string WriteFunction(const Graph& graph, absl::string_view name) {
 std::string WriteProgram(const Graph& graph, StoredInputs stored) {
   const std::string notes =
       Notes::Write(graph, stored, "//", [&](ValueId id) { return graph[id].name; });
-  if (!graph.native) return notes + WriteFunction(graph, "f");
-  const std::vector<std::string> parts = absl::StrSplit(*graph.native, absl::ByChar('\0'));
-  return absl::StrCat(notes, parts[0], parts[0].empty() ? "" : "\n",
-                      WriteFunction(graph, parts[1].empty() ? "f" : parts[1]), parts[2],
-                      parts[2].empty() ? "" : "\n");
+  if (!graph.surroundings) return notes + WriteFunction(graph, "f");
+  const auto& around = static_cast<const FunctionSurroundings&>(*graph.surroundings);
+  return absl::StrCat(notes, around.aliases, around.aliases.empty() ? "" : "\n",
+                      WriteFunction(graph, around.name.empty() ? "f" : around.name), around.rest,
+                      around.rest.empty() ? "" : "\n");
 }
 
 }  // namespace rwfuzz::tosa

@@ -77,6 +77,7 @@ bool ConstantToInput(Editor& editor) {
   if (id == kAbsent) return false;
   if (editor.scope.dialect.traits().overridable_constants && editor.random.Percent(25) &&
       !absl::c_linear_search(editor.graph.inputs, id)) {
+    editor.graph[id].overridable = true;
     editor.graph.inputs.push_back(id);
   } else {
     MakeInput(editor.graph, id, editor.graph[id].data.tensor);

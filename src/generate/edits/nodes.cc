@@ -63,6 +63,7 @@ bool AddUser(Editor& editor) {
 }
 
 bool ExtendOutput(Editor& editor) {
+  if (editor.graph.outputs.empty()) return false;
   const ValueId output = editor.random.PickFrom(editor.graph.outputs);
   if (editor.builder.AddAny(editor.graph.nodes.size(), output) == kAbsent) return false;
   std::erase(editor.graph.outputs, output);

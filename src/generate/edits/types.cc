@@ -95,7 +95,7 @@ bool ChangeSymbols(Editor& editor) {
 
 bool ChangeVersion(Editor& editor) {
   // Nothing says what an opaque node means in another version.
-  if (editor.graph.native) return false;
+  if (editor.graph.surroundings) return false;
   const VersionRange range = editor.scope.vocabulary.versions();
   editor.scope.dialect.Convert(editor.graph,
                                static_cast<int>(editor.random.Between(range.oldest, range.newest)));

@@ -15,7 +15,7 @@ void AddUser(Instruction* operand, Instruction* user) {
 }  // namespace
 
 Computation::Computation(const Graph& graph)
-    : shell_{.next_number = graph.next_number, .native = graph.native} {
+    : shell_{.next_number = graph.next_number, .surroundings = graph.surroundings} {
   std::vector<Instruction*> of_value(graph.values.size());
   for (ValueId id = 0; id < graph.value_count(); ++id) {
     if (graph[id].source == Source::kResult) continue;

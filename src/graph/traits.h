@@ -1,0 +1,30 @@
+// What a dialect's programs may have.
+#pragma once
+
+#include <optional>
+
+#include "absl/types/span.h"
+#include "tensor/random_tensor.h"
+
+namespace rwfuzz {
+
+struct Traits {
+  TypeSet types = kAnyType;
+  // How many spellings a Literal has.
+  uint8_t literal_encodings = 1;
+  // Without them every value is a scalar, and none is a shape, an axis or an index.
+  bool tensors = true;
+  bool symbolic_sizes = false;
+  // An input may have a constant as its default.
+  bool overridable_constants = false;
+  // Results that nobody observes stay in the program.
+  bool dead_code = false;
+  // For values that are no ordinary numbers: the styles that successive input sets are drawn in,
+  // and the style of constants.
+  absl::Span<const ValueStyle> input_styles;
+  std::optional<ValueStyle> constant_style;
+};
+
+inline constexpr Traits kPlainTraits = {};
+
+}  // namespace rwfuzz

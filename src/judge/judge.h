@@ -1,0 +1,86 @@
+// The one judge behind every target. It owns the inputs, the expected values, the baseline, the
+// watchdog, batching, confirmation and blame, and knows a compiler only by its runner.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "judge/batching.h"
+#include "judge/refusals.h"
+#include "judge/trials.h"
+
+namespace rwfuzz {
+
+enum class Effort : uint8_t {
+  kSearch,   // A few input sets, and a short watchdog.
+  kReduce,   // The stored inputs, and a short watchdog.
+  kConfirm,  // Many input sets, the full timeout, a fresh process, and a stack with symbols.
+};
+
+struct BatchOptions {
+  // Asks for as many input sets as a confirmation has.
+  bool every_input_set = false;
+  std::function<bool()> should_stop;
+};
+
+// Not thread-safe: each job has its own. An error means that the compiler itself is unusable.
+class Judge {
+ public:
+  // Fails if the compiler has a name and gets through no trivial program.
+  static absl::StatusOr<std::unique_ptr<Judge>> Open(std::unique_ptr<Runner> runner,
+                                                     double timeout_seconds);
+
+  const Runner& runner() const { return *runner_; }
+  const Description& description() const { return runner_->description(); }
+  const Dialect& dialect() const { return *description().dialect; }
+  // What the compiler says that it takes, less what it has been seen to refuse.
+  const Vocabulary& vocabulary() const { return vocabulary_; }
+  // Those that the user chose.
+  std::vector<std::string> passes() const;
+
+  // Hears what the judge is about to do, if that may take long.
+  void set_on_progress(std::function<void(absl::string_view)> hear) { on_progress_ = std::move(hear); }
+
+  // A finding here has no culprit yet.
+  absl::StatusOr<Trial> Test(const Graph& graph, Effort effort);
+
+  // How many programs the next TestBatch should get.
+  size_t batch_size() const { return batcher_.size(); }
+  // A search's trial of each, and none of those that were left when it had to stop.
+  absl::StatusOr<std::vector<std::optional<Trial>>> TestBatch(absl::Span<const Graph> graphs,
+                                                              const BatchOptions& options = {});
+
+  // For these three, `graph` stores the inputs of `fault`. The first two ask the compiler once.
+  absl::StatusOr<Culprit> Blame(const Graph& graph, const Verdict& fault);
+  absl::StatusOr<bool> Cures(const Graph& graph, const Verdict& fault, const Culprit& passes);
+  // See steadiness.h.
+  absl::StatusOr<Verdict> Settle(const Graph& graph, Verdict fault);
+
+  // The full verdict on one program: confirmed, and if it is a finding, settled.
+  absl::StatusOr<Verdict> Examine(const Graph& graph);
+
+  // The program on its stored inputs, with what a runtime should give.
+  absl::StatusOr<Case> CaseOf(const Graph& graph) { return trials_.Prepare(graph, 1, true); }
+  // Every result of a runtime's run without passes.
+  NamedTensors Observe(const Graph& graph);
+  // The seconds that the compiler takes for these, ready-made. Zero if it is no program of its own.
+  absl::StatusOr<double> TimeAlone(absl::Span<const Graph> graphs);
+
+ private:
+  Judge(std::unique_ptr<Runner> runner, double timeout_seconds);
+
+  absl::StatusOr<Trial> TestOn(const Graph& graph, Effort effort, int input_sets);
+  absl::StatusOr<Case> CaseOfFault(const Graph& graph, const Verdict& fault);
+  absl::StatusOr<Verdict> AgainstBaseline(const Case& subject, Settings settings, Verdict fault);
+  absl::StatusOr<std::optional<Verdict>> Excuse(const Case& subject, const Verdict& plain_fault);
+  void Tell(absl::string_view step) const;
+
+  const std::unique_ptr<Runner> runner_;
+  Vocabulary vocabulary_;
+  Trials trials_;
+  Batcher batcher_;
+  Refusals refusals_;
+  std::function<void(absl::string_view)> on_progress_;
+};
+
+}  // namespace rwfuzz

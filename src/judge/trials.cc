@@ -1,0 +1,132 @@
+#include "judge/trials.h"
+
+#include <algorithm>
+
+#include "base/status.h"
+#include "graph/input_values.h"
+#include "graph/opaque.h"
+#include "judge/changes.h"
+#include "judge/expectation.h"
+
+namespace rwfuzz {
+namespace {
+
+// On top of --timeout: a sanitized fuzzer rewrites and reads a program several times.
+constexpr double kSpareSecondsPerByte = 1e-7;
+constexpr double kSpareSecondsPerNode = 2e-4;
+
+constexpr double kFirstRunSeconds = 30;
+
+bool AlwaysTraps(const Graph& graph) {
+  for (int set = 0; set < kSetsOfEveryStyle; ++set) {
+    if (!Interpret(graph, DrawInputs(graph, set)).may_trap) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+double Trials::LeastSeconds() const {
+  return description().pace.least_seconds + description().pace.first_runs * first_run_seconds_;
+}
+
+absl::StatusOr<Case> Trials::Prepare(const Graph& graph, int input_sets, bool patient,
+                                     bool in_batch) {
+  Case subject = {.job = {&graph}, .input_sets = input_sets, .patient = patient};
+  if (!in_batch) subject.job.program = description().dialect->BytesToCompile(graph);
+  if (description().gives == Gives::kValues) RWFUZZ_RETURN_IF_ERROR(Expect(subject, *this));
+  return subject;
+}
+
+absl::StatusOr<Outcome> Trials::Run(const Job& job, Settings settings, bool patient) {
+  auto bytes = static_cast<double>(job.program.size());
+  for (const NamedTensors& inputs : job.input_sets) {
+    for (const auto& [name, tensor] : inputs)
+      bytes += static_cast<double>(tensor->size() * ByteWidth(tensor->dtype()));
+  }
+  const auto nodes = static_cast<double>(job.graph->nodes.size());
+  const Pace& pace = description().pace;
+  settings.cpu_seconds = std::min(
+      patient ? INFINITY
+              : LeastSeconds() + pace.seconds_per_byte * bytes + pace.seconds_per_node * nodes,
+      timeout_seconds_ + kSpareSecondsPerByte * bytes + kSpareSecondsPerNode * nodes);
+  RWFUZZ_ASSIGN_OR_RETURN(Outcome outcome, runner_.Run(job, settings));
+  if (outcome.failure && outcome.failure->symptom == kKilledSymptom)
+    return runner_.Run(job, settings);
+  return outcome;
+}
+
+absl::StatusOr<Outcome> Trials::RunFirst(const Job& job) {
+  RWFUZZ_ASSIGN_OR_RETURN(
+      Outcome outcome, runner_.Run(job, {.fresh = true,
+                                         .verbose = true,
+                                         .cpu_seconds = std::max(kFirstRunSeconds, timeout_seconds_)}));
+  first_run_seconds_ = outcome.seconds;
+  return outcome;
+}
+
+Trial Trials::AssessRewrite(const Case& subject, const Graph& before, const Outcome& outcome) const {
+  Judgement judgement = JudgeRewrite(*description().dialect, before, outcome.rewrite,
+                                     description().promises, subject.input_sets);
+  Trial trial = {.verdict = std::move(judgement.verdict), .fired = judgement.fired};
+  if (!description().has_coverage && judgement.fired && judgement.output)
+    trial.features = ChangeFeatures(before, *judgement.output);
+  return trial;
+}
+
+Trial Trials::Assess(const Case& subject, Outcome outcome) const {
+  const Graph& graph = *subject.job.graph;
+  Trial trial;
+  if (description().gives == Gives::kValues) {
+    trial.verdict = CompareWithExpected(subject, outcome, description());
+    trial.fired = description().rules.empty() ? !outcome.features.empty() : !outcome.acted.empty();
+    if (trial.verdict.kind == FaultKind::kWrongResult && trial.verdict.is_finding())
+      trial.verdict.rewritten = std::move(outcome.rewrite.output);
+  } else if (!outcome.failure) {
+    // The meaning of opaque text depends on its place, which an edit may have changed.
+    const bool stale = !graph.source && std::ranges::any_of(graph.nodes, &Node::has_effect);
+    trial = AssessRewrite(subject, stale ? AsWritten(subject.job.program, graph) : graph, outcome);
+  } else if (outcome.failure->kind == FaultKind::kRejected && AlwaysTraps(graph)) {
+    // Folding constants runs the program, and may stop where the program would.
+    trial.verdict = Undecided(Ruling::kInconclusive,
+                              "it refuses a program that divides by zero or indexes out of range");
+  } else {
+    trial = {.verdict = *std::move(outcome.failure), .fired = true};
+  }
+  if (!outcome.features.empty()) trial.features = std::move(outcome.features);
+  trial.rules = std::move(outcome.acted);
+  trial.target_seconds = outcome.seconds;
+  trial.lacks_kernel = outcome.lacks_kernel;
+  return trial;
+}
+
+Graph Trials::AsWritten(absl::string_view program, const Graph& graph) const {
+  Graph read = description().dialect->Read(program, {.original = &graph}).value_or(graph);
+  read.seed = graph.seed;
+  StoreInputs(read, DrawInputs(graph, 0));
+  return read;
+}
+
+// A compiler spells what it reads in its own way, and opaque text is equal only if it is spelled
+// alike. With no passes, the compiler gives the original in that spelling.
+absl::StatusOr<Trial> Trials::AgainstOwnSpelling(const Case& subject, const Outcome& outcome,
+                                                 Trial trial) {
+  RWFUZZ_ASSIGN_OR_RETURN(const Outcome plain, Run(subject.job, {.optimize = false}, subject.patient));
+  if (plain.failure) return trial;
+  if (plain.rewrite.output == outcome.rewrite.output)
+    return Trial{{.detail = "it comes back unchanged", .compared = 1}};
+  Trial again = AssessRewrite(subject, AsWritten(plain.rewrite.output, *subject.job.graph), outcome);
+  again.target_seconds = trial.target_seconds;
+  return again;
+}
+
+absl::StatusOr<Trial> Trials::Try(const Case& subject, const Settings& settings) {
+  RWFUZZ_ASSIGN_OR_RETURN(Outcome outcome, Run(subject.job, settings, subject.patient));
+  if (description().pass_control != PassControl::kPipeline || !settings.optimize || outcome.failure)
+    return Assess(subject, std::move(outcome));
+  Trial trial = Assess(subject, outcome);
+  if (trial.verdict.ruling == Ruling::kPass || IsPortable(*subject.job.graph)) return trial;
+  return AgainstOwnSpelling(subject, outcome, std::move(trial));
+}
+
+}  // namespace rwfuzz

@@ -1,0 +1,104 @@
+#include "runners/llvm/tool.h"
+
+#include <sys/wait.h>
+
+#include <algorithm>
+
+#include "absl/strings/match.h"
+#include "base/status.h"
+#include "runners/compilers.h"
+#include "runners/llvm/log.h"
+
+namespace rwfuzz {
+namespace {
+
+Description AsLlvmTool(const std::string& name, const LlvmProgram& program,
+                       absl::Span<const std::string> passes, Description description) {
+  description.name = program.path.string();
+  description.version = program.version;
+  description.title = absl::StrCat(name, " ", program.version);
+  description.pass_control = PassControl::kPipeline;
+  for (const std::string& pass : passes) description.passes.push_back({pass});
+  description.pace = {.least_seconds = 0.2, .first_runs = 1, .seconds_per_node = 3e-4};
+  description.smallest_batch = 48;
+  description.largest_batch = 1000;
+  return description;
+}
+
+}  // namespace
+
+absl::StatusOr<LlvmProgram> LlvmProgram::Open(const std::string& name,
+                                              const TargetOptions& options) {
+  if (std::ranges::count(options.passes, "") > 0) return Invalid("--passes has an empty name");
+  RWFUZZ_ASSIGN_OR_RETURN(const Path path, FindVersionedProgram(options.tool, name));
+  RWFUZZ_ASSIGN_OR_RETURN(Program forked,
+                          Program::Open(path, options.program_folder, Program::Start::kForked));
+  RWFUZZ_ASSIGN_OR_RETURN(const Launch banner, forked.Run({"--version"}, "", 10));
+  std::string version = LlvmVersion(banner.output);
+  if (version.empty())
+    return Invalid(path.string(), ": it is no ", name, ", since --version names no LLVM version");
+  RWFUZZ_ASSIGN_OR_RETURN(Program plain,
+                          Program::Open(path, options.program_folder, Program::Start::kAnew));
+  return LlvmProgram{path, std::move(forked), std::move(plain), std::move(version)};
+}
+
+LlvmTool::LlvmTool(const std::string& name, LlvmProgram program,
+                   absl::Span<const std::string> passes, Description description)
+    : Runner(AsLlvmTool(name, program, passes, std::move(description))),
+      program_(std::move(program)),
+      passes_(passes.begin(), passes.end()) {}
+
+Verdict LlvmTool::FailureOf(const Launch& launch) const {
+  const std::string& log = launch.end.log;
+  if (launch.end.hung) return JudgeLlvmDeath(launch.end);
+  if (std::optional<Verdict> complaint = Complaint(log)) return *std::move(complaint);
+  // A sanitizer, or a script around the program, turns a crash into an exit status.
+  if (!WIFEXITED(launch.end.wait_status) || absl::StrContains(log, "Sanitizer") ||
+      absl::StrContains(log, "Stack dump:")) {
+    return JudgeLlvmDeath(launch.end);
+  }
+  return Fault(FaultKind::kRejected, log.empty() ? "it fails without a message" : log);
+}
+
+absl::StatusOr<Outcome> LlvmTool::Run(const Job& job, const Settings& settings) {
+  const size_t count = settings.optimize ? settings.most_passes.value_or(passes_.size()) : 0;
+  RWFUZZ_ASSIGN_OR_RETURN(
+      const Launch launch,
+      (settings.fresh ? program_.plain : program_.forked)
+          .Run(Arguments(job.graph->version, absl::MakeSpan(passes_).first(count)), job.program,
+               settings.cpu_seconds));
+  RWFUZZ_RETURN_IF_ERROR(Within(program_.path.string(), CheckObeyed(launch.end.log)));
+  if (!launch.succeeded()) return Outcome{.failure = FailureOf(launch)};
+  return Outcome{.rewrite = {.output = std::move(Separate(launch.output, 1).front())},
+                 .seconds = launch.seconds};
+}
+
+absl::StatusOr<BatchOutcome> LlvmTool::RunTogether(absl::Span<const Job* const> jobs,
+                                                   const Settings& settings) {
+  const std::string input = Join(jobs);
+  std::vector<std::string> arguments = Arguments(jobs[0]->graph->version, passes_);
+  const std::vector<std::string> in_parts = ArgumentsForParts();
+  arguments.insert(arguments.end(), in_parts.begin(), in_parts.end());
+  RWFUZZ_ASSIGN_OR_RETURN(const Launch launch,
+                          program_.forked.Run(arguments, input, settings.cpu_seconds));
+  RWFUZZ_RETURN_IF_ERROR(Within(program_.path.string(), CheckObeyed(launch.end.log)));
+  BatchOutcome batch;
+  if (!launch.succeeded()) batch = {.failure = FailureOf(launch), .suspects = Suspects(launch, input)};
+  if (batch.failure && in_parts.empty()) return batch;
+  for (std::string& output : Separate(launch.output, jobs.size())) {
+    std::optional<Outcome>& outcome = batch.outcomes.emplace_back();
+    if (output.empty() && batch.failure) continue;
+    outcome = {.rewrite = {.output = std::move(output)},
+               .seconds = launch.seconds / static_cast<double>(jobs.size())};
+  }
+  return batch;
+}
+
+std::vector<std::string> LlvmTool::Command(const Graph& graph, const Path& file) const {
+  std::vector<std::string> command = Arguments(graph.version, passes_);
+  command.insert(command.begin(), program_.path);
+  command.push_back(file);
+  return command;
+}
+
+}  // namespace rwfuzz

@@ -1,0 +1,145 @@
+// The user's ONNX Runtime, in a worker process.
+#include <cfloat>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "dialects/onnx/dialect.h"
+#include "runners/openers.h"
+#include "runners/ort/feedback.h"
+#include "runners/ort/integer_kernels.h"
+#include "runners/worker/jobs.h"
+#include "runners/worker/python.h"
+
+namespace rwfuzz {
+
+// Generated from backend.py.
+absl::Span<const EmbeddedFile> OrtScripts();
+
+namespace {
+
+constexpr char kRuleGroup[] = "RuleBasedTransformer";
+// These hide behind the rule-based transformers, and never log their own names.
+constexpr const char* kRewriteRules[] = {
+    "EliminateIdentity",
+    "EliminateSlice",
+    "UnsqueezeElimination",
+    "EliminateDropout",
+    "ExpandElimination",
+    "CastElimination",
+    "CastChainElimination",
+    "PreShapeNodeElimination",
+    "NoopElimination",
+    "DivMulFusion",
+    "FuseReluClip",
+    "GemmSumFusion",
+    "GemmTransposeFusion",
+    "NotWhereFusion",
+    "ConvAddFusion",
+    "ConvMulFusion",
+    "ConvBNFusion",
+    "Pad_Fusion",
+    "MatMul_BatchNormalization_Fusion",
+    "ClipQuantRewrite",
+    "ReluQuantRewrite",
+    "LabelEncoderFusion",
+};
+
+// A session frees thousands of small blocks that the next one asks for again.
+constexpr char kAllocatorTuning[] =
+    "GLIBC_TUNABLES=glibc.malloc.tcache_count=4096:glibc.malloc.trim_threshold=67108864";
+
+// The position after the bracket that closes the one at `open`.
+size_t AfterBrackets(absl::string_view text, size_t open, char closer) {
+  int depth = 0;
+  for (size_t at = open; at < text.size(); ++at) {
+    if (text[at] == text[open]) ++depth;
+    if (text[at] == closer && --depth == 0) return at + 1;
+  }
+  return text.size();
+}
+
+// An exception reads "/folder/file.cc:12 type function(parameters) const [with T = t] what failed".
+absl::string_view SkipSignature(absl::string_view text) {
+  const size_t open = text.find('(');
+  if (open >= text.find(". ") || !absl::StrContains(text.substr(0, open), "::")) return text;
+  text.remove_prefix(AfterBrackets(text, open, ')'));
+  absl::ConsumePrefix(&text, " const");
+  if (absl::StartsWith(text, " [with ")) text.remove_prefix(AfterBrackets(text, 1, ']'));
+  return absl::StripPrefix(text, " ");
+}
+
+std::string WithoutSignatures(absl::string_view rest) {
+  std::vector<absl::string_view> words;
+  while (!rest.empty()) {
+    const absl::string_view word = rest.substr(0, rest.find(' '));
+    rest.remove_prefix(std::min(word.size() + 1, rest.size()));
+    const bool is_place = absl::StrContains(word, ".cc:") || absl::StrContains(word, ".h:");
+    words.push_back(is_place ? word.substr(word.rfind('/') + 1) : word);
+    if (is_place) rest = SkipSignature(rest);
+  }
+  return absl::StrJoin(words, " ");
+}
+
+// Without the folders of ONNX Runtime's build and its C++ signatures.
+Verdict OrtError(absl::string_view message) {
+  const std::string tidy = WithoutSignatures(OneLine(message, 4000));
+  Verdict verdict = Fault(FaultKind::kRejected, tidy);
+  // A failed run names the node that met the damage, which may be any.
+  constexpr absl::string_view kCause = "Status Message: ";
+  if (const size_t at = tidy.find(kCause.data()); at != std::string::npos) {
+    verdict.symptom = NormalizeMessage(tidy.substr(at + kCause.size()));
+  }
+  return verdict;
+}
+
+class Ort final : public Runner {
+ public:
+  Ort(Description description, std::unique_ptr<Worker> worker)
+      : Runner(std::move(description)), worker_(std::move(worker)) {}
+
+  absl::StatusOr<Outcome> Run(const Job& job, const Settings& settings) override {
+    RWFUZZ_ASSIGN_OR_RETURN(Outcome outcome, RunInWorker(*worker_, job, settings, {OrtError}));
+    if (settings.wants_program) outcome.features = ort::FeaturesOf(*job.graph, outcome);
+    return outcome;
+  }
+
+ private:
+  std::unique_ptr<Worker> worker_;
+};
+
+}  // namespace
+
+OpenedRunner OpenOrt(const TargetOptions& options) {
+  RWFUZZ_ASSIGN_OR_RETURN(Description description, DescriptionUnder(options, OnnxDialect()));
+  RWFUZZ_ASSIGN_OR_RETURN(const Path library, FindOrtLibrary(options));
+  const Path& helpers = options.program_folder;
+  RWFUZZ_ASSIGN_OR_RETURN(
+      auto worker,
+      Worker::Start({helpers, {helpers / "rwfuzz_ort_worker", library}, {kAllocatorTuning}}));
+  description.gives = Gives::kValues;
+  description.name = library;
+  description.version = worker->greeting().Get("version");
+  description.title = absl::StrCat("ONNX Runtime ", description.version, " (CPU provider)");
+  description.script = Script(OrtScripts(), "repro.py");
+  description.script_needs = "`onnxruntime` and `numpy`, and `ml_dtypes` if it has a bfloat16";
+  description.pass_control = PassControl::kSwitches;
+  description.rules = worker->greeting().Each("pass");
+  for (const std::string name : kRewriteRules)
+    description.passes.push_back({name, kRuleGroup, false, absl::StrContains(name, "Fusion")});
+  for (const std::string& name : description.rules) {
+    description.passes.push_back(
+        {name, "", absl::EndsWith(name, kRuleGroup), absl::StrContains(name, "Fusion")});
+  }
+  description.takes_own_output = true;
+  // Fused operators hold their constants in float attributes.
+  description.float_bits = FLT_MANT_DIG;
+  description.unjudged_nodes = ort::ApproximatedProducts;
+  // The first use of some kernels takes tens of milliseconds.
+  description.pace = {.least_seconds = 0.25, .seconds_per_byte = 2e-5};
+  return std::make_unique<Ort>(std::move(description), std::move(worker));
+}
+
+}  // namespace rwfuzz

@@ -1,0 +1,108 @@
+// A runner gives a program to a compiler and says how that ended. What it is worth is for the judge
+// to say.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "oracle/rewrite_oracle.h"
+#include "runners/description.h"
+
+namespace rwfuzz {
+
+struct Job {
+  const Graph* graph = nullptr;
+  // Its native bytes. Empty in a batch, which the runner writes itself.
+  std::string program;
+  // For a runtime. Without any, it only compiles.
+  std::vector<NamedTensors> input_sets;
+};
+
+struct Settings {
+  // If not, every pass that can be left out is.
+  bool optimize = true;
+  // For passes that have switches.
+  Culprit disabled;
+  // For a pipeline: how many of its passes run.
+  std::optional<size_t> most_passes;
+  // Asks a runtime for its optimized program too.
+  bool wants_program = false;
+  // In a process that has seen no other program, started as a user would start it.
+  bool fresh = false;
+  // Asks for what costs time: a stack with symbols, and which passes acted.
+  bool verbose = false;
+  // If not zero, the heap is first put into a state that follows from this.
+  int heap_seed = 0;
+  double cpu_seconds = 0;
+};
+
+// What a runtime gave for one input set.
+struct Evaluated {
+  // In place of the rest.
+  std::optional<Verdict> refusal;
+  NamedTensors outputs;
+  // What each other output is, such as "list". Empty where the runner cannot tell.
+  std::map<std::string, std::string> unreadable;
+};
+
+struct Outcome {
+  // A death, or a refusal to compile, in place of any result.
+  std::optional<Verdict> failure;
+  // The refusal says that an operator has no kernel for its types.
+  bool lacks_kernel = false;
+  // A rewriter's result. A runtime fills in the output alone, if it was asked to.
+  RewriteRun rewrite;
+  // A runtime's, by input set.
+  std::vector<Evaluated> evaluations;
+  // The passes, rules and guards that acted, each once.
+  std::vector<std::string> acted;
+  // What the compiler did, as far as the runner can tell. A new one makes a program interesting.
+  std::vector<uint32_t> features;
+  // Spent in the compiler.
+  double seconds = 0;
+};
+
+struct BatchOutcome {
+  // By job. A failure leaves some without one, or all.
+  std::vector<std::optional<Outcome>> outcomes;
+  std::optional<Verdict> failure;
+  // The jobs that the failure names.
+  std::vector<size_t> suspects;
+};
+
+// Not thread-safe: each job of a campaign has its own. An error means that the compiler itself is
+// unusable.
+class Runner {
+ public:
+  explicit Runner(Description description) : description_(std::move(description)) {}
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+  virtual ~Runner() = default;
+
+  const Description& description() const { return description_; }
+
+  virtual absl::StatusOr<Outcome> Run(const Job& job, const Settings& settings) = 0;
+
+  // For a compiler that is slow to start. The jobs have one version and as many input sets.
+  virtual bool CanShare(const Graph& /*graph*/) const { return false; }
+  virtual absl::StatusOr<BatchOutcome> RunTogether(absl::Span<const Job* const> /*jobs*/,
+                                                   const Settings& /*settings*/) {
+    return absl::UnimplementedError("it takes one program at a time");
+  }
+
+  // The file that a finding keeps.
+  virtual std::string Reproducer(const Graph& graph) const {
+    return description_.dialect->BytesToStore(graph);
+  }
+  // A command that does to `file` what Run does, in one process. Empty if there is none.
+  virtual std::vector<std::string> Command(const Graph& /*graph*/, const Path& /*file*/) const {
+    return {};
+  }
+
+ private:
+  const Description description_;
+};
+
+}  // namespace rwfuzz

@@ -1,0 +1,84 @@
+// Anyone's ONNX runtime, through a Python function or an onnx.backend.
+#include <cfloat>
+
+#include "base/hash.h"
+#include "base/status.h"
+#include "dialects/onnx/dialect.h"
+#include "generate/vocabulary.h"
+#include "graph/structure.h"
+#include "runners/openers.h"
+#include "runners/ort/integer_kernels.h"
+#include "runners/worker/jobs.h"
+#include "runners/worker/python.h"
+
+namespace rwfuzz {
+
+// Generated from backend.py.
+absl::Span<const EmbeddedFile> RuntimeScripts();
+
+namespace {
+
+// Such a runtime shows nothing of what it did, so each operator that it ran counts: with its types,
+// and with the operator before it.
+std::vector<uint32_t> OperatorFeatures(const Graph& graph) {
+  const std::vector<int> producers = Producers(graph);
+  std::vector<uint32_t> features;
+  for (const Node& node : graph.nodes) {
+    features.push_back(Vocabulary::KeysOf(graph, node).pair);
+    const ValueId first = node.operands.empty() ? kAbsent : node.operands[0].value;
+    if (first != kAbsent && producers[first] != kNoNode)
+      features.push_back(StableHash(graph.nodes[producers[first]].op_name(), node.op_name()));
+  }
+  return features;
+}
+
+class UsersRuntime final : public Runner {
+ public:
+  UsersRuntime(Description description, std::unique_ptr<Worker> worker)
+      : Runner(std::move(description)), worker_(std::move(worker)) {}
+
+  absl::StatusOr<Outcome> Run(const Job& job, const Settings& settings) override {
+    RWFUZZ_ASSIGN_OR_RETURN(Outcome outcome, RunInWorker(*worker_, job, settings, {RaisedError}));
+    outcome.features = OperatorFeatures(*job.graph);
+    return outcome;
+  }
+
+ private:
+  std::unique_ptr<Worker> worker_;
+};
+
+}  // namespace
+
+OpenedRunner OpenRuntime(const TargetOptions& options) {
+  if (options.python.empty())
+    return Invalid("the target runtime needs --python FILE.py:FUNCTION, or an onnx.backend module");
+  RWFUZZ_ASSIGN_OR_RETURN(Description description, DescriptionUnder(options, OnnxDialect()));
+  RWFUZZ_ASSIGN_OR_RETURN(const Path python, ChosenPython(options));
+  const size_t colon = std::min(options.python.rfind(':'), options.python.size());
+  std::string module = options.python.substr(0, colon);
+  const std::string function = options.python.substr(std::min(colon + 1, options.python.size()));
+  // A script may run from any folder.
+  if (std::error_code ignored; module.ends_with(".py"))
+    module = std::filesystem::absolute(module, ignored);
+  auto worker = StartPython(
+      python, {"-c", Script(RuntimeScripts(), "runtime_worker.py"), module, function}, options);
+  RWFUZZ_RETURN_IF_ERROR(
+      Within(absl::StrCat("--python ", options.python, " in ", python.string()), worker.status()));
+  description.gives = Gives::kValues;
+  description.name = absl::StrCat("'", options.python, "'");
+  description.version = (*worker)->greeting().Get("version");
+  description.title = absl::StrCat(Path(module).filename().string(), " ", description.version);
+  description.script = Script(RuntimeScripts(), "repro.py");
+  description.script_needs = "`onnx` and the runtime";
+  description.script_arguments = {module, function};
+  description.script_python = python;
+  // A backend takes its inputs by position, which leaves no place for one with a default.
+  description.takes_overrides = !function.empty();
+  // ONNX leaves every runtime the room that ONNX Runtime takes.
+  description.float_bits = FLT_MANT_DIG;
+  description.unjudged_nodes = ort::ApproximatedProducts;
+  description.pace = {.least_seconds = 1, .first_runs = 5, .seconds_per_byte = 2e-5};
+  return std::make_unique<UsersRuntime>(std::move(description), *std::move(worker));
+}
+
+}  // namespace rwfuzz

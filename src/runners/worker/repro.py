@@ -1,0 +1,87 @@
+#!/usr/bin/env python3
+"""Shows a fault in a runtime. Exits 1 while the fault is there, and 0 once it is gone.
+
+Written by rwfuzz, which it does not need.
+"""
+
+import base64
+import subprocess
+import sys
+from typing import Any
+
+import numpy as np
+
+from arrays import numpy_type
+from backend import Backend
+
+CASE: dict[str, Any] = {}
+
+
+def numbers(text: str, dtype: str, shape: list[int]) -> Any:
+    parse = float if "float" in dtype else int
+    words = text.split(",") if text else []
+    return np.array([parse(word) for word in words], numpy_type(dtype)).reshape(shape)
+
+
+def is_right(name: str, actual: Any, wanted: dict[str, Any]) -> bool:
+    dtype, shape = wanted["dtype"], wanted["shape"]
+    actual = np.asarray(actual)
+    if (actual.dtype.name, list(actual.shape)) != (dtype, shape):
+        print(f"  {name} is {actual.dtype.name}{list(actual.shape)}, expected {dtype}{shape}")
+        return False
+    if "float" in dtype:
+        dtype, actual = "float64", actual.astype(np.float64)
+    expected = numbers(wanted["values"], dtype, shape)
+    tolerance = numbers(wanted["tolerance"], "float64", shape)
+    with np.errstate(all="ignore"):
+        distance = np.abs(actual.astype(np.float64) - expected.astype(np.float64))
+    close = (tolerance > 0) & (distance <= tolerance)
+    if np.all((actual == expected) | close | np.isinf(tolerance)):
+        return True
+    print(f"  {name} is\n{actual}\n  expected\n{expected}")
+    return False
+
+
+def runs_right(backend: Backend, mode: str) -> bool:
+    text = CASE.get("text")
+    program = "\n".join(text).encode() if text else base64.b64decode("".join(CASE["model"]))
+    disabled = CASE["culprit"] if mode == "cured" else []
+    run = backend.load(program, ["plain"] if mode == "plain" else [], disabled)
+    if not CASE["outputs"]:
+        return True
+    inputs = {k: numbers(x["values"], x["dtype"], x["shape"]) for k, x in CASE["inputs"].items()}
+    outputs = zip(CASE["outputs"].items(), run(inputs, list(CASE["outputs"])))
+    verdicts = [is_right(name, actual, wanted) for (name, wanted), actual in outputs if wanted]
+    return all(verdicts)
+
+
+def works(title: str, mode: str) -> bool:
+    """Runs the script again in a child process, so that a crash or a hang is reported too."""
+    print(f"{title}:", flush=True)
+    try:
+        command = [sys.executable, __file__, mode]
+        status = subprocess.run(command, timeout=60, check=False).returncode
+    except subprocess.TimeoutExpired:
+        print("  hangs")
+        return False
+    print(f"  killed by signal {-status}" if status < 0 else "  WRONG" if status else "  right")
+    return status == 0
+
+
+def main() -> int:
+    backend = Backend(CASE["arguments"])
+    if len(sys.argv) > 1:
+        try:
+            return 0 if all(runs_right(backend, sys.argv[1]) for _ in range(CASE["attempts"])) else 1
+        except Exception as error:  # noqa: BLE001 - a runtime's errors share no other base.
+            print(f"  {type(error).__name__}: {error}")
+            return 1
+    print(f"version {backend.version}, found on {CASE['version']}: {CASE['fault']}")
+    plain_works = not backend.plain_title or works(backend.plain_title, "plain")
+    if CASE["culprit"]:
+        works(f"without {', '.join(CASE['culprit'])}", "cured")
+    return 0 if works(backend.optimized_title, "optimized") and plain_works else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
