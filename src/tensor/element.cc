@@ -1,7 +1,5 @@
 #include "tensor/element.h"
 
-#include <fp16.h>
-
 #include <array>
 #include <charconv>
 
@@ -30,6 +28,34 @@ Element WidenNan(DType type, uint64_t storage) {
   const uint64_t fraction = storage & ((uint64_t{1} << fraction_bits) - 1);
   const uint64_t exponent = uint64_t{0x7ff} << kDoubleFractionBits;
   return {sign | exponent | fraction << (kDoubleFractionBits - fraction_bits), 0, NAN};
+}
+
+// Shifted this far and scaled so, a float's exponent and fraction are a half's.
+constexpr int kHalfShift = 13;
+constexpr float kHalfScale = 0x1p112F;
+constexpr float kSmallestNormalHalf = 0x1p-14F;
+constexpr float kSmallestHalf = 0x1p-24F;
+constexpr uint32_t kHalfSign = 0x8000;
+constexpr uint32_t kHalfInfinity = 0x7c00;
+
+// `value` is one that a half can hold, and no NaN.
+uint32_t HalfBits(float value) {
+  const uint32_t sign = std::signbit(value) ? kHalfSign : 0;
+  const float size = std::fabs(value);
+  if (std::isinf(size)) return sign | kHalfInfinity;
+  if (size < kSmallestNormalHalf) return sign | static_cast<uint32_t>(size / kSmallestHalf);
+  return sign | std::bit_cast<uint32_t>(size / kHalfScale) >> kHalfShift;
+}
+
+float HalfValue(uint32_t bits) {
+  const uint32_t rest = bits & (kHalfSign - 1);
+  float size = rest == kHalfInfinity ? INFINITY : NAN;
+  if ((rest & kHalfInfinity) == 0) {
+    size = static_cast<float>(rest) * kSmallestHalf;
+  } else if (rest < kHalfInfinity) {
+    size = std::bit_cast<float>(rest << kHalfShift) * kHalfScale;
+  }
+  return (bits & kHalfSign) != 0 ? -size : size;
 }
 
 template <typename Float>
@@ -72,7 +98,7 @@ uint64_t ToStorage(DType type, const Element& element) {
   if (!IsFloat(type)) return element.bits & ((uint64_t{1} << (8 * ByteWidth(type))) - 1);
   if (std::isnan(element.real())) return NarrowNan(type, element.bits);
   const auto value = static_cast<float>(RoundTo(type, element.real()));
-  if (type == DType::kF16) return fp16_ieee_from_fp32_value(value);
+  if (type == DType::kF16) return HalfBits(value);
   return std::bit_cast<uint32_t>(value) >> (type == DType::kBF16 ? 16 : 0);
 }
 
@@ -81,7 +107,7 @@ Element FromStorage(DType type, uint64_t storage) {
   if (type == DType::kF64) return Element::Real(std::bit_cast<double>(storage));
   const auto word = static_cast<uint32_t>(storage);
   const float value = type == DType::kF16
-                          ? fp16_ieee_to_fp32_value(static_cast<uint16_t>(word))
+                          ? HalfValue(word)
                           : std::bit_cast<float>(word << (type == DType::kBF16 ? 16 : 0));
   return std::isnan(value) ? WidenNan(type, storage) : Element::Real(value);
 }
