@@ -54,7 +54,7 @@ class Onnx final : public Dialect {
 
   std::string Write(const Graph& graph, StoredInputs stored) const override {
     google::protobuf::Arena arena;
-    onnx::ModelProto& model = *google::protobuf::Arena::CreateMessage<onnx::ModelProto>(&arena);
+    onnx::ModelProto& model = *onnx::ModelProto::default_instance().New(&arena);
     WriteModel(graph, stored, model);
     return model.SerializeAsString();
   }

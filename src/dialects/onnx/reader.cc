@@ -305,7 +305,7 @@ class Reader {
 
 absl::StatusOr<Graph> ReadModel(absl::string_view program, const ReadOptions& options) {
   google::protobuf::Arena arena;
-  onnx::ModelProto& model = *google::protobuf::Arena::CreateMessage<onnx::ModelProto>(&arena);
+  onnx::ModelProto& model = *onnx::ModelProto::default_instance().New(&arena);
   RWFUZZ_RETURN_IF_ERROR(ParseModel(program, model));
   if (!options.folder.empty()) {
     RWFUZZ_RETURN_IF_ERROR(InlineExternalData(options.folder, *model.mutable_graph()));

@@ -170,7 +170,7 @@ class Eliminator {
 
 absl::StatusOr<std::string> Rewrite(absl::string_view program, RewriteContext& context) {
   google::protobuf::Arena arena;
-  onnx::ModelProto& model = *google::protobuf::Arena::CreateMessage<onnx::ModelProto>(&arena);
+  onnx::ModelProto& model = *onnx::ModelProto::default_instance().New(&arena);
   if (!model.ParseFromArray(program.data(), static_cast<int>(program.size())))
     return Invalid("not a model");
   RWFUZZ_ASSIGN_OR_RETURN(Function function, Function::Import(*model.mutable_graph()));

@@ -18,7 +18,7 @@ bool IsPlumbing(const std::string& transformer) {
 std::vector<uint32_t> FeaturesOf(const Graph& graph, const Reply& reply) {
   std::vector<uint32_t> features;
   google::protobuf::Arena arena;
-  onnx::ModelProto& optimized = *google::protobuf::Arena::CreateMessage<onnx::ModelProto>(&arena);
+  onnx::ModelProto& optimized = *onnx::ModelProto::default_instance().New(&arena);
   if (!optimized.ParseFromString(reply.optimized_model)) return features;
   absl::flat_hash_set<uint64_t> survivors;
   for (const onnx::NodeProto& node : optimized.graph().node()) {
