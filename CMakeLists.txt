@@ -4,9 +4,8 @@ file(STRINGS src/base/version.h version REGEX "kVersion")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
 project(rwfuzz VERSION ${version} DESCRIPTION "Finds bugs in graph rewriters" LANGUAGES CXX)
 
-if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-  message(FATAL_ERROR "rwfuzz needs clang for libFuzzer. Run ci/build.sh, or set CXX=clang++-19.")
-endif()
+include(cmake/RwfuzzFuzzer.cmake)
+_rwfuzz_require_clang()
 
 option(RWFUZZ_SANITIZE_ALL "Sanitize everything, not just the code under test" OFF)
 option(RWFUZZ_BUILD_TESTS "Build the tests" OFF)
@@ -15,25 +14,22 @@ set(RWFUZZ_COMPILERS "$ENV{HOME}/.cache/rwfuzz" CACHE PATH
 set(RWFUZZ_ENGINE "" CACHE STRING
     "A fuzzing engine's flag or archive. With one, only CXXFLAGS instrument the code.")
 
-# These hold below this folder only, whatever a project around it builds as.
-# Debian builds protobuf and abseil with NDEBUG, and their headers must agree with that.
+# These hold below this folder only.
+# Distributions build protobuf and abseil with NDEBUG, and their headers must agree with that.
 add_compile_definitions(NDEBUG)
-if(NOT RWFUZZ_ENGINE AND NOT (PROJECT_IS_TOP_LEVEL AND CMAKE_BUILD_TYPE STREQUAL "Debug"))
-  add_compile_options(-O2)
-endif()
+_rwfuzz_default_flag(RWFUZZ_OPTIMIZATION -O2)
+_rwfuzz_default_flag(RWFUZZ_SANITIZED_OPTIMIZATION -O1)
+_rwfuzz_default_flag(RWFUZZ_LINE_TABLES -g1)
+add_compile_options(${RWFUZZ_OPTIMIZATION})
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
-find_package(absl REQUIRED)
+include(cmake/RwfuzzDependencies.cmake)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(Protobuf REQUIRED)
-find_package(ONNX REQUIRED)
-find_package(Threads REQUIRED)
 
-include(cmake/RwfuzzFuzzer.cmake)
 include(cmake/Libraries.cmake)
 add_subdirectory(src)
 if(NOT PROJECT_IS_TOP_LEVEL)

@@ -29,8 +29,8 @@ install(TARGETS rwfuzz_harness rwfuzz_reduce rwfuzz_oracle rwfuzz_generate rwfuz
         EXPORT rwfuzz DESTINATION lib/rwfuzz)
 install(EXPORT rwfuzz NAMESPACE rwfuzz:: FILE rwfuzzTargets.cmake DESTINATION ${package})
 write_basic_package_version_file(rwfuzzConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/rwfuzzConfig.cmake cmake/RwfuzzFuzzer.cmake cmake/coverage-ignorelist.txt
-              "${PROJECT_BINARY_DIR}/rwfuzzConfigVersion.cmake"
+install(FILES cmake/rwfuzzConfig.cmake cmake/RwfuzzDependencies.cmake cmake/RwfuzzFuzzer.cmake
+              cmake/unsanitized_libraries.h "${PROJECT_BINARY_DIR}/rwfuzzConfigVersion.cmake"
         DESTINATION ${package})
 
 set(CPACK_GENERATOR DEB)
@@ -40,6 +40,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "Generates ONNX, HLO, MIR and TOSA programs, runs a rewriter on them, judges\nthe results, and shrinks each failure.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # For stacks with symbols, for drawings, and for building a fuzzer of one's own.
+string(REGEX MATCH "^[0-9]+" llvm "${CMAKE_CXX_COMPILER_VERSION}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "llvm-19, graphviz, clang-19, libclang-rt-19-dev, cmake, libabsl-dev, libonnx-dev, libprotobuf-dev")
+    "llvm-${llvm}, graphviz, clang-${llvm}, libclang-rt-${llvm}-dev, cmake, libabsl-dev, libonnx-dev, libprotobuf-dev")
 include(CPack)

@@ -1,7 +1,7 @@
 # How the project's libraries and fuzzers are compiled.
 
 set(RWFUZZ_WARNING_FLAGS -Wall -Wextra -Wno-missing-field-initializers -Wno-deprecated-builtins)
-_rwfuzz_flags(RWFUZZ_SANITIZER_FLAGS RWFUZZ_COVERAGE_FLAGS)
+_rwfuzz_sanitizer_flags(sanitizers sanitizer_runtimes)
 
 add_library(rwfuzz_common_options INTERFACE)
 target_include_directories(rwfuzz_common_options INTERFACE "${PROJECT_SOURCE_DIR}/src"
@@ -9,24 +9,30 @@ target_include_directories(rwfuzz_common_options INTERFACE "${PROJECT_SOURCE_DIR
 target_compile_features(rwfuzz_common_options INTERFACE cxx_std_20)
 target_compile_options(rwfuzz_common_options INTERFACE ${RWFUZZ_WARNING_FLAGS})
 target_compile_definitions(rwfuzz_common_options INTERFACE ONNX_ML=1 ONNX_NAMESPACE=onnx)
+# The precompiled header needs the libraries' folders, wherever they lie.
+foreach(library onnx protobuf::libprotobuf absl::base nlohmann_json::nlohmann_json)
+  target_include_directories(rwfuzz_common_options SYSTEM INTERFACE
+                             $<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>)
+endforeach()
+if(RWFUZZ_SANITIZE_ALL OR RWFUZZ_ENGINE)
+  target_compile_options(rwfuzz_common_options INTERFACE ${RWFUZZ_SANITIZED_OPTIMIZATION} ${sanitizers})
+  target_link_options(rwfuzz_common_options INTERFACE ${sanitizer_runtimes})
+endif()
 if(RWFUZZ_SANITIZE_ALL)
-  target_compile_options(rwfuzz_common_options INTERFACE -O1 ${RWFUZZ_SANITIZER_FLAGS})
   target_compile_definitions(rwfuzz_common_options INTERFACE _GLIBCXX_ASSERTIONS)
-  target_link_options(rwfuzz_common_options INTERFACE ${RWFUZZ_SANITIZER_FLAGS})
 endif()
 
 add_library(rwfuzz_options INTERFACE)
 target_link_libraries(rwfuzz_options INTERFACE rwfuzz_common_options)
-add_library(rwfuzz_under_test_options INTERFACE)
-target_link_libraries(rwfuzz_under_test_options INTERFACE rwfuzz_common_options)
-target_compile_options(rwfuzz_under_test_options INTERFACE ${RWFUZZ_SANITIZER_FLAGS}
-                                                           ${RWFUZZ_COVERAGE_FLAGS})
 if(RWFUZZ_ENGINE)
   # CXXFLAGS ask for coverage of everything, and only the code under test should give it.
   target_compile_options(rwfuzz_options INTERFACE -fno-sanitize=fuzzer-no-link)
-else()
-  target_compile_options(rwfuzz_under_test_options INTERFACE -O1 -g1)
 endif()
+add_library(rwfuzz_under_test_options INTERFACE)
+target_link_libraries(rwfuzz_under_test_options INTERFACE rwfuzz_common_options)
+_rwfuzz_coverage_flags(coverage OF_RWFUZZ)
+target_compile_options(rwfuzz_under_test_options INTERFACE
+                       ${RWFUZZ_SANITIZED_OPTIMIZATION} ${RWFUZZ_LINE_TABLES} ${sanitizers} ${coverage})
 
 # One precompiled header for each set of options.
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/empty.cc" CONTENT "")
@@ -67,13 +73,17 @@ endfunction()
 
 # rwfuzz_fuzzer(NAME [BYTES] UNDER_TEST globs... LINKS libraries...)
 # The code under test is sanitized and feeds coverage. The rest is linked as it was built.
-# BYTES adds the comparison hints that libFuzzer's own mutators use.
+# BYTES is for a part of rwfuzz itself, and adds the comparison hints that libFuzzer's own mutators
+# use.
 function(rwfuzz_fuzzer name)
   cmake_parse_arguments(arg "BYTES" "" "UNDER_TEST;LINKS" ${ARGN})
   file(GLOB under_test CONFIGURE_DEPENDS ${arg_UNDER_TEST})
   add_library(${name}_under_test OBJECT ${under_test})
   rwfuzz_compile_with(${name}_under_test rwfuzz_under_test_options)
-  if(arg_BYTES AND NOT RWFUZZ_ENGINE)
+  if(NOT arg_BYTES)
+    _rwfuzz_coverage_flags(coverage)
+    target_compile_options(${name}_under_test PRIVATE ${coverage})
+  elseif(NOT RWFUZZ_ENGINE)
     target_compile_options(${name}_under_test PRIVATE -fsanitize-coverage=trace-cmp)
   endif()
   add_executable(${name} ${name}.cc)

@@ -13,8 +13,5 @@ endif()
 
 rwfuzz_add_fuzzer(merge_transposes_fuzzer fuzzer.cc pass.cc)
 
-find_package(GTest REQUIRED)
-add_executable(regressions_test regressions_test.cc pass.cc)
-target_link_libraries(regressions_test PRIVATE rwfuzz::rwfuzz GTest::gtest_main)
 enable_testing()
-add_test(NAME regressions COMMAND regressions_test WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+rwfuzz_add_regression_test(regressions_test regressions_test.cc pass.cc)
