@@ -4,6 +4,6 @@ set -euo pipefail
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/common.sh"
 
-install_packages "${build_packages[@]}"
+install_toolchain
 configure build
 cmake --build "$root/build" --parallel "$(nproc)"

@@ -8,7 +8,11 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 corpus=$(cd "${1:-$root/corpus}" && pwd)
+install_toolchain
 install_packages jq
+# A profile can only be read by the tools of the clang that wrote it.
+llvm_cov=$("$clang" -print-prog-name=llvm-cov)
+llvm_profdata=$("$clang" -print-prog-name=llvm-profdata)
 "$root/ci/build.sh" >&2
 cmake --build "$root/build" --parallel "$(nproc)" --target rwfuzz_coverage >&2
 cd "$root/build/coverage"
@@ -21,8 +25,8 @@ run_seeds() {
 
 # list_lines PROFILE: each line as FILE:NUMBER, and 1 if it ran.
 list_lines() {
-  llvm-profdata-19 merge -o "$1.profdata" "$1"-*.profraw
-  llvm-cov-19 export --format=lcov "$program" "-instr-profile=$1.profdata" "$sources" |
+  "$llvm_profdata" merge -o "$1.profdata" "$1"-*.profraw
+  "$llvm_cov" export --format=lcov "$program" "-instr-profile=$1.profdata" "$sources" |
     awk -F '[:,]' '/^SF:/ { files++ } /^DA:/ { print files ":" $2, ($3 > 0) }'
 }
 
@@ -48,8 +52,8 @@ for program in *_coverage; do
   read -r covered lines aside < <(paste -d ' ' <(list_lines plain) <(list_lines faulty) |
     awk '{ covered += $2; aside += !$2 && $4 } END { print covered, NR - aside, aside }')
   view=("$program" -instr-profile=plain.profdata "$sources")
-  llvm-cov-19 show --show-branches=count "${view[@]}" >"$rewriter.txt"
-  read -r taken branches < <(llvm-cov-19 export --summary-only "${view[@]}" |
+  "$llvm_cov" show --show-branches=count "${view[@]}" >"$rewriter.txt"
+  read -r taken branches < <("$llvm_cov" export --summary-only "${view[@]}" |
     jq -r '.data[0].totals.branches | [.covered, .count] | @tsv')
   row "$name" "$covered/$lines $((100 * covered / lines))%" "$aside" "$taken/$branches $((100 * taken / branches))%"
   if ((100 * covered < 95 * lines)); then status=1; fi

@@ -5,12 +5,16 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 cd "$root"
 
-ci/install-compilers.sh
-install_packages "${build_packages[@]}" "${test_packages[@]}" clang-format-19 clang-tidy-19 shellcheck
+ci/install-compilers.sh ort
+install_test_toolchain
+# Other releases format and warn differently.
+install_packages clang-format-19 clang-tidy-19 shellcheck
 install_environment linters 'ruff=0.16' 'mypy=2.3' 'actionlint=1.7'
 
 # sources PATTERN FOLDER...
-sources() { find "${@:2}" -name "$1" -not -path 'test/regressions/*' -not -path '*/build/*' -print0; }
+sources() {
+  find "${@:2}" -name "$1" -not -path 'test/regressions/*' -not -path 'test/data/*' -not -path '*/build/*' -print0
+}
 
 { sources '*.cc' src fuzzers test examples; sources '*.h' src include test cmake examples; } |
   xargs -0 clang-format-19 --dry-run --Werror

@@ -5,7 +5,8 @@ set -euo pipefail
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/common.sh"
 
-install_packages "${build_packages[@]}" "${test_packages[@]}"
+install_test_toolchain
+install_packages libonnx-testdata
 "$root/ci/build.sh"
 configure build-sanitized -DRWFUZZ_SANITIZE_ALL=ON -DRWFUZZ_BUILD_TESTS=ON \
   "-DRWFUZZ_PROGRAM_FOLDER=$root/build/bin"

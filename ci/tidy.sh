@@ -14,7 +14,7 @@ while IFS= read -r file; do
   # Every fuzzer defines the same entry points.
   if [[ $file == *fuzzer.cc && $file != src/* ]]; then unit=$file; else unit=$(dirname "$file").cc; fi
   echo "#include \"$root/$file\"  // NOLINT" >>"$units/${unit//\//-}"
-done < <(find "$@" -name '*.cc' -not -path '*/build/*' | sort)
+done < <(find "$@" -name '*.cc' -not -path '*/build/*' -not -path '*test/data/*' | sort)
 
 flags=(-std=c++20 -DNDEBUG -DONNX_ML=1 -DONNX_NAMESPACE=onnx -Isrc -Iinclude
   '-DRWFUZZ_SOURCE_FOLDER=""' '-DRWFUZZ_PROGRAM_FOLDER=""'

@@ -5,7 +5,8 @@ set -euo pipefail
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/../common.sh"
 
-install_packages "${build_packages[@]}" binutils zip unzip
+install_toolchain
+install_packages binutils zip unzip
 if (($# == 0)); then set -- address undefined; fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -57,7 +58,7 @@ check_fuzzer() {
 cd "$scratch"
 for SANITIZER in "$@"; do
   [[ -v instrumentation[$SANITIZER] ]] || fail "it is not address, undefined or coverage"
-  CXX=$(clang_compiler)
+  CXX=$clang
   CFLAGS="-O1 -fno-omit-frame-pointer -gline-tables-only -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION ${instrumentation[$SANITIZER]}"
   export SANITIZER CXX CFLAGS CC=${CXX/clang++/clang} CXXFLAGS="$CFLAGS -stdlib=libc++"
   export LIB_FUZZING_ENGINE=-fsanitize=fuzzer WORK=$root/build-oss-fuzz OUT=$scratch/out
