@@ -14,6 +14,10 @@ jobs:
       matrix:
         sanitizer: [address, undefined]
     steps:
+      # Both actions read base_os_version from the workspace. Without it they run on Ubuntu 20.04.
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
       - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
           language: c++
