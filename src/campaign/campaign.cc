@@ -11,6 +11,7 @@
 #include "base/hash.h"
 #include "base/stopwatch.h"
 #include "campaign/cores.h"
+#include "campaign/ledger.h"
 #include "campaign/replay.h"
 #include "campaign/search.h"
 #include "campaign/seeds.h"
@@ -159,6 +160,7 @@ class Campaign {
       }
     }
     RWFUZZ_ASSIGN_OR_RETURN(store_, Store::Open(options_.out));
+    RWFUZZ_RETURN_IF_ERROR(CloseEarlierRuns(options_.out, store_->Snapshot()));
     for (const FindingRecord& record : known.findings)
       RWFUZZ_RETURN_IF_ERROR(store_->Remember(options_.known, record));
     for (size_t i = 0; i < targets.size(); ++i) {

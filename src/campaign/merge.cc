@@ -4,6 +4,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "campaign/corpus.h"
+#include "campaign/ledger.h"
 #include "campaign/store.h"
 #include "targets/registry.h"
 
@@ -16,14 +17,8 @@ struct Shard {
 };
 
 void AddStats(const TargetStats& other, TargetStats& stats) {
-  for (const auto count : {&TargetStats::executions, &TargetStats::valid, &TargetStats::fired,
-                           &TargetStats::inconclusive, &TargetStats::unsupported,
-                           &TargetStats::distinct, &TargetStats::unconfirmed}) {
-    stats.*count += other.*count;
-  }
-  for (const auto time : {&TargetStats::seconds, &TargetStats::search_seconds,
-                          &TargetStats::target_seconds, &TargetStats::triage_seconds})
-    stats.*time += other.*time;
+  for (const auto& [name, count] : kSummedCounts) stats.*count += other.*count;
+  for (const auto& [name, time] : kSummedTimes) stats.*time += other.*time;
   for (const auto& [rule, count] : other.rules) stats.rules[rule] += count;
   // The campaigns ran side by side, so their curves do not add up. The best one stands for all.
   if (other.coverage < stats.coverage) return;
@@ -171,6 +166,8 @@ absl::StatusOr<Summary> MergeCampaigns(const MergeOptions& options, const Warnin
     RWFUZZ_ASSIGN_OR_RETURN(known, ReadExistingCampaign(options.known));
   }
   RWFUZZ_ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, Store::Open(options.out));
+  RWFUZZ_ASSIGN_OR_RETURN(Ledger ledger, Ledger::Read(options.out, store->Snapshot()));
+  for (Shard& shard : shards) RWFUZZ_RETURN_IF_ERROR(ledger.Admit(shard.folder, shard.summary));
   RWFUZZ_RETURN_IF_ERROR(JoinFindings(shards, *store));
   for (const FindingRecord& record : known.findings)
     RWFUZZ_RETURN_IF_ERROR(store->Remember(options.known, record));
@@ -180,6 +177,7 @@ absl::StatusOr<Summary> MergeCampaigns(const MergeOptions& options, const Warnin
       store->UpdateStats(other.name, [&](TargetStats& stats) { AddStats(other, stats); });
   }
   RWFUZZ_RETURN_IF_ERROR(store->Save());
+  RWFUZZ_RETURN_IF_ERROR(ledger.Write(options.out));
   RWFUZZ_RETURN_IF_ERROR(PruneCorpora(options, *store, warn));
   RWFUZZ_RETURN_IF_ERROR(store->Save());
   return store->Snapshot();
