@@ -52,7 +52,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cc)
 add_executable(rwfuzz ${cli_sources})
 rwfuzz_compile_with(rwfuzz rwfuzz_options)
 # The command line is no place where speed matters, and its library is slow to optimise.
-target_compile_options(rwfuzz PRIVATE -fno-inline-functions)
+target_compile_options(rwfuzz PRIVATE "SHELL:-mllvm -inline-threshold=0")
 target_link_libraries(rwfuzz PRIVATE rwfuzz_bench rwfuzz_report absl::time CLI11::CLI11)
 set_target_properties(rwfuzz PROPERTIES EXPORT_NAME program)
 add_executable(rwfuzz::program ALIAS rwfuzz)
