@@ -301,7 +301,7 @@ class Reader {
 
 absl::StatusOr<Graph> ReadModel(absl::string_view program, const ReadOptions& options) {
   google::protobuf::Arena arena;
-  onnx::ModelProto& model = *google::protobuf::Arena::CreateMessage<onnx::ModelProto>(&arena);
+  onnx::ModelProto& model = *onnx::ModelProto::default_instance().New(&arena);
   RWFUZZ_RETURN_IF_ERROR(ParseModel(program, model));
   const size_t bytes_as_parsed = options.keeps_source ? model.ByteSizeLong() : 0;
   if (!options.folder.empty()) {
