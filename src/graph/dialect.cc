@@ -19,10 +19,13 @@ absl::StatusOr<std::vector<Graph>> Dialect::Load(const Path& file,
   RWFUZZ_ASSIGN_OR_RETURN(const std::string contents, ReadFile(file));
   const Path folder = file.has_parent_path() ? file.parent_path() : ".";
   RWFUZZ_ASSIGN_OR_RETURN(const NamedTensors inputs, ReadInputs(folder));
+  std::error_code ignored;
+  const Path real_folder = std::filesystem::canonical(file, ignored).parent_path();
   std::vector<Graph> graphs;
   for (const std::string& program : Split(contents)) {
     absl::StatusOr<Graph> graph =
-        Read(program, {.inputs = &inputs, .folder = folder, .version = version});
+        Read(program,
+             {.inputs = &inputs, .folder = folder, .real_folder = real_folder, .version = version});
     RWFUZZ_RETURN_IF_ERROR(Within(file.string(), graph.status()));
     graphs.push_back(*std::move(graph));
   }
@@ -35,8 +38,7 @@ absl::StatusOr<std::vector<Path>> Dialect::ListPrograms(const Path& folder) cons
     // libFuzzer names its files by their hash alone.
     const std::string own = file.extension();
     if (own.empty() || own == extension()) return false;
-    return own != text_extension() ||
-           IsFile(Path(file).replace_extension(std::string(extension())));
+    return !IsTextProgram(file) || IsFile(Path(file).replace_extension(std::string(extension())));
   });
   return files;
 }

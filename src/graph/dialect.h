@@ -26,6 +26,8 @@ struct ReadOptions {
   const Graph* original = nullptr;
   // The folder that external data lies in. Without it, such data stays opaque.
   Path folder;
+  // Where the program's file really lies, if it is a link. Links to external data may lead there.
+  Path real_folder;
   // For a dialect whose files only hint at their version: the one to read them in.
   std::optional<int> version;
 };
@@ -58,6 +60,10 @@ class Dialect {
   // With the dot.
   virtual absl::string_view extension() const = 0;
   virtual absl::string_view text_extension() const { return extension(); }
+  // Whether a file that is met in a folder is a program in one of the dialect's text forms.
+  virtual bool IsTextProgram(const Path& file) const {
+    return file.extension().native() == text_extension();
+  }
   // Those that are generated unless the user or the target asks for another.
   virtual VersionRange versions() const = 0;
   // The version that a user calls `text`.
