@@ -105,8 +105,6 @@ TEST_F(Limits, DeepNestingIsRefusedByNameOrReadWithoutRecursion) {
   EXPECT_THAT(OnnxDialect().Read(model.SerializeAsString(), {}).status().ToString(),
               HasSubstr("sub-graphs are nested past the limit of 30 levels"));
   const std::string nest = std::string(1'000'000, '{') + std::string(1'000'000, '}');
-  EXPECT_THAT(OnnxDialect().Read(OnnxText("g () => () " + nest), {}).status().ToString(),
-              HasSubstr("nested past the limit of 24 levels"));
   for (const auto& [dialect, text] :
        {std::pair{"hlo", "ENTRY e { y = f32[] custom-call(), config=" + nest + " }"},
         std::pair{"tosa", "func.func @f() {\n my.op " + nest + "\n return\n}"}}) {

@@ -154,6 +154,33 @@ TEST_F(OnnxFiles, ExternalDataIsReadFromTheModelsFolderOnly) {
   EXPECT_THAT(load("none.bin").status().ToString(), HasSubstr("none.bin: No such file"));
 }
 
+TEST_F(OnnxFiles, ExternalDataMayBeLinkedIntoTheFolderThatTheModelIsLinkedInto) {
+  const std::string payload = Floats({3}, {9, 1, 2}).ToBytes();
+  WriteScratch("cache/blobs/weights", payload);
+  WriteScratch("cache/blobs-too/weights", payload);
+  WriteScratch("cache/blobs/model", WithExternalWeights("w.bin"));
+  const auto load = [&](const std::string& snapshot, const std::string& weights) {
+    const Path folder = Scratch("cache/snapshots/" + snapshot);
+    std::filesystem::create_directories(folder);
+    std::filesystem::create_symlink("../../blobs/model", folder / "model.onnx");
+    std::filesystem::create_symlink("../../" + weights, folder / "w.bin");
+    return OnnxDialect().Load(folder / "model.onnx");
+  };
+  EXPECT_EQ(ListElements(*Must(load("a", "blobs/weights"))[0].values[0].data.tensor, 9), "1, 2");
+  EXPECT_THAT(load("b", "blobs-too/weights").status().ToString(),
+              HasSubstr("outside the model's folder"));
+  const Path no_link = WriteScratch("cache/snapshots/a/copy.onnx", WithExternalWeights("w.bin"));
+  EXPECT_THAT(OnnxDialect().Load(no_link).status().ToString(),
+              HasSubstr("outside the model's folder"));
+}
+
+TEST_F(OnnxFiles, ExternalDataOfAFunctionIsInlinedToo) {
+  WriteScratch("w.bin", Floats({1}, {7}).ToBytes());
+  const Path file = WriteScratch("m.onnxtxt", OnnxText(R"(g () => (float y) { y = F() }
+      F () => (y) { y = Constant<value: tensor = float["location": "w.bin"]>() })"));
+  EXPECT_THAT(OnnxDialect().Print(LoadOne(OnnxDialect(), file)), HasSubstr("value = float {7}"));
+}
+
 TEST_F(OnnxFiles, ValuesBesideAModelBindItsInputs) {
   Graph stored = Onnx("g (float[3] x) => (float[3] y) { y = Neg(x) }");
   StoreInputs(stored, {{"x", Share(Floats({3}, {4, 5, 6}))}});

@@ -1,5 +1,7 @@
 #include "dialects/onnx/dialect.h"
 
+#include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
 #include "dialects/onnx/operators/rows.h"
 #include "dialects/onnx/parser.h"
 #include "dialects/onnx/printer.h"
@@ -16,6 +18,9 @@ absl::Span<const EmbeddedFile> OnnxMotifFiles();
 
 namespace onnx_dialect {
 namespace {
+
+constexpr absl::string_view kTextExtensions[] = {".onnxtxt",  ".onnxtext", ".textproto", ".txtpb",
+                                                 ".prototxt", ".pbtxt",    ".onnxjson"};
 
 // ONNX's own test layout.
 Path InputFile(const Path& folder, int position) {
@@ -42,6 +47,16 @@ class Onnx final : public Dialect {
   absl::string_view name() const override { return "onnx"; }
   absl::string_view extension() const override { return ".onnx"; }
   absl::string_view text_extension() const override { return ".onnxtxt"; }
+  // The extensions are those that onnx.load knows. Most JSON files are no models.
+  bool IsTextProgram(const Path& file) const override {
+    const std::string own = file.extension();
+    if (own == ".json") {
+      const std::string json = ReadFile(file).value_or("");
+      return absl::StrContains(json, R"("ir_version")") ||
+             absl::StrContains(json, R"("irVersion")");
+    }
+    return absl::c_linear_search(kTextExtensions, own);
+  }
   VersionRange versions() const override { return {13, 21}; }
   absl::string_view trivial_program() const override {
     return R"(<ir_version: 8, opset_import: ["" : 17]> g (float[2] x) => (float[2] y) { y = Abs(x) })";

@@ -1,21 +1,29 @@
 #include "dialects/onnx/parser.h"
 
 #include <algorithm>
-#include <exception>
 
-#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "base/text.h"
+#include "dialects/onnx/lexer.h"
+#include "dialects/onnx/protobuf_text.h"
+#include "dialects/onnx/subgraphs.h"
+#include "dialects/onnx/text_parser.h"
 #include "graph/limits.h"
-#include "onnx/defs/parser.h"
 
 namespace rwfuzz::onnx_dialect {
 namespace {
 
-// The library's parser recurses, and protobuf reads back no deeper than about this.
-constexpr int kMaxNesting = 24;
+enum class Form : uint8_t { kSerialized, kTextSyntax, kTextProto, kJson };
 
-// Protobuf stops at 100 nested messages, and a sub-graph takes three.
-constexpr int kMaxSubgraphDepth = 30;
+// By the contents, since a fuzzer's input has no name.
+Form FormOf(absl::string_view program) {
+  Lexer lexer(WithoutByteOrderMark(program));
+  if (lexer.Sees("<")) return Form::kTextSyntax;
+  if (lexer.Sees("{")) return Form::kJson;
+  // Its first byte may be a letter, but a serialized model has the tag of its IR version somewhere.
+  if (absl::StrContains(program, '\x08')) return Form::kSerialized;
+  return !lexer.Word().empty() && lexer.Sees(":{<") ? Form::kTextProto : Form::kTextSyntax;
+}
 
 int SubgraphDepth(const onnx::GraphProto& graph) {
   int depth = 0;
@@ -29,58 +37,31 @@ int SubgraphDepth(const onnx::GraphProto& graph) {
   return depth;
 }
 
-// No serialized model starts with a comment or the header of the text syntax.
-bool IsText(absl::string_view program) {
-  const absl::string_view start = absl::StripLeadingAsciiWhitespace(program);
-  return !start.empty() && (start.front() == '<' || start.front() == '#');
+absl::Status Deserialize(absl::string_view bytes, onnx::ModelProto& model) {
+  if (model.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return absl::OkStatus();
+  // What was read up to the failure is still there.
+  if (SubgraphDepth(model.graph()) > kMaxSubgraphDepth)
+    return Invalid("sub-graphs are nested past the limit of ", kMaxSubgraphDepth, " levels");
+  return Invalid("not an ONNX model, or a truncated one");
 }
 
-// Finds what would make the library's parser recurse too deeply or run past the end.
-absl::Status CheckDelimiters(absl::string_view text) {
-  int depth = 0;
-  for (size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '#' || text[at] == '"') {
-      const bool comment = text[at] == '#';
-      at = text.find(comment ? '\n' : '"', at + 1);
-      if (at == absl::string_view::npos)
-        return comment ? absl::OkStatus() : Invalid("a string never ends");
-    } else if (text[at] == '<' || text[at] == '(' || text[at] == '{') {
-      if (++depth > kMaxNesting)
-        return Invalid("nested past the limit of ", kMaxNesting, " levels");
-    } else if (text[at] == ')' || text[at] == '}' || (text[at] == '>' && text[at - 1] != '=')) {
-      --depth;
-    }
-  }
-  return absl::OkStatus();
-}
-
-absl::Status ParseText(absl::string_view text, onnx::ModelProto& model) {
-  RWFUZZ_RETURN_IF_ERROR(CheckDelimiters(text));
-  try {
-    const auto status = onnx::OnnxParser::Parse(model, absl::StrCat(text, "\n").c_str());
-    if (!status.IsOK()) return Invalid(OneLine(status.ErrorMessage()));
-  } catch (const std::exception&) {
-    return Invalid("a number in the text is malformed or out of range");
-  }
-  // The parser spells out the default domain, which exporters leave unset.
-  for (onnx::NodeProto& node : *model.mutable_graph()->mutable_node()) {
-    if (node.domain().empty()) node.clear_domain();
-  }
-  return absl::OkStatus();
+absl::Status ParseAnyForm(absl::string_view program, onnx::ModelProto& model) {
+  const Form form = FormOf(program);
+  if (form == Form::kSerialized) return Deserialize(program, model);
+  const absl::string_view text = WithoutByteOrderMark(program);
+  if (form == Form::kTextSyntax) return ParseTextSyntax(text, model);
+  RWFUZZ_ASSIGN_OR_RETURN(const std::string bytes,
+                          form == Form::kJson ? SerializeJson(text) : SerializeTextProto(text));
+  return Deserialize(bytes, model);
 }
 
 }  // namespace
 
+bool IsSerialized(absl::string_view program) { return FormOf(program) == Form::kSerialized; }
+
 absl::Status ParseModel(absl::string_view program, onnx::ModelProto& model) {
   if (program.empty()) return Invalid("the file is empty");
-  if (const absl::string_view text = WithoutByteOrderMark(program); IsText(text)) {
-    RWFUZZ_RETURN_IF_ERROR(ParseText(text, model));
-  } else if (!model.ParseFromArray(program.data(), static_cast<int>(program.size()))) {
-    // What was read up to the failure is still there.
-    if (SubgraphDepth(model.graph()) > kMaxSubgraphDepth)
-      return Invalid("sub-graphs are nested past the limit of ", kMaxSubgraphDepth, " levels");
-    return Invalid("not an ONNX model, or a truncated one");
-  }
+  RWFUZZ_RETURN_IF_ERROR(ParseAnyForm(program, model));
   if (!model.has_graph()) return Invalid("not an ONNX model, or a truncated one: it has no graph");
   if (model.ir_version() <= 0) return Invalid("the model has no IR version");
   return CheckNodeCount(model.graph().node_size());

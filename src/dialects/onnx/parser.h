@@ -5,7 +5,10 @@
 
 namespace rwfuzz::onnx_dialect {
 
-// Takes a serialized ModelProto, or as much of ONNX's text syntax as the installed library knows.
+// Takes a serialized ModelProto, ONNX's text syntax, protobuf's text format or JSON.
 absl::Status ParseModel(absl::string_view program, onnx::ModelProto& model);
+
+// False for each of the three text forms.
+bool IsSerialized(absl::string_view program);
 
 }  // namespace rwfuzz::onnx_dialect

@@ -6,8 +6,8 @@
 
 namespace rwfuzz::onnx_dialect {
 
-// ONNX's text syntax, with long tensors cut short. The printer of Debian's libonnx leaves out
-// initializers and cannot decode raw data.
+// ONNX's text syntax, which ONNX's parser and ours read back. It leaves out the values of long
+// tensors and of sparse ones. The library's own printer rounds floats and drops most other values.
 std::string PrintModel(const onnx::ModelProto& model);
 
 }  // namespace rwfuzz::onnx_dialect

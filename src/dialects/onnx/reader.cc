@@ -308,7 +308,7 @@ absl::StatusOr<Graph> ReadModel(absl::string_view program, const ReadOptions& op
   onnx::ModelProto& model = *google::protobuf::Arena::CreateMessage<onnx::ModelProto>(&arena);
   RWFUZZ_RETURN_IF_ERROR(ParseModel(program, model));
   if (!options.folder.empty()) {
-    RWFUZZ_RETURN_IF_ERROR(InlineExternalData(options.folder, *model.mutable_graph()));
+    RWFUZZ_RETURN_IF_ERROR(InlineExternalData(options.folder, options.real_folder, model));
   }
   return Reader(model, options).Read();
 }

@@ -6,6 +6,9 @@
 
 namespace rwfuzz::onnx_dialect {
 
+// Protobuf stops at 100 nested messages, and a sub-graph takes three.
+inline constexpr int kMaxSubgraphDepth = 30;
+
 inline void ForEachSubgraph(const onnx::NodeProto& node,
                             absl::FunctionRef<void(const onnx::GraphProto&)> visit) {
   const auto descend = [&](const onnx::GraphProto& graph) {
