@@ -16,7 +16,7 @@ namespace {
 using onnx::AttributeProto;
 
 // Later opsets so far only add element types and attributes to the operators that have rows.
-constexpr int kLastUnderstoodOpset = 24;
+constexpr int kLastUnderstoodOpset = 27;
 
 // Empty for an attribute that makes its node opaque.
 using MaybeValue = std::optional<AttributeValue>;

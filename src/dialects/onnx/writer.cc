@@ -11,7 +11,7 @@ namespace {
 
 // The oldest that carries the opset, so that old runtimes take the model.
 int IrVersionFor(int opset) {
-  if (opset >= 21) return opset >= 23 ? opset - 12 : 10;
+  if (opset >= 21) return opset >= 23 ? std::min(opset - 12, 13) : 10;
   if (opset >= 19) return 9;
   return opset >= 15 ? 8 : 7;
 }
