@@ -50,6 +50,21 @@ TEST(OnnxOperators, GiveTheValuesOfTheSpecification) {
       {21, "int16[2]", "float[2] x = {2.5, 1e9}, float s = {1}",
        "y = QuantizeLinear<output_dtype = 5>(x, s)", "2, 32767"},
       {13, "uint8", "int32 x = {-1}", "y = Cast<to = 2>(x)", "255"},
+      {22, "bfloat16[1,1,1]", "bfloat16[1,1,1] x = {16384}", "y = Conv(x, x)", "4"},
+      {22, "bfloat16", "bfloat16 x = {0}", "y = Sin(x)", "0"},
+      {22, "bfloat16", "bfloat16 x = {16384}, bfloat16 r = {16128}", "y = Dropout(x, r)", "2"},
+      {24, "bfloat16[1]", "bfloat16[2] x = {16256, 16384}, int64[1] k = {1}", "y, i = TopK(x, k)",
+       "2"},
+      {23, "uint8", "float x = {5}, float s = {2}", "y = QuantizeLinear<precision = 1>(x, s)", "2"},
+      {23, "float", "int8 x = {5}, float s = {2}", "y = DequantizeLinear<output_dtype = 1>(x, s)",
+       "10"},
+      {24, "int32", "float x = {2.5}", R"(y = Cast<to = 6, round_mode = "up">(x))", "2"},
+      {27, "float16[2]", "float16 a = {15360}, float16 b = {16896}",
+       "y = Range<stash_type = 1>(a, b, a)", "1, 2"},
+      {12, "float[1,1,1]", "float[1,1,2] x = {1, 3}",
+       "y = MaxPool<kernel_shape = [3], strides = [2], ceil_mode = 1>(x)", "3"},
+      {22, "float[1,1,1]", "float[1,1,2] x = {1, 3}",
+       "y = AveragePool<kernel_shape = [3], strides = [2], ceil_mode = 1>(x)", "2"},
   };
   for (const Example& example : examples) {
     const Graph graph = Must(OnnxDialect().Read(Text(example), {}));
@@ -59,12 +74,30 @@ TEST(OnnxOperators, GiveTheValuesOfTheSpecification) {
   }
 }
 
+TEST(OnnxOperators, TakeValidNodesThatTheyCannotFollow) {
+  const Example examples[] = {
+      {23, "uint8", "float x = {5}, float16 s = {16384}", "y = QuantizeLinear(x, s)"},
+      {23, "uint8", "float x = {5}, float s = {2}", "y = QuantizeLinear<precision = 10>(x, s)"},
+      {19, "uint8", "int32 x = {5}, int32 s = {2}", "y = QuantizeLinear(x, s)"},
+      {23, "float16", "int8 x = {5}, float s = {2}",
+       "y = DequantizeLinear<output_dtype = 10>(x, s)"},
+      {28, "float", "float x = {1}", "y = Neg<new = 1>(x)"},
+  };
+  for (const Example& example : examples)
+    EXPECT_EQ(Results(Must(OnnxDialect().Read(Text(example), {}))), "opaque") << example.nodes;
+}
+
 TEST(OnnxOperators, RefuseWhatTheSpecificationForbids) {
   const Example examples[] = {
       {13, "int8", "int8 x = {1}", "y = Add(x, x)", "operand 0 cannot be i8"},
       {13, "float", "float x = {1}, double z = {1}", "y = Add(x, z)", "operand 1 cannot be f64"},
       {13, "float[2]", "float[2] x = {1, 2}, float[3] z = {1, 2, 3}", "y = Add(x, z)",
        "do not broadcast"},
+      {21, "bfloat16", "bfloat16 x = {0}", "y = Sin(x)", "operand 0 cannot be bf16"},
+      {21, "uint8", "float x = {5}, float16 s = {16384}", "y = QuantizeLinear(x, s)",
+       "the scale's type differs"},
+      {22, "float[1,1,1]", "float[1,1,1] x = {1}",
+       "y = MaxPool<kernel_shape = [3], strides = [2], ceil_mode = 1>(x)", "the window is larger"},
       {13, "float", "float x = {1}", "y = Add(x)", "operand 1 is missing"},
       {17, "float", "float x = {1}", "y = Gelu(x)", "version 17 lacks it"},
       {18, "float[1]", "float[1] x = {1}", "y = ReduceMean<axes = [0]>(x)", "no attribute axes"},
@@ -104,7 +137,7 @@ TEST(OnnxOperators, EveryRowDrawsValidNodesAndEvaluatesThem) {
     SCOPED_TRACE(op.name);
     int drawn = 0;
     for (int i = 0; i < 150; ++i) {
-      Graph graph = {.version = static_cast<int>(random.Between(std::max(op.since, 13), 21)),
+      Graph graph = {.version = static_cast<int>(random.Between(std::max(op.since, 13), 27)),
                      .seed = random.Bits()};
       Builder builder(graph, scope);
       const ValueId result = builder.Add(op, 0);

@@ -1,16 +1,19 @@
-// ONNX's own conformance cases, from Debian's libonnx-testdata.
+// ONNX's own conformance cases, from Debian's libonnx-testdata and from ONNX's Python package.
 #include <gmock/gmock.h>
 
 #include "dialects/onnx/tensor_proto.h"
 #include "graph/input_values.h"
 #include "graph/interpreter.h"
+#include "support/process.h"
 #include "support/programs.h"
 
 namespace rwfuzz::test {
 namespace {
 
-std::vector<Path> AllModels() {
-  std::vector<Path> models = Must(ListFiles("/usr/share/libonnx-testdata/data"));
+constexpr char kDebiansData[] = "/usr/share/libonnx-testdata/data";
+
+std::vector<Path> AllModels(const Path& folder) {
+  std::vector<Path> models = Must(ListFiles(folder));
   std::erase_if(models, [](const Path& file) { return file.filename() != "model.onnx"; });
   return models;
 }
@@ -26,7 +29,7 @@ onnx::ModelProto Canonical(const std::string& bytes) {
 }
 
 TEST(OnnxTestData, EveryModelSurvivesARoundTrip) {
-  const std::vector<Path> models = AllModels();
+  const std::vector<Path> models = AllModels(kDebiansData);
   ASSERT_GT(models.size(), 1000);
   for (const Path& file : models) {
     const std::string bytes = Must(ReadFile(file));
@@ -54,8 +57,7 @@ testing::AssertionResult Matches(const Tensor& actual, const Tensor& expected) {
   for (int64_t i = 0; i < actual.size(); ++i) {
     const bool close = IsFloat(actual.dtype()) && std::abs(actual.Number(i) - expected.Number(i)) <=
                                                       1e-7 + 1e-3 * std::abs(expected.Number(i));
-    if (!actual[i].unknown() && (close || SameValue(actual.dtype(), actual[i], expected[i])))
-      continue;
+    if (close || SameValue(actual.dtype(), actual[i], expected[i])) continue;
     return testing::AssertionFailure()
            << "element " << i << " is " << actual.Number(i) << ", not " << expected.Number(i);
   }
@@ -70,9 +72,15 @@ bool IsCovered(const Graph& graph) {
          });
 }
 
-TEST(OnnxTestData, TheInterpreterGivesTheExpectedOutputs) {
-  int compared = 0;
-  for (const Path& file : AllModels()) {
+struct Conformance {
+  int cases = 0;
+  // The outputs of which the interpreter leaves a part undecided.
+  std::vector<Path> open;
+};
+
+Conformance ExpectTheStoredOutputs(const Path& folder) {
+  Conformance result;
+  for (const Path& file : AllModels(folder)) {
     // The data truncates to bf16, where the specification rounds.
     if (file.string().find("FLOAT_to_BFLOAT16") != std::string::npos) continue;
     const Path data = file.parent_path() / "test_data_set_0";
@@ -88,16 +96,34 @@ TEST(OnnxTestData, TheInterpreterGivesTheExpectedOutputs) {
     if (execution.values[graph.outputs[0]].random) continue;
     for (size_t i = 0; i < graph.outputs.size(); ++i) {
       const SharedTensor& actual = execution.values[graph.outputs[i]].tensor;
-      EXPECT_NE(actual, nullptr) << file;
-      if (!actual) continue;
+      if (!actual || std::ranges::any_of(*actual, &Element::unknown)) {
+        result.open.push_back(file);
+        continue;
+      }
       EXPECT_TRUE(Matches(*actual,
                           *StoredTensor(data / absl::StrCat("output_", i, ".pb"), actual->dtype())))
           << file;
     }
-    ++compared;
+    ++result.cases;
   }
-  std::cout << compared << " cases compared\n";
-  EXPECT_GE(compared, 600);
+  std::cout << result.cases << " cases compared\n";
+  return result;
+}
+
+TEST(OnnxTestData, TheInterpreterGivesTheExpectedOutputs) {
+  const Conformance result = ExpectTheStoredOutputs(kDebiansData);
+  EXPECT_GE(result.cases, 600);
+  EXPECT_THAT(result.open, testing::IsEmpty());
+}
+
+TEST(OnnxTestData, TheInterpreterGivesTheExpectedOutputsOfTheLatestOpsets) {
+  SKIP_UNLESS(IsFile(OnnxPython()), "ONNX");
+  const Path package =
+      Execute({OnnxPython(), "-c", "import onnx; print(onnx.__path__[0], end='')"}).out;
+  const Conformance result = ExpectTheStoredOutputs(package / "backend/test/data");
+  EXPECT_GE(result.cases, 1000);
+  // Such as blocked quantization, and what earlier releases of the specification left open.
+  EXPECT_THAT(result.open, testing::SizeIs(testing::Le(10)));
 }
 
 }  // namespace

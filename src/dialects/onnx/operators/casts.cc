@@ -28,13 +28,15 @@ void EvalCast(Evaluation& e) {
 }  // namespace
 
 Rows CastRows() {
+  // Both matter only for 8-bit floats.
   const AttributeRule saturate = IntAttribute("saturate").Since(19);
+  const AttributeRule round_mode = TextAttribute("round_mode").Since(24);
   return {
       {.name = "Cast",
        .since = 6,
        .operands = {kShared},
        .types = kAnyType,
-       .attributes = {TypeAttribute("to").Required(), saturate},
+       .attributes = {TypeAttribute("to").Required(), saturate, round_mode},
        .infer = InferCast,
        .draw = DrawCast,
        .eval = EvalCast},
@@ -42,7 +44,7 @@ Rows CastRows() {
        .since = 15,
        .operands = {kShared, Of(kAnyType)},
        .types = kAnyType,
-       .attributes = {saturate},
+       .attributes = {saturate, round_mode},
        .infer = InferCast,
        .draw = DrawCastLike,
        .eval = EvalCast},

@@ -9,9 +9,6 @@
 namespace rwfuzz::onnx_dialect {
 namespace {
 
-// ONNX's code for f32, the only stash type that is in use.
-constexpr int64_t kSinglePrecisionStash = 1;
-
 double EpsilonOf(const NodeView& node) { return node.Get<double>("epsilon", 1e-5F); }
 
 // An epsilon is there to avoid a division by zero, so a negative one has no meaning.
@@ -230,7 +227,7 @@ Rows NormalizationRows() {
       {.name = "InstanceNormalization",
        .since = 6,
        .operands = {kShared, kShared, kShared},
-       .types = kIeeeFloats,
+       .types = kFloatsOf22,
        .attributes = {epsilon},
        .infer = InferGroupNorm,
        .draw = [](Draft& d) { DrawChannelNorm(d, 3); },

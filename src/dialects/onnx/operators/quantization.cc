@@ -53,8 +53,10 @@ void EvalScaled(Evaluation& e, Convert convert) {
 
 Inferred InferQuantize(const NodeView& node) {
   RWFUZZ_RETURN_IF_ERROR(ScaleAxis(node).status());
-  if (node.dtype(0) == DType::kI32) return Undetermined();
-  if (node.dtype(0) != node.dtype(1)) return Invalid("the scale's type differs from the input's");
+  const bool mixed = node.dtype(0) != node.dtype(1);
+  if (node.dtype(0) == DType::kI32 || (mixed && node.version() >= 23)) return Undetermined();
+  if (mixed) return Invalid("the scale's type differs from the input's");
+  if (node.Get("precision", node.dtype(1)) != node.dtype(1)) return Undetermined();
   const DType dtype = node.Get("output_dtype", node.has(2) ? node.dtype(2) : DType::kU8);
   if (!kQuantized.At(node.version()).contains(dtype) || (node.has(2) && node.dtype(2) != dtype)) {
     return Invalid("the result cannot be ", Name(dtype));
@@ -94,6 +96,7 @@ Inferred InferDequantize(const NodeView& node) {
       return Undetermined();
     }
   }
+  if (node.Get("output_dtype", node.dtype(1)) != node.dtype(1)) return Undetermined();
   return One(node.dtype(1), node.shape(0));
 }
 
@@ -141,13 +144,15 @@ void EvalDynamicQuantize(Evaluation& e) {
 Rows QuantizationRows() {
   const AttributeRule axis = IntAttribute("axis");
   const AttributeRule block_size = IntAttribute("block_size").Since(21);
+  constexpr VersionedTypes kDivisors = {DType::kF32, 19, {DType::kF16, DType::kBF16, DType::kI32}};
   return {
       {.name = "QuantizeLinear",
        .since = 10,
-       .operands = {kShared, Of(kScales), Optional(Of(kQuantized))},
+       .operands = {kShared, Of(kDivisors), Optional(Of(kQuantized))},
        .types = {{DType::kF32, DType::kI32}, 19, {DType::kF16, DType::kBF16}},
        .attributes = {axis, block_size, IntAttribute("saturate").Since(19),
-                      TypeAttribute("output_dtype").Since(21)},
+                      TypeAttribute("output_dtype").Since(21),
+                      TypeAttribute("precision").Since(23)},
        .infer = InferQuantize,
        .draw = DrawQuantize,
        .eval = EvalQuantize},
@@ -155,7 +160,7 @@ Rows QuantizationRows() {
        .since = 10,
        .operands = {kShared, Of(kScales), Optional(kShared)},
        .types = {kByteTypes | DType::kI32, 21, {DType::kI16, DType::kU16}},
-       .attributes = {axis, block_size},
+       .attributes = {axis, block_size, TypeAttribute("output_dtype").Since(23)},
        .infer = InferDequantize,
        .draw = DrawDequantize,
        .eval = EvalDequantize},

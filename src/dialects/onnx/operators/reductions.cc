@@ -242,7 +242,7 @@ Rows ReductionRows() {
       {.name = "TopK",
        .since = 10,
        .operands = {kShared, kList},
-       .types = kNumericTypes - DType::kBF16,
+       .types = {kNumericTypes - DType::kBF16, 24, DType::kBF16},
        .attributes = {IntAttribute("axis"), IntAttribute("largest"), IntAttribute("sorted")},
        .required_results = 2,
        .infer = InferTopK,

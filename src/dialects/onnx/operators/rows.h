@@ -25,10 +25,15 @@ Rows SourceRows();
 Rows WindowRows();
 
 inline constexpr TypeSet kIeeeFloats = kFloatTypes - DType::kBF16;
+// Opset 22 gave bf16 to most operators that still lacked it.
+inline constexpr VersionedTypes kFloatsOf22 = {kIeeeFloats, 22, DType::kBF16};
 inline constexpr TypeSet kWideIntegers = {DType::kI32, DType::kI64, DType::kU32, DType::kU64};
 inline constexpr TypeSet kByteTypes = {DType::kI8, DType::kU8};
 inline constexpr Slot kList = Of(DType::kI64);
 inline constexpr Slot kIndices = Of(kIndexTypes);
+
+// ONNX's code for f32, the only stash type that is in use.
+inline constexpr int64_t kSinglePrecisionStash = 1;
 
 inline AttributeRule IntAttribute(absl::string_view name) { return {name, AttributeKind::kInt}; }
 inline AttributeRule IntsAttribute(absl::string_view name) { return {name, AttributeKind::kInts}; }

@@ -81,6 +81,7 @@ void EvalConstantOfShape(Evaluation& e) {
 }
 
 Inferred InferRange(const NodeView& node) {
+  if (node.Int("stash_type", kSinglePrecisionStash) != kSinglePrecisionStash) return Undetermined();
   double numbers[3];
   for (size_t i = 0; i < 3; ++i) {
     RWFUZZ_RETURN_IF_ERROR(CheckScalar(node, i));
@@ -114,10 +115,14 @@ void DrawRange(Draft& d) {
 }
 
 void EvalRange(Evaluation& e) {
-  const Arithmetic math = e.math();
+  // Half-precision numbers add up in the stash type.
+  const bool stashed = IsFloat(e.dtype(0)) && ByteWidth(e.dtype(0)) == 2;
+  const Arithmetic math = stashed ? e.MathIn(DType::kF32) : e.math();
   Element next = e.operand(0)[0];
-  for (Element& element : e.result())
+  for (Element& element : e.result()) {
     element = std::exchange(next, math.Add(next, e.operand(2)[0]));
+    if (stashed) element = e.math().Convert(DType::kF32, element);
+  }
 }
 
 Inferred InferDropout(const NodeView& node) {
@@ -161,7 +166,8 @@ void EvalDropout(Evaluation& e) {
 Inferred InferRandom(const NodeView& node) {
   Type type = node.has(0) ? node.type(0) : Type{DType::kF32, *node.Find<Ints>("shape")};
   type.dtype = node.Get("dtype", type.dtype);
-  if (!kIeeeFloats.contains(type.dtype)) return Invalid("the result cannot be ", Name(type.dtype));
+  if (!kFloatsOf22.At(node.version()).contains(type.dtype))
+    return Invalid("the result cannot be ", Name(type.dtype));
   if (!node.has(0) && type.rank() == 0) return Undetermined();
   return ResultTypes{type};
 }
@@ -195,7 +201,7 @@ template <bool kLike, bool kNormal>
 Operator RandomRow(absl::string_view name) {
   Operator row = {.name = name,
                   .since = 1,
-                  .types = kAnyType - DType::kBF16,
+                  .types = {kAnyType - DType::kBF16, 22, DType::kBF16},
                   .attributes = {TypeAttribute("dtype"), RealAttribute("seed"),
                                  RealAttribute(kNormal ? "mean" : "low"),
                                  RealAttribute(kNormal ? "scale" : "high")},
@@ -240,13 +246,14 @@ Rows SourceRows() {
       {.name = "Range",
        .since = 11,
        .operands = {kShared, kShared, kShared},
-       .types = kIndexTypes | TypeSet{DType::kI16, DType::kF32, DType::kF64},
+       .types = {kIndexTypes | TypeSet{DType::kI16, DType::kF32, DType::kF64}, 27, kFloatTypes},
+       .attributes = {IntAttribute("stash_type").Since(27)},
        .infer = InferRange,
        .draw = DrawRange,
        .eval = EvalRange},
       {.name = "Dropout",
        .since = 12,
-       .operands = {kShared, Optional(Of(kIeeeFloats)), Optional(Of(DType::kBool))},
+       .operands = {kShared, Optional(Of(kFloatsOf22)), Optional(Of(DType::kBool))},
        .types = kFloatTypes,
        .attributes = {IntAttribute("seed")},
        .infer = InferDropout,

@@ -44,8 +44,10 @@ absl::StatusOr<int64_t> SlideAlong(const NodeView& node, size_t axis, kernels::W
     return Invalid("auto_pad cannot be ", mode);
   }
   const int64_t room = size + window.padding_before[axis] + window.padding_after[axis] - reach;
-  if (room < 0) return WrongSize("the window is larger than the padded input");
-  const int64_t steps = (room + (node.Flag("ceil_mode") ? stride - 1 : 0)) / stride;
+  // With ceil_mode the last window may hang over the end, even where it is the only one.
+  const int64_t overhang = node.Flag("ceil_mode") ? stride - 1 : 0;
+  if (room + overhang < 0) return WrongSize("the window is larger than the padded input");
+  const int64_t steps = (room + overhang) / stride;
   // Releases of the specification differ on a last window that starts past the input.
   if (node.Flag("ceil_mode") && steps * stride >= size + window.padding_before[axis]) {
     return Undetermined();
@@ -276,7 +278,7 @@ Operator GlobalPool(absl::string_view name) {
   return {.name = name,
           .since = 1,
           .operands = {kShared},
-          .types = kIeeeFloats,
+          .types = kFloatsOf22,
           .infer = InferGlobalPool,
           .draw = [](Draft& d) { TakeImage(d); },
           .eval =
@@ -304,7 +306,7 @@ Rows WindowRows() {
       {.name = "Conv",
        .since = 1,
        .operands = {kShared, kShared, Optional(kShared)},
-       .types = kIeeeFloats,
+       .types = kFloatsOf22,
        .attributes = WindowAttributes({kernel_shape, dilations, IntAttribute("group")}),
        .infer = InferConv,
        .draw = DrawConv,
@@ -314,7 +316,7 @@ Rows WindowRows() {
       {.name = "MaxPool",
        .since = 8,
        .operands = {kShared},
-       .types = kIeeeFloats | kByteTypes,
+       .types = {kIeeeFloats | kByteTypes, 22, DType::kBF16},
        .attributes = WindowAttributes(
            {kernel_shape.Required(), dilations, ceil_mode, IntAttribute("storage_order")}),
        .infer = InferPool<true>,
@@ -324,7 +326,7 @@ Rows WindowRows() {
       {.name = "AveragePool",
        .since = 7,
        .operands = {kShared},
-       .types = kIeeeFloats,
+       .types = kFloatsOf22,
        .attributes = WindowAttributes({kernel_shape.Required(), dilations.Since(19), ceil_mode,
                                        IntAttribute("count_include_pad")}),
        .infer = InferPool<false>,
