@@ -10,6 +10,7 @@
 #include "oracle/rewrite_oracle.h"
 #include "rewriters/hlo_norm_fusion.h"
 #include "rewriters/hlo_norm_fusion/pass.h"
+#include "support/paths.h"
 #include "support/programs.h"
 
 namespace rwfuzz::test {
@@ -46,6 +47,42 @@ TEST(Hlo, ComputesWhatXlasSemanticsSay) {
   };
   for (const auto& [root, expected] : cases)
     EXPECT_EQ(Results(Must(ReadHlo(root))), expected) << root;
+}
+
+TEST(Hlo, InfersAShapeThatIsLeftOut) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"negate(x)", "-1, -2, -3, -4"},
+      {"compare(x, zeros), direction=GT", "1, 1, 1, 1"},
+      {"slice(x), slice={[0:4:2]}", "1, 3"},
+      {"reduce(x, zero), dimensions={0}, to_apply=add", "10"},
+      {"dot(x, x), lhs_contracting_dims={0}, rhs_contracting_dims={0}", "30"},
+      {"tuple(nine, zeros)", "9; 0, 0, 0, 0"},
+      {"cholesky(x)", "opaque"},
+  };
+  for (const auto& [root, expected] : cases)
+    EXPECT_EQ(Results(Must(ReadHlo(root))), expected) << root;
+  EXPECT_THAT(ReadHlo("reshape(x)").status().message(), HasSubstr("'y': reshape needs a shape"));
+  EXPECT_EQ(Results(Must(HloDialect().Read(R"(
+      sum { a = s32[] parameter(0) b = s32[] parameter(1) ROOT c = add(a, b) }
+      ENTRY e {
+        x = s32[2] constant({1, 2})
+        zero = s32[] constant(0)
+        pair = tuple(x, zero)
+        first = get-tuple-element(pair), index=0
+        ROOT y = reduce(first, zero), dimensions={0}, to_apply=sum
+      })",
+                                           {}))),
+            "3");
+  const Graph file = LoadOne(HloDialect(), SourceFolder() / "test/data/text/shape-left-out.hlo");
+  EXPECT_THAT(HloDialect().Print(file), HasSubstr("%n = s32[5,2] negate(%x)"));
+}
+
+TEST(Hlo, LeavesTheShapeOfAnOpaqueResultToXla) {
+  const std::string text = HloDialect().Print(Must(HloDialect().Read(
+      "e { x = f32[2,2] parameter(0) a = cholesky(x) b = abs(x) ROOT y = tuple(a, b) }", {})));
+  EXPECT_THAT(text, HasSubstr("%a = cholesky(%x)"));
+  EXPECT_THAT(text, HasSubstr(" = tuple(%a, %b)"));
+  EXPECT_EQ(HloDialect().Print(Must(HloDialect().Read(text, {}))), text);
 }
 
 TEST(Hlo, RefusesWhatXlasParserLetsThrough) {

@@ -94,8 +94,10 @@ absl::Status ReadReducer(absl::string_view name, const ModuleText& module, DType
   const bool simple =
       computation->instructions.size() == 3 && operands.size() == 2 && operands[0] != operands[1] &&
       std::ranges::count(computation->instructions, "parameter", &InstructionText::opcode) == 2;
+  const absl::string_view shape =
+      root.shape.empty() ? computation->instructions[0].shape : root.shape;
   if (!simple || FindReducer(root.opcode, dtype) == nullptr ||
-      ParseShape(root.shape).value_or(Type()) != Type{dtype})
+      ParseShape(shape).value_or(Type()) != Type{dtype})
     return Undetermined();
   node.Set(kReducer.name, std::string(root.opcode));
   return absl::OkStatus();

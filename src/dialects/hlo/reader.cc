@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
@@ -22,6 +23,11 @@ namespace rwfuzz::hlo {
 namespace {
 
 constexpr absl::string_view kGetElement = "get-tuple-element";
+
+// Nothing but the text says what these give.
+constexpr absl::string_view kOpcodesThatNeedAShape[] = {"bitcast",   "bitcast-convert", "constant",
+                                                        "convert",   "custom-call",     "iota",
+                                                        "parameter", "reshape"};
 
 Native Keep(absl::string_view text) { return std::make_shared<std::string>(text); }
 
@@ -80,6 +86,9 @@ class EntryReader {
                    absl::Span<const absl::string_view> operands) {
     if (values_.contains(instruction.name) || tuples_.contains(instruction.name))
       return Invalid("it is defined twice");
+    if (instruction.shape.empty() &&
+        absl::c_linear_search(kOpcodesThatNeedAShape, instruction.opcode))
+      return Invalid(instruction.opcode, " needs a shape");
     RWFUZZ_ASSIGN_OR_RETURN(const Type type, ParseShape(instruction.shape));
     if (instruction.opcode == "parameter") {
       int64_t number = 0;
@@ -133,7 +142,7 @@ class EntryReader {
     if (!absl::SimpleAtoi(instruction.Find("index"), &index) || index >= elements.size())
       return Invalid("its index is out of range");
     const ValueId id = elements[index];
-    if (graph_[id].type != type)
+    if (!instruction.shape.empty() && graph_[id].type != type)
       return Invalid("it is ", ToString(graph_[id].type), ", not ", instruction.shape);
     graph_[id].name = std::string(instruction.name);
     values_[instruction.name] = id;
@@ -153,25 +162,39 @@ class EntryReader {
     return absl::StartsWith(node.op->name, "dynamic") && result.rank() == 0;
   }
 
+  // The type of each result. Where the text gives none, an operand's stands in until the row has
+  // inferred it.
+  absl::StatusOr<std::vector<Type>> DeclaredTypes(const InstructionText& instruction,
+                                                  const Type& type, const Node& node) const {
+    std::vector<Type> declared;
+    if (instruction.shape.empty()) {
+      if (node.op->FindAttribute(kResultShape.name, 0) != nullptr) return Undetermined();
+      ForEachOperand(node, [&](ValueId id) {
+        if (declared.empty() || GivesTuple(*node.op)) declared.push_back(graph_[id].type);
+      });
+      return declared;
+    }
+    if (!GivesTuple(*node.op)) return std::vector{type};
+    if (!absl::StartsWith(instruction.shape, "(")) return Undetermined();
+    for (const absl::string_view element : SplitList(Inside(instruction.shape))) {
+      RWFUZZ_ASSIGN_OR_RETURN(declared.emplace_back(), ParseShape(element));
+    }
+    if (instruction.opcode == "tuple" && declared.size() != node.operands.size())
+      return Invalid("its shape has ", Counted(declared.size(), "element"), " for ",
+                     Counted(node.operands.size(), "operand"));
+    return declared;
+  }
+
   // Undetermined() where no row describes the instruction.
   absl::Status AddKnown(const InstructionText& instruction, const Type& type, Node node) {
     const bool is_call = instruction.opcode == "custom-call";
     node.op = HloDialect().FindOperator(is_call ? Inside(instruction.Find("custom_call_target"))
                                                 : instruction.opcode);
     if (node.op == nullptr || is_call != IsCustomCall(*node.op)) return Undetermined();
-    std::vector<Type> declared = {type};
     const bool is_tuple = GivesTuple(*node.op);
-    if (is_tuple) {
-      if (used_whole_.contains(instruction.name) || !absl::StartsWith(instruction.shape, "("))
-        return Undetermined();
-      declared.clear();
-      for (const absl::string_view element : SplitList(Inside(instruction.shape))) {
-        RWFUZZ_ASSIGN_OR_RETURN(declared.emplace_back(), ParseShape(element));
-      }
-      if (instruction.opcode == "tuple" && declared.size() != node.operands.size())
-        return Invalid("its shape has ", Counted(declared.size(), "element"), " for ",
-                       Counted(node.operands.size(), "operand"));
-    }
+    if (is_tuple && used_whole_.contains(instruction.name)) return Undetermined();
+    RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Type> declared,
+                            DeclaredTypes(instruction, type, node));
     if (declared.empty() || !std::ranges::all_of(declared, &Type::known) ||
         ExceedsRow(node, declared[0]))
       return Undetermined();
@@ -187,7 +210,7 @@ class EntryReader {
     }
     for (size_t i = 0; i < declared.size(); ++i) {
       const Type& inferred = graph_[node.results[i]].type;
-      if (inferred != declared[i])
+      if (!instruction.shape.empty() && inferred != declared[i])
         return Invalid(instruction.opcode, " gives ", ShapeText(inferred), ", not ",
                        ShapeText(declared[i]));
     }

@@ -38,6 +38,12 @@ absl::string_view TakeShape(Scanner& scanner) {
   return scanner.Since(start);
 }
 
+// Of the shapes, only a buffer's is a word before a round bracket.
+bool SeesOpcode(Scanner scanner) {
+  const absl::string_view word = scanner.Word("_-");
+  return !word.empty() && word != "b" && scanner.Sees("(");
+}
+
 absl::Status TakeAttributes(Scanner& scanner, InstructionText& instruction) {
   while (scanner.Take(",")) {
     const absl::string_view key = scanner.Word("_-");
@@ -53,8 +59,10 @@ absl::StatusOr<InstructionText> TakeInstruction(Scanner& scanner) {
   instruction.name = TakeName(scanner);
   if (instruction.name.empty()) return scanner.Error("an instruction");
   RWFUZZ_RETURN_IF_ERROR(scanner.Expect("="));
-  instruction.shape = TakeShape(scanner);
-  if (instruction.shape.empty()) return scanner.Error("a shape");
+  if (!SeesOpcode(scanner)) {
+    instruction.shape = TakeShape(scanner);
+    if (instruction.shape.empty()) return scanner.Error("a shape or an opcode");
+  }
   instruction.opcode = scanner.Word("_-");
   const absl::string_view arguments = scanner.Sees("(") ? scanner.Group() : "";
   if (instruction.opcode.empty() || arguments.empty())

@@ -10,6 +10,7 @@ namespace rwfuzz::hlo {
 
 struct InstructionText {
   absl::string_view name;
+  // Empty where the text leaves it to be inferred.
   absl::string_view shape;
   absl::string_view opcode;
   // What stands between the brackets.

@@ -56,11 +56,14 @@ class ModuleWriter {
 
   std::string Finish() && {
     if (root_ == kAbsent) {
+      // Where an opaque output came without a shape, XLA infers the tuple's too.
+      const std::string shape = std::ranges::count(output_shapes_, "") > 0
+                                    ? ""
+                                    : absl::StrCat("(", absl::StrJoin(output_shapes_, ", "), ") ");
       absl::StrAppend(
           &body_, "  ROOT ",
           taken_.contains(kOutputsName) ? Unused(kOutputsName) : absl::StrCat("%", kOutputsName),
-          " = (", absl::StrJoin(output_shapes_, ", "), ") tuple(",
-          absl::StrJoin(output_names_, ", "), ")\n");
+          " = ", shape, "tuple(", absl::StrJoin(output_names_, ", "), ")\n");
     }
     return absl::StrCat("HloModule m\n", computations_, "ENTRY %rwfuzz.main {\n", body_, "}\n");
   }
@@ -78,8 +81,9 @@ class ModuleWriter {
   }
 
   void Line(ValueId id, absl::string_view computation) {
-    absl::StrAppend(&body_, id == root_ ? "  ROOT " : "  ", NameOf(id), " = ",
-                    ShapeOf((*graph_)[id]), " ", computation, "\n");
+    const std::string shape = ShapeOf((*graph_)[id]);
+    absl::StrAppend(&body_, id == root_ ? "  ROOT " : "  ", NameOf(id), " = ", shape,
+                    shape.empty() ? "" : " ", computation, "\n");
   }
 
   void AddConstant(ValueId id) {
