@@ -32,6 +32,19 @@ std::string MirResult(absl::string_view definition, int64_t a, int64_t b) {
                                                    : Results(graph);
 }
 
+TEST(Mir, GeneratesShortCarriesOnlyWhereTheProcessorHasThem) {
+  for (const absl::string_view cpu : {"gfx900", "gfx1010", "gfx1030", "gfx1031", "gfx1100"}) {
+    const int version = Must(MirDialect().VersionNamed(cpu));
+    std::string all;
+    for (const Graph& graph : Evolved(MirDialect(), {version, version}, 1000))
+      all += MirDialect().Print(graph);
+    for (const std::string opcode : {"V_ADD_CO_U32", "V_SUB_CO_U32", "V_SUBREV_CO_U32"}) {
+      EXPECT_EQ(absl::StrContains(all, opcode + "_e32"), cpu == "gfx900") << cpu << " " << opcode;
+      EXPECT_TRUE(absl::StrContains(all, opcode + "_e64")) << cpu << " " << opcode;
+    }
+  }
+}
+
 TEST(Mir, ComputesWhatTheInstructionSetSays) {
   const std::tuple<const char*, int64_t, int64_t, const char*> cases[] = {
       {"%9:vgpr_32 = V_MUL_HI_U32_e64 %1, %2, implicit $exec", -1, 16, "15"},

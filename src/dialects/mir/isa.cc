@@ -2,6 +2,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "dialects/mir/opcodes.h"
 
 namespace rwfuzz::mir {
@@ -60,6 +62,11 @@ const Opcode* FindOpcode(absl::string_view name) {
   }();
   const auto found = kByName->find(name);
   return found != kByName->end() ? found->second : nullptr;
+}
+
+const Opcode& EncodableOn(const Cpu& cpu, const Opcode& opcode) {
+  if (cpu.carries_out_in_e32 || !opcode.name.ends_with("_CO_U32_e32")) return opcode;
+  return *FindOpcode(absl::StrCat(absl::StripSuffix(opcode.name, "_e32"), "_e64"));
 }
 
 const Opcode& MoveFor(DType type, int64_t number) {

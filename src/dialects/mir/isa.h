@@ -83,6 +83,8 @@ inline const Opcode& OpcodeOf(const Operator& row) { return AllOpcodes()[row.ind
 inline constexpr char kCopy[] = "COPY";
 inline constexpr char kRegSequence[] = "REG_SEQUENCE";
 inline constexpr char kDebugValue[] = "DBG_VALUE";
+// `opcode`, or its longer encoding where the processor has only that.
+const Opcode& EncodableOn(const Cpu& cpu, const Opcode& opcode);
 // The instruction that puts `number` into a register of this type.
 const Opcode& MoveFor(DType type, int64_t number);
 

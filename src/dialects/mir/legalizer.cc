@@ -196,6 +196,8 @@ void DropIdleAttributes(Graph& graph) {
 
 absl::Status Legalize(Graph& graph, Random& random) {
   for (Node& node : graph.nodes) {
+    if (node.op != nullptr && !CpuAt(graph.version).carries_out_in_e32)
+      node.op = &RowOf(EncodableOn(CpuAt(graph.version), OpcodeOf(*node.op)));
     // A sequence and an undefined value need a virtual register.
     if (node.op != nullptr && ClassOf(node, 0) == kInVcc && node.op->name != kCopy &&
         OpcodeOf(*node.op).results[0] != Field::kMask) {

@@ -8,15 +8,19 @@
 namespace rwfuzz::mir {
 namespace {
 
+constexpr Cpu Rdna(absl::string_view name) {
+  return {.name = name,
+          .bus_limit = 2,
+          .literals_in_e64 = true,
+          .mask = kScalar32,
+          .carries_out_in_e32 = false};
+}
+
 constexpr Cpu kCpus[] = {
-    {"gfx900"},
-    {"gfx906"},
-    {"gfx908"},
-    {.name = "gfx90a", .aligns_vector_pairs = true},
-    {"gfx1010", 2, true, kScalar32},
-    {"gfx1030", 2, true, kScalar32},
-    {"gfx1031", 2, true, kScalar32},
-    {"gfx1100", 2, true, kScalar32},
+    {"gfx900"},      {"gfx906"},
+    {"gfx908"},      {.name = "gfx90a", .aligns_vector_pairs = true},
+    Rdna("gfx1010"), Rdna("gfx1030"),
+    Rdna("gfx1031"), Rdna("gfx1100"),
 };
 
 constexpr std::pair<absl::string_view, DType> kClasses[] = {

@@ -34,6 +34,8 @@ struct Cpu {
   // A mask has one bit for each lane.
   DType mask = kScalar64;
   bool aligns_vector_pairs = false;
+  // Whether V_ADD_CO_U32, V_SUB_CO_U32 and V_SUBREV_CO_U32 have an encoding of 32 bits.
+  bool carries_out_in_e32 = true;
 
   absl::string_view vcc() const { return mask == kScalar64 ? "$vcc" : "$vcc_lo"; }
 };
