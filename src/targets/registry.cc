@@ -97,16 +97,7 @@ absl::StatusOr<Rewriter> DescribeTarget(absl::string_view target, const TargetOp
 }
 
 absl::StatusOr<std::vector<Graph>> LoadFor(const Target& target, const Path& file) {
-  absl::StatusOr<std::vector<Graph>> functions =
-      target.dialect().Load(file, target.chosen_version());
-  if (functions.ok() || !IsFile(file)) return functions;
-  for (const Dialect* other : AllDialects()) {
-    if (other != &target.dialect() && other->Load(file).ok()) {
-      return Invalid(file.string(), ": its dialect is ", other->name(), ", and the target takes ",
-                     target.dialect().name());
-    }
-  }
-  return functions;
+  return LoadAs(target.dialect(), file, target.chosen_version());
 }
 
 absl::StatusOr<const Dialect*> DialectOfFile(const Path& file) {
