@@ -65,6 +65,15 @@ TEST_P(TextDialect, FilesFromOtherEditorsReadAlike) {
   }
 }
 
+TEST_P(TextDialect, ALoneCarriageReturnEndsALine) {
+  for (const EmbeddedFile& motif : dialect_.motifs()) {
+    const Path file = WriteScratch("motif", absl::StrReplaceAll(motif.contents, {{"\n", "\r"}}));
+    EXPECT_EQ(Fingerprint(LoadOne(dialect_, file)),
+              Fingerprint(Must(dialect_.Read(motif.contents, {}))))
+        << motif.contents;
+  }
+}
+
 TEST_P(TextDialect, EveryTruncationIsAnErrorOrAProgram) {
   const absl::string_view text = dialect_.motifs().front().contents;
   for (size_t size = 0; size < text.size(); ++size) {
@@ -88,6 +97,22 @@ TEST(Readers, TakeWhatOnceTrippedThem) {
                                            std::string(dialect->name())))) {
       EXPECT_EQ(CheckReader(*dialect, Must(ReadFile(file))), absl::OkStatus()) << file;
     }
+  }
+}
+
+using OtherFormats = ScratchTest;
+
+TEST_F(OtherFormats, StableHloIsCalledByItsName) {
+  const Path file = WriteScratch("jit_f.mlir", R"(module @jit_f {
+  func.func public @main(%arg0: tensor<2xf32>) -> (tensor<2xf32> {jax.result_info = "result"}) {
+    %0 = stablehlo.negate %arg0 : tensor<2xf32>
+    return %0 : tensor<2xf32>
+  }
+})");
+  for (const char* target : {"hlo-norm-fusion", "onnx-cse"}) {
+    const Finished check = Rwfuzz({"check", target, file});
+    EXPECT_EQ(check.status, 2);
+    EXPECT_THAT(check.err, testing::HasSubstr("jit_f.mlir: its dialect is StableHLO"));
   }
 }
 

@@ -3,6 +3,7 @@
 #include "dialects/hlo/operators/rows.h"
 #include "dialects/hlo/reader.h"
 #include "dialects/hlo/writer.h"
+#include "dialects/text/scanner.h"
 
 namespace rwfuzz {
 
@@ -31,6 +32,10 @@ class Hlo final : public Dialect {
     return "HloModule m\nENTRY e {\n  x = f32[2] parameter(0)\n  ROOT y = f32[2] abs(x)\n}\n";
   }
   absl::Span<const EmbeddedFile> motifs() const override { return HloMotifFiles(); }
+
+  std::vector<std::string> Split(absl::string_view file) const override {
+    return {WithLineFeeds(file)};
+  }
 
   absl::StatusOr<Graph> Read(absl::string_view program, const ReadOptions& options) const override {
     return ReadModule(program, options);

@@ -7,6 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/text.h"
+#include "dialects/text/scanner.h"
 #include "graph/limits.h"
 
 namespace rwfuzz::mir {
@@ -226,9 +227,10 @@ std::string ModuleForOnly(View module, View function) {
 
 std::vector<View> FunctionDocuments(View file) { return CutDocuments(file).functions; }
 
-std::vector<std::string> SplitFunctions(View file) {
+std::vector<std::string> SplitFunctions(View text) {
+  const std::string file = WithLineFeeds(text);
   const Documents documents = CutDocuments(file);
-  if (documents.functions.size() < 2) return {std::string(file)};
+  if (documents.functions.size() < 2) return {file};
   std::vector<std::string> files;
   files.reserve(documents.functions.size());
   for (const View function : documents.functions)
@@ -239,7 +241,8 @@ std::vector<std::string> SplitFunctions(View file) {
 
 absl::StatusOr<FunctionText> ParseFunction(View file) {
   const Documents documents = CutDocuments(file);
-  if (documents.functions.empty() || absl::StrContains(file, '\0'))
+  if (absl::StrContains(file, '\0')) return Invalid("it is no MIR file: it holds a NUL byte");
+  if (documents.functions.empty())
     return Invalid("it is no MIR file: it holds no machine function");
   FunctionText function = {.module = documents.module};
   View key;

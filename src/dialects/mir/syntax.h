@@ -56,7 +56,7 @@ struct FunctionText {
 };
 
 // One file for each function, each with the leading comments and the IR module.
-std::vector<std::string> SplitFunctions(absl::string_view file);
+std::vector<std::string> SplitFunctions(absl::string_view text);
 // The functions' documents alone.
 std::vector<absl::string_view> FunctionDocuments(absl::string_view file);
 // The first function.

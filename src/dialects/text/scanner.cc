@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_replace.h"
 #include "base/text.h"
 
 namespace rwfuzz {
@@ -136,6 +137,10 @@ absl::Status Scanner::Error(absl::string_view expected) {
                  rest.empty()
                      ? "the end"
                      : absl::StrCat("'", OneLine(rest.substr(0, rest.find('\n')), 40), "'"));
+}
+
+std::string WithLineFeeds(absl::string_view text) {
+  return absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}});
 }
 
 absl::Status CheckBrackets(absl::string_view text) {

@@ -63,6 +63,8 @@ class Scanner {
   absl::string_view rest_;
 };
 
+// With a line feed for each CR LF, and for each CR alone.
+std::string WithLineFeeds(absl::string_view text);
 // That each bracket, angle brackets too, has a partner of its kind.
 absl::Status CheckBrackets(absl::string_view text);
 // The parts of `text` between the commas outside groups, without the space around them.

@@ -1,5 +1,6 @@
 #include "dialects/tosa/dialect.h"
 
+#include "dialects/text/scanner.h"
 #include "dialects/tosa/operators/rows.h"
 #include "dialects/tosa/reader.h"
 #include "dialects/tosa/syntax.h"
@@ -36,7 +37,7 @@ class Tosa final : public Dialect {
   absl::Span<const EmbeddedFile> motifs() const override { return TosaMotifFiles(); }
 
   std::vector<std::string> Split(absl::string_view file) const override {
-    return SplitFunctions(file);
+    return SplitFunctions(WithLineFeeds(file));
   }
 
   absl::StatusOr<Graph> Read(absl::string_view program, const ReadOptions& options) const override {
