@@ -80,5 +80,18 @@ TEST(OnnxSchemas, EveryRowHasTheOperandsAndAttributesOfEveryOpset) {
   }
 }
 
+using LaterOpsets = ScratchTest;
+
+// A user's seeds bring these opsets.
+TEST_F(LaterOpsets, MutantsPassOnnxsChecker) {
+  SKIP_UNLESS(IsFile(OnnxPython()), "ONNX");
+  int count = 0;
+  for (const Graph& graph : Evolved(OnnxDialect(), {22, 27}, 3000))
+    WriteScratch(absl::StrCat(count++, ".onnx"), Bytes(graph));
+  const Finished checker =
+      Execute({OnnxPython(), SourceFolder() / "test/check_onnx_models.py", Scratch("")});
+  EXPECT_EQ(checker.out + checker.err, "3000 valid\n");
+}
+
 }  // namespace
 }  // namespace rwfuzz::test
