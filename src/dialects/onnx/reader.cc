@@ -305,7 +305,7 @@ absl::StatusOr<Graph> ReadModel(absl::string_view program, const ReadOptions& op
   RWFUZZ_RETURN_IF_ERROR(ParseModel(program, model));
   const size_t bytes_as_parsed = options.keeps_source ? model.ByteSizeLong() : 0;
   if (!options.folder.empty()) {
-    RWFUZZ_RETURN_IF_ERROR(InlineExternalData(options.folder, *model.mutable_graph()));
+    RWFUZZ_RETURN_IF_ERROR(InlineExternalData(options.folder, options.real_folder, model));
   }
   Native source;
   if (options.keeps_source) {
