@@ -5,7 +5,9 @@
 #include "rwfuzz/replay.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "runners/description.h"
+#include "harness/exercise.h"
+#include "absl/strings/str_split.h"
+#include "runners/compilers.h"
 
 namespace rwfuzz::test {
 namespace {
@@ -31,7 +33,7 @@ TEST(Api, TakesEachFormOfFunction) {
         return Bytes(Onnx("g (float[2] a, float[2] b) => (float[2] y) { y = Sub(b, a) }"));
       }};
   for (const Rewrite& form : forms) {
-    const Verdict verdict = Judge({.name = "swap", .rewrite = form}, Subtraction());
+    const Verdict verdict = VerdictOn({.name = "swap", .rewrite = form}, Subtraction());
     EXPECT_TRUE(verdict.is_finding() && verdict.kind == FaultKind::kWrongResult) << verdict.detail;
   }
 }
@@ -45,7 +47,7 @@ TEST(Api, APostconditionSeesBothModels) {
                                               ? absl::OkStatus()
                                               : absl::InternalError("nothing went");
                                  }};
-  EXPECT_EQ(Judge(rewriter, Subtraction()).detail, "nothing went");
+  EXPECT_EQ(VerdictOn(rewriter, Subtraction()).detail, "nothing went");
 }
 
 TEST(Api, AWrongDescriptionIsNamed) {
@@ -73,9 +75,9 @@ TEST(Api, LimitsLeaveAShapeItsType) {
       .limits = {.operators = {"Reshape"}, .types = {"f32"}, .min_opset = 15}};
   constexpr char kReshape[] =
       "g (float[2] x) => (float[1,2] y) <int64[2] s = {1, 2}> { y = Reshape(x, s) }";
-  EXPECT_EQ(Name(Judge(rewriter, Onnx(kReshape)).ruling), "pass");
-  EXPECT_EQ(Name(Judge(rewriter, Onnx(kReshape, 14)).ruling), "unsupported");
-  EXPECT_EQ(Name(Judge(rewriter, Subtraction()).ruling), "unsupported");
+  EXPECT_EQ(Name(VerdictOn(rewriter, Onnx(kReshape)).ruling), "pass");
+  EXPECT_EQ(Name(VerdictOn(rewriter, Onnx(kReshape, 14)).ruling), "unsupported");
+  EXPECT_EQ(Name(VerdictOn(rewriter, Subtraction()).ruling), "unsupported");
 }
 
 using OwnFuzzer = ScratchTest;
@@ -96,6 +98,35 @@ TEST_F(OwnFuzzer, TheReplayHelperFailsOnAFindingAndOnAnEmptyFolder) {
   EXPECT_EXIT(internal::ReplayAndExit(faulty, regressions[0]), testing::ExitedWithCode(1),
               "wrong-result");
   EXPECT_EXIT(internal::ReplayAndExit(mended, regressions[0]), testing::ExitedWithCode(0), "");
+}
+
+TEST_F(OwnFuzzer, AProgramThatDoesNotGreetIsNoFuzzer) {
+  const Finished run = Rwfuzz({"run", Must(FindCommand("true"))});
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr("no fuzzer made with RWFUZZ_FUZZER"));
+}
+
+TEST_F(OwnFuzzer, AFindingComesWithACommandThatShowsItInOneProcess) {
+  const Finished check = Rwfuzz({"check", ThisProgram().parent_path() / "faulty_fuzzer", "--defect", "use-after-free",
+                                 WriteScratch("m.onnx", Bytes(Onnx("g (float[2] x) => (float[2] y) { y = Softmax(x) }")))});
+  const std::vector<std::string> parts = absl::StrSplit(check.err, "gdb -ex run --args ");
+  ASSERT_EQ(parts.size(), 2) << check.err;
+  EXPECT_THAT(Execute({"sh", "-c", parts[1]}).err, HasSubstr("heap-use-after-free"));
+}
+
+TEST_F(OwnFuzzer, AnyValidProgramIsAMotifAndASeed) {
+  WriteScratch("odd/no-results.mlir", "func.func @f(%x: tensor<2xf32>) {\n %y = tosa.abs %x : (tensor<2xf32>) -> tensor<2xf32>\n return\n}");
+  WriteScratch("odd/empty.mlir", "func.func @f() {\n return\n}");
+  WriteScratch("odd/no-end.mir", "name: f\nbody: |\n  bb.0:\n    %0:vgpr_32 = COPY $vgpr0\n    S_NOP 0, implicit %0\n");
+  WriteScratch("odd/branch.mir", "name: f\nbody: |\n  bb.0:\n    %0:vgpr_32 = COPY $vgpr0\n    S_BRANCH %bb.1\n  bb.1:\n    S_NOP 0, implicit %0\n");
+  WriteScratch("odd/huge.hlo", "ENTRY e { x = f32[40000,40000] parameter(0) ROOT y = f32[40000,40000] add(x, x) }");
+  WriteScratch("odd/huge.onnxtxt", OnnxText("g (float[40000,40000] x) => (float[40000,40000] y) { y = Add(x, x) }"));
+  WriteScratch("odd/declared.onnxtxt", OnnxText("g (float[N,K,M] x) => (float[1,K,1] y) { y = Neg(x) }"));
+  for (const char* flag : {"--motifs", "--corpus"}) {
+    const Finished run = Rwfuzz({"run", flag, Scratch("odd"), "--runs", "5000", "--time", "10m", "--jobs", "1", "--seed", "1", "--out", Scratch(flag)});
+    EXPECT_EQ(run.status, 0) << flag << run.out << run.err;
+    EXPECT_THAT(run.err, testing::Not(HasSubstr("skipping")));
+  }
 }
 
 TEST_F(OwnFuzzer, StaysWithinItsLimitsAndFindsWhatOnlyItsOwnMotifShows) {

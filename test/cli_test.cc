@@ -74,14 +74,10 @@ TEST_F(Cli, ListShowsTargetsAndDefects) {
   EXPECT_THAT(Rwfuzz({"list"}).out, HasSubstr("--defect misaligned-read"));
 }
 
-TEST_F(Cli, WithoutTheOrtWorkerItSaysHowToGetIt) {
-  ASSERT_EQ(MakeFolder(Scratch("bin")), absl::OkStatus());
-  std::filesystem::copy(ProgramFolder() / "rwfuzz", Scratch("bin"));
-  EXPECT_THAT(Execute({Scratch("bin/rwfuzz"), "list"}).out,
-              HasSubstr("run ci/install-compilers.sh"));
-  const Finished run = Execute({Scratch("bin/rwfuzz"), "run", "ort"});
+TEST_F(Cli, TheOrtWorkerIsBuiltWithoutOnnxRuntime) {
+  const Finished run = Rwfuzz({"run", "ort", "--tool", WriteScratch("libonnxruntime.so", "")});
   EXPECT_EQ(run.status, 2);
-  EXPECT_THAT(run.err, HasSubstr("run ci/install-compilers.sh"));
+  EXPECT_THAT(run.err, HasSubstr("libonnxruntime.so: file too short"));
 }
 
 TEST_F(Cli, CheckPrintsOneLineOfJsonForEachFileAndTwoWinsOverOne) {

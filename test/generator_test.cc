@@ -97,7 +97,7 @@ TEST_F(Generating, EveryEditChangesSomeMotif) {
 
 TEST_F(Generating, ARefusedPairIsNotMadeAgain) {
   const Graph refused = Onnx("g (float x) => (float y) { y = Mul(x, x) }", 21);
-  vocabulary_.Refuse(refused, refused.nodes[0]);
+  vocabulary_.Refuse(Vocabulary::KeysOf(refused, refused.nodes[0]).pair, refused.version);
   int other_products = 0;
   for (int i = 0; i < 500; ++i) {
     const Graph graph = generator_.Mutate(generator_.Fresh());

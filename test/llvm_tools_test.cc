@@ -10,7 +10,7 @@
 #include "rewriters/tosa_index_hardening.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "runners/registry.h"
+#include "campaign/target.h"
 
 namespace rwfuzz::test {
 namespace {
@@ -129,10 +129,10 @@ TEST_F(LlvmTools, ABatchPinsAHangOnOneFunctionAndKeepsTheOthers) {
   std::vector<Graph> batch(30, MotifNamed(MirDialect(), "commute-to-fold"));
   batch[11] = LoadOne(MirDialect(), KnownFault("mir/reg-sequence-hang.mir"));
   batch[23] = LoadOne(MirDialect(), KnownFault("mir/or-all-ones.mir"));
-  const std::vector<Trial> trials =
-      Must(Must(OpenTarget("llc", ToolOptions("llc-16")))->TestBatch(batch));
+  const auto trials =
+      Must(Must(OpenJudge("llc", ToolOptions("llc-16")))->TestBatch(batch));
   for (size_t i = 0; i < batch.size(); ++i) {
-    const Verdict& verdict = trials[i].verdict;
+    const Verdict& verdict = trials[i]->verdict;
     EXPECT_EQ(verdict.is_finding() ? Name(verdict.kind) : Name(verdict.ruling), i == 11 ? "hang"
                                                                                 : i == 23
                                                                                     ? "wrong-result"
@@ -149,16 +149,16 @@ TEST_F(LlvmTools, MlirOptsErrorsAndCrashesArePinnedInAnyPartOfABatch) {
     batch[place] = LoadOne(TosaDialect(), KnownFault("tosa/reverse-dynamic.22.mlir"));
     expected[place] = "invalid-output";
   }
-  const auto target = Must(OpenTarget("mlir-opt", ToolOptions("mlir-opt-22")));
+  const auto target = Must(OpenJudge("mlir-opt", ToolOptions("mlir-opt-22")));
   batch[70] = LoadOne(TosaDialect(), KnownFault("tosa/reshape-inferred-size.22.mlir"));
-  const std::vector<Trial> trials = Must(target->TestBatch(batch));
+  const auto trials = Must(target->TestBatch(batch));
   // It reads on until it meets an unmapped page, which may take longer than the watchdog allows.
-  EXPECT_THAT(trials[70].verdict.kind, testing::AnyOf(FaultKind::kCrash, FaultKind::kHang));
-  expected[70] = std::string(Name(trials[70].verdict.kind));
+  EXPECT_THAT(trials[70]->verdict.kind, testing::AnyOf(FaultKind::kCrash, FaultKind::kHang));
+  expected[70] = std::string(Name(trials[70]->verdict.kind));
   std::map<size_t, std::string> found;
   for (size_t i = 0; i < trials.size(); ++i) {
-    if (trials[i].verdict.ruling != Ruling::kPass)
-      found[i] = std::string(Name(trials[i].verdict.kind));
+    if (trials[i]->verdict.ruling != Ruling::kPass)
+      found[i] = std::string(Name(trials[i]->verdict.kind));
   }
   EXPECT_EQ(found, expected);
 }
@@ -211,6 +211,39 @@ TEST_F(LlvmTools, ACampaignFindsFaultsWithARunLineAndAReport) {
     EXPECT_THAT(Must(ReadFile(reproducer.parent_path() / "report.md")), HasSubstr(target + " 19."));
     EXPECT_EQ(Execute({reproducer.parent_path() / "replay.sh"}).status, 1);
   }
+}
+
+TEST_F(LlvmTools, AnUnknownProcessorIsAnError) {
+  const Path file = WriteScratch("m.mir", absl::StrCat("# RUN: llc -mcpu=gfx9999\n", MirDialect().trivial_program()));
+  for (const auto& [arguments, name] :
+       {std::pair<std::vector<std::string>, const char*>{{"check", "llc", file}, "gfx9999"},
+        {{"run", "llc", "--tool", "llc-14", "--cpu", "gfx1100"}, "does not know the processor 'gfx1100'"}}) {
+    const Finished finished = Rwfuzz(arguments);
+    EXPECT_EQ(finished.status, 2);
+    EXPECT_THAT(finished.err, HasSubstr(name));
+  }
+}
+
+TEST_F(LlvmTools, TheSpellingIsProbedWhateverTheVersionSays) {
+  for (const auto& [real, claimed] : {std::pair{"19", "23"}, {"22", "20"}}) {
+    const Path script = WriteScratch("mlir-opt-fork", absl::StrCat("#!/bin/sh\n[ \"$1\" = --version ] && exec echo LLVM version ", claimed,
+                                                                    ".1.0\nexec mlir-opt-", real, " \"$@\"\n"));
+    std::filesystem::permissions(script, std::filesystem::perms::owner_all);
+    EXPECT_EQ(Must(OpenJudge("mlir-opt", ToolOptions(script)))->description().chosen_version, Must(TosaDialect().VersionNamed(real)));
+  }
+}
+
+TEST_F(LlvmTools, ACampaignFailsIfTheCompilerRefusesMostPrograms) {
+  const Path script = WriteScratch("llc-fussy", R"(#!/bin/sh
+[ "$1" = --version ] && exec llc-22 --version
+text=$(cat)
+case $text in *S_MOV* | *V_*) echo 'error: no such instruction' >&2; exit 1 ;; esac
+printf '%s\n' "$text"
+)");
+  std::filesystem::permissions(script, std::filesystem::perms::owner_all);
+  const Finished run = Rwfuzz({"run", "llc", "--tool", script, "--runs", "100", "--time", "10m", "--seed", "1", "--jobs", "1", "--out", Scratch("out")});
+  EXPECT_EQ(run.status, 2) << run.out;
+  EXPECT_THAT(run.err, testing::ContainsRegex("llc refused .*no such instruction"));
 }
 
 TEST_F(LlvmTools, AnUnknownPassOrAWrongToolStopsTheRun) {

@@ -93,7 +93,7 @@ Conformance ExpectTheStoredOutputs(const Path& folder) {
         inputs[input.name] = StoredTensor(data / absl::StrCat("input_", i, ".pb"), DType::kBF16);
     }
     const Execution execution = Interpret(graph, inputs);
-    if (execution.values[graph.outputs[0]].random) continue;
+    if (execution.values[graph.outputs[0]].arbitrary) continue;
     for (size_t i = 0; i < graph.outputs.size(); ++i) {
       const SharedTensor& actual = execution.values[graph.outputs[i]].tensor;
       if (!actual || std::ranges::any_of(*actual, &Element::unknown)) {

@@ -7,7 +7,7 @@
 #include "graph/fingerprint.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "targets/self_checks/reader_check.h"
+#include "harness/self_checks/reader_check.h"
 
 namespace rwfuzz::test {
 namespace {

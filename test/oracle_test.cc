@@ -5,14 +5,19 @@
 #include "rewriters/onnx_cse.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "runners/fuzzer_target.h"
+#include "campaign/target.h"
+#include "support/paths.h"
+#include "absl/strings/str_replace.h"
+#include "dialects/mir/dialect.h"
+#include "dialects/tosa/dialect.h"
+#include "oracle/comparison.h"
 
 namespace rwfuzz::test {
 namespace {
 
 using testing::HasSubstr;
 
-constexpr Promises kExact = {.exact = true};
+constexpr Promises kExact = {.exact = true, .keeps_opaque_nodes = true};
 constexpr Promises kInexact = {};
 
 std::string Summarized(const Verdict& verdict) {
@@ -96,6 +101,114 @@ TEST(Oracle, AnExactRewriteMayUseAlgebraBehindAnOpaqueNode) {
   EXPECT_EQ(judged("n = Neg(p) y = Selu(n)", "n = Neg(q) y = Selu(n)"), "wrong-result: value");
 }
 
+Verdict Compared(const Dialect& dialect, const std::string& before,
+                 std::initializer_list<std::pair<absl::string_view, absl::string_view>> edits, Promises promises = {}) {
+  const Graph graph = Must(dialect.Read(before, {}));
+  return JudgeRewrite(dialect, graph, {.output = absl::StrReplaceAll(before, edits)}, promises, 12).verdict;
+}
+
+TEST(Oracle, PassesOnlyIfEveryOutputIsComparedOrComputedAsBefore) {
+  const std::string model = OnnxText(
+      "g (float[2] x) => (float[2] y, float[2] z) { y = Abs(x) s = Selu(x) z = Identity(s) }");
+  EXPECT_EQ(Compared(OnnxDialect(), model, {{"Abs(x)", "Max(x, x, n)"}, {"{ y", "{ n = Neg(x) y"}}).detail,
+            "22 values compared, 1 output computed as before");
+  const Verdict negated = Compared(OnnxDialect(), model, {{"Identity", "Neg"}});
+  EXPECT_EQ(Summarized(negated), "inconclusive");
+  EXPECT_THAT(negated.detail, testing::AllOf(HasSubstr("output 'z'"), HasSubstr("Selu")));
+}
+
+TEST(Oracle, AFunctionsBodyAndAnOperatorsOpsetArePartOfTheMeaning) {
+  const std::string model = R"(<ir_version: 8, opset_import: ["" : 12, "own" : 1]>
+      g (float[2,2,2] x) => (float[2,2,2] y, float[2,2,2] z) { y = own.outer(x) z = Hardmax(x) }
+      <domain: "own", opset_import: ["own" : 1]> outer (a) => (b) { b = own.inner(a) }
+      <domain: "own", opset_import: ["" : 12]> inner (a) => (b) { b = Add(a, a) })";
+  for (const Promises promises : {kExact, kInexact}) {
+    EXPECT_EQ(Summarized(Compared(OnnxDialect(), model, {}, promises)), "pass");
+    EXPECT_THAT(Compared(OnnxDialect(), model, {{"Add", "Sub"}}, promises).detail,
+                HasSubstr("the rewriter changed or removed own.outer"));
+    EXPECT_THAT(Compared(OnnxDialect(), model, {{"12, ", "13, "}}, promises).detail, HasSubstr("'y' (and 1 more)"));
+  }
+}
+
+TEST(Oracle, AnInitializerThatIsAnInputIsNoConstantFromIrFour) {
+  const std::string model =
+      OnnxText("g (float[2] x, float[2] w) => (float[2] y) <float[2] w = {1, 1}> { y = Mul(x, w) }");
+  EXPECT_EQ(Summarized(Compared(OnnxDialect(), model, {{"Mul(x, w)", "Identity(x)"}})), "wrong-result: value");
+  EXPECT_EQ(Summarized(Compared(OnnxDialect(), absl::StrReplaceAll(model, {{"ir_version: 8", "ir_version: 3"}}),
+                                {{"Mul(x, w)", "Identity(x)"}})), "pass");
+}
+
+TEST(Oracle, ABoundAsWideAsTheValuesComparesNothing) {
+  Tensor loose = Floats({2}, {1, -2});
+  for (Element& element : loose) element.error = 4;
+  Comparison comparison(Tolerance::kWithinBounds);
+  comparison.Compare("y", loose, Floats({2}, {-1, 2}));
+  EXPECT_FALSE(comparison.has_mismatch() || comparison.HasSeenAll());
+}
+
+TEST(Oracle, WhatAStoreOrABranchReadsIsAnOutput) {
+  const std::string function = R"(name: f
+body: |
+  bb.0:
+    %0:vgpr_32 = V_ADD_U32_e32 1, $vgpr0, implicit $exec
+    %1:vgpr_32 = V_ADD_U32_e32 2, $vgpr0, implicit $exec
+    %2:vreg_128 = IMPLICIT_DEF
+    %3:vreg_128 = IMPLICIT_DEF
+    %4:vgpr_32 = V_CVT_F32_U32_e32 %1, implicit $mode, implicit $exec
+    GLOBAL_STORE_DWORD $vgpr2_vgpr3, %0, 0, 0, implicit $exec
+    GLOBAL_STORE_DWORDX4 $vgpr2_vgpr3, %2, 0, 0, implicit $exec
+    S_CMP_EQ_U32 $sgpr0, 3, implicit-def $scc
+    S_CBRANCH_SCC1 %bb.1, implicit $scc
+  bb.1:
+    S_ENDPGM 0, implicit %4
+)";
+  const auto edited = [&](const char* from, const char* to) {
+    return Summarized(Compared(MirDialect(), function, {{from, to}}, {.exact = true}));
+  };
+  EXPECT_EQ(edited("%0", "%9"), "pass");
+  EXPECT_EQ(edited("V_ADD_U32_e32 1,", "V_SUBREV_U32_e32 -1,"), "pass");
+  EXPECT_EQ(edited("e32 1,", "e32 5,"), "wrong-result: value");
+  EXPECT_EQ(edited("S_CMP_EQ", "S_CMP_LG"), "wrong-result: value");
+  EXPECT_EQ(edited("e32 2,", "e32 5,"), "inconclusive") << "an unknown instruction may ignore it";
+  EXPECT_EQ(edited("%2, 0", "%3, 0"), "inconclusive");
+  EXPECT_EQ(edited("%0, 0, 0", "%0, 4, 0"), "inconclusive");
+  EXPECT_EQ(edited("    GLOBAL_STORE_DWORD $vgpr2_vgpr3, %0, 0, 0, implicit $exec\n", ""), "inconclusive");
+}
+
+TEST(Oracle, StoresThatChangePlacesAreNoFinding) {
+  const char* first = "    GLOBAL_STORE_DWORD %0, %2, 0, 0, implicit $exec\n";
+  const char* second = "    GLOBAL_STORE_DWORD %1, %3, 0, 0, implicit $exec\n";
+  const std::string function = absl::StrCat(
+      "name: f\nbody: |\n  bb.0:\n    %0:vreg_64 = COPY $vgpr0_vgpr1\n    %1:vreg_64 = COPY $vgpr2_vgpr3\n"
+      "    %2:vgpr_32 = COPY $vgpr4\n    %3:vgpr_32 = COPY $vgpr5\n", first, second, "    S_ENDPGM 0\n");
+  EXPECT_THAT(Compared(MirDialect(), function, {{first, second}, {second, first}}).detail, HasSubstr("the order of side effects"));
+}
+
+TEST(Oracle, TheWiringInsideARegionIsPartOfTheMeaning) {
+  const std::string function = R"(func.func @f(%c: i1, %a: i32) -> i32 {
+    %r = scf.if %c -> i32 {
+      %p = arith.muli %a, %a : i32
+      %q = arith.addi %a, %a : i32
+      %d = arith.subi %p, %q : i32
+      scf.yield %d : i32
+    } else {
+      scf.yield %a : i32
+    }
+    return %r : i32
+  })";
+  EXPECT_EQ(Summarized(Compared(TosaDialect(), function, {{"%p", "%square"}})), "pass");
+  EXPECT_EQ(Summarized(Compared(TosaDialect(), function, {{"%p, %q", "%q, %p"}})), "inconclusive");
+}
+
+TEST(Oracle, InconclusiveNamesTheOperatorTheTypeOrTheLimit) {
+  const auto why = [](const char* graph) {
+    return Compared(OnnxDialect(), OnnxText(graph), {{"y = Abs(", "t = Abs("}, {" }", " y = Abs(t) }"}}).detail;
+  };
+  EXPECT_THAT(why("g (float[20000000] x) => (float[20000000] y) { y = Abs(x) }"), HasSubstr("input 'x' is past what rwfuzz draws: 16777216"));
+  EXPECT_THAT(why("g (string[2] x) => (float[2] y) { c = Cast<to = 1>(x) y = Abs(c) }"), HasSubstr("of type string"));
+  EXPECT_THAT(why("g (int32 x) => (int32 y) { z = Sub(x, x) q = Div(x, z) y = Abs(q) }"), HasSubstr("Div 'q' is undefined"));
+}
+
 TEST(Oracle, TwoRandomNodesNeverAgree) {
   for (const char* op : {"RandomUniformLike", "Bernoulli"}) {
     EXPECT_EQ(Judged(kFloats, absl::StrCat("p = ", op, "(a) q = ", op, "(a) y = Sub(p, q)"),
@@ -115,7 +228,7 @@ std::string Padded(absl::string_view program) {
 
 TEST(Oracle, HoldsARewriterToItsPromises) {
   const Graph graph = Onnx("g (float x) => (float y) { a = Neg(x) b = Neg(x) y = Add(a, b) }");
-  const auto kind = [&](const Rewriter& rewriter) { return Summarized(Judge(rewriter, graph)); };
+  const auto kind = [&](const Rewriter& rewriter) { return Summarized(VerdictOn(rewriter, graph)); };
   Rewriter rewriter = {
       .name = "padding",
       .rewrite = [](absl::string_view program, RewriteContext&) { return Padded(program); }};
@@ -147,8 +260,9 @@ TEST(Oracle, SurvivesEveryWayThatATargetDies) {
       {"sleep", "hang: it did not finish within --timeout"},
   };
   for (const auto& [defect, expected] : deaths) {
-    const auto target = Must(OpenFuzzer(ThisProgram().parent_path() / "faulty_fuzzer",
-                                        {.defect = defect, .timeout_seconds = 2}));
+    const auto target =
+        Must(OpenJudge((ThisProgram().parent_path() / "faulty_fuzzer").string(),
+                       {.defect = defect, .timeout_seconds = 2, .program_folder = ProgramFolder()}));
     const Verdict verdict = Must(target->Test(fatal, Effort::kConfirm)).verdict;
     EXPECT_EQ(Summarized(verdict), expected) << verdict.evidence;
     if (verdict.symptom.ends_with("after-free"))

@@ -7,8 +7,9 @@
 #include "graph/verifier.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "runners/ort/expectation.h"
-#include "runners/registry.h"
+#include "campaign/explanation.h"
+#include "campaign/target.h"
+#include "judge/trials.h"
 
 namespace rwfuzz::test {
 namespace {
@@ -22,10 +23,10 @@ class Ort : public ScratchTest {
  protected:
   void SetUp() override {
     SKIP_UNLESS(HasOrt(), "ONNX Runtime");
-    target_ = Must(OpenTarget("ort", OrtOptions()));
+    judge_ = Must(OpenJudge("ort", OrtOptions()));
   }
 
-  Verdict Checked(const Graph& graph) { return Must(Examine(*target_, graph)); }
+  Verdict Checked(const Graph& graph) { return Must(judge_->Examine(graph)); }
 
   Graph Reduced(const Graph& graph) {
     const Finished reduce =
@@ -35,7 +36,7 @@ class Ort : public ScratchTest {
     return LoadOne(OnnxDialect(), Scratch("small.onnx"));
   }
 
-  std::unique_ptr<Target> target_;
+  std::unique_ptr<Judge> judge_;
 };
 
 TEST_F(Ort, FlagsTheKnownFaultsAndNamesTheOptimizer) {
@@ -51,7 +52,7 @@ TEST_F(Ort, FlagsTheKnownFaultsAndNamesTheOptimizer) {
       {"pad-maxpool", "wrong-result", "Pad_Fusion"},
       {"reluclip-f64", "rejected", "FuseReluClip"},
       {"rms-pow4", "wrong-result", "SimplifiedLayerNormFusion"},
-      {"skipln-mean-output", "wrong-result", "SkipLayerNormFusion"},
+      {"skipln-mean-output", "rejected", "SkipLayerNormFusion"},
   };
   for (const auto& [name, kind, optimizer] : faults) {
     const Verdict verdict =
@@ -90,45 +91,64 @@ Graph OnePercentOff(Graph graph) {
   return graph;
 }
 
+// The verdict if ONNX Runtime made `other` of `graph`.
+Verdict InPlaceOf(const Graph& graph, const Graph& other, int input_sets) {
+  const std::unique_ptr<Runner> runner = Must(OpenOrt(OrtOptions()));
+  Trials trials(*runner, 60);
+  Case subject = Must(trials.Prepare(graph, input_sets, true));
+  subject.job.program = Bytes(other);
+  return Must(trials.Try(subject, {})).verdict;
+}
+
 constexpr char kOpaqueModel[] =
     R"(g (float[N,4,4] x) => (float[N,4,4] y) <float[4] w = {1, 2, 3, 4}> {
     a = Selu(x) b = Mul(a, w) c = Einsum<equation = "bij,bjk->bik">(b, x) y = Softmax(c) })";
 
 TEST_F(Ort, PassesExportedModelsButNotAOnePercentError) {
-  ort::Sessions sessions = Must(ort::Sessions::Open(OrtOptions()));
   for (const Graph& graph :
        {LoadOne(OnnxDialect(), Data("models/encoder_opset14.onnx")),
         LoadOne(OnnxDialect(), Data("models/resnet_opset17.onnx")), Onnx(kOpaqueModel)}) {
     EXPECT_EQ(Name(Checked(graph).ruling), "pass");
-    ort::Expectation expectation = Must(ort::Expect(graph, Effort::kConfirm, sessions));
-    expectation.workload.model = Bytes(OnePercentOff(graph));
-    EXPECT_EQ(ort::Judge(expectation, Must(sessions.Run(expectation.workload, {}))).symptom,
-              "value");
+    EXPECT_EQ(InPlaceOf(graph, OnePercentOff(graph), 12).symptom, "value");
   }
 }
 
 TEST_F(Ort, SeesAOnePercentErrorBehindAFewWideLayers) {
-  ort::Sessions sessions = Must(ort::Sessions::Open(OrtOptions()));
   const Graph graph =
       Onnx(R"(g (float[2,256] x, float[256,256] w, float[256] s) => (float[2,256] y) {
       a = MatMul(x, w) b = MatMul(a, w) c = MatMul(b, w) y = LayerNormalization(c, s) })");
   EXPECT_EQ(Name(Checked(graph).ruling), "pass");
-  ort::Expectation expectation = Must(ort::Expect(graph, Effort::kReduce, sessions));
-  expectation.workload.model = Bytes(OnePercentOff(graph));
-  EXPECT_EQ(ort::Judge(expectation, Must(sessions.Run(expectation.workload, {}))).symptom, "value");
+  EXPECT_EQ(InPlaceOf(graph, OnePercentOff(graph), 1).symptom, "value");
 }
 
-TEST_F(Ort, APassSaysWhichOutputsItCouldNotCompare) {
-  EXPECT_EQ(
-      Checked(
-          Onnx(
-              "g (float[2] x) => (float[2] y, float[2] r) { y = Abs(x) r = RandomUniformLike(x) }"))
-          .detail.substr(2),
-      " values compared, but none of 'r'");
+TEST_F(Ort, AnOutputThatWasNotComparedIsNoPass) {
+  const Verdict verdict = Checked(
+      Onnx("g (float[2] x) => (float[2] y, float[2] r) { y = Abs(x) r = RandomUniformLike(x) }"));
+  EXPECT_EQ(Name(verdict.ruling), "inconclusive");
+  EXPECT_THAT(verdict.detail, testing::AllOf(HasSubstr("output 'r'"), HasSubstr("RandomUniformLike")));
+}
+
+TEST_F(Ort, AQuantizedModelBehindAnOpaqueNodeIsHeldToItsScale) {
+  const auto model = [](const char* factor) {
+    return Onnx(absl::StrCat(R"(g (float[64] x) => (float[64] y)
+        <float s = {0.0009765625}, int16 z = {0}, float k = {)", factor, R"(}> {
+        a = Selu(x) t = Tanh(a) q = QuantizeLinear(t, s, z) d = DequantizeLinear(q, s, z) y = Mul(d, k) })"), 21);
+  };
+  EXPECT_EQ(Name(InPlaceOf(model("1"), model("1"), 12).ruling), "pass");
+  EXPECT_EQ(Name(InPlaceOf(model("1"), model("1.0005"), 1).ruling), "pass") << "half a step";
+  EXPECT_EQ(InPlaceOf(model("1"), model("1.01"), 12).symptom, "value") << "ten steps";
+}
+
+TEST_F(Ort, AFaultInMemoryIsNoPassesFault) {
+  for (const char* name : {"test_col2im_strides", "test_rotary_embedding_with_rotary_dim"}) {
+    const Verdict verdict = Checked(Must(OnnxDialect().Load(OnnxTestModels() / "node" / name / "model.onnx"))[0]);
+    EXPECT_THAT(verdict.culprit, testing::IsEmpty()) << name;
+    EXPECT_TRUE(!verdict.is_finding() || verdict.kind == FaultKind::kBaseline) << name;
+  }
 }
 
 TEST_F(Ort, EveryMotifMakesItsOptimizerFire) {
-  ort::Sessions sessions = Must(ort::Sessions::Open(OrtOptions()));
+  const std::unique_ptr<Runner> runner = Must(OpenOrt(OrtOptions()));
   const std::string listed = Must(ReadFile(SourceFolder() / "docs/findings.md"));
   for (const EmbeddedFile& file : OnnxDialect().motifs()) {
     SCOPED_TRACE(file.name);
@@ -145,16 +165,14 @@ TEST_F(Ort, EveryMotifMakesItsOptimizerFire) {
     }
     EXPECT_NE(Name(verdict.ruling), "unsupported") << verdict.detail;
     // A rewrite rule logs nothing, so it shows by what disabling it changes.
-    const ort::Reply with =
-        Must(sessions.Run({Bytes(graph)}, {.wants_optimized_model = true})).reply;
-    const ort::Reply without =
-        Must(sessions.Run({Bytes(graph)}, {.disabled = {optimizer}, .wants_optimized_model = true}))
-            .reply;
-    const bool is_rule = std::ranges::count(sessions.transformers(), optimizer) == 0;
-    EXPECT_TRUE(is_rule
-                    ? with.fired != without.fired || with.optimized_model != without.optimized_model
-                    : std::ranges::count(with.fired, optimizer) > 0)
-        << optimizer << " is not among " << testing::PrintToString(with.fired);
+    const Job job = {&graph, Bytes(graph)};
+    const Outcome with = Must(runner->Run(job, {.wants_program = true, .cpu_seconds = 60}));
+    const Outcome without =
+        Must(runner->Run(job, {.disabled = {optimizer}, .wants_program = true, .cpu_seconds = 60}));
+    const bool is_rule = std::ranges::count(runner->description().rules, optimizer) == 0;
+    EXPECT_TRUE(is_rule ? with.acted != without.acted || with.rewrite.output != without.rewrite.output
+                        : std::ranges::count(with.acted, optimizer) > 0)
+        << optimizer << " is not among " << testing::PrintToString(with.acted);
   }
 }
 
@@ -162,9 +180,9 @@ TEST_F(Ort, LearnsWhichKernelsAreMissing) {
   const Graph graph = Onnx(
       "g (uint16[2] x) => (uint16[2] y, uint16[2] z) <int64[1] k = {2}> { a = Abs(x) y, i = "
       "TopK(a, k) z = Abs(y) }");
-  EXPECT_EQ(Name(Must(target_->Test(graph, Effort::kSearch)).verdict.ruling), "unsupported");
-  EXPECT_TRUE(target_->vocabulary().Allows(graph, graph.nodes[0]));
-  EXPECT_FALSE(target_->vocabulary().Allows(graph, graph.nodes[1]));
+  EXPECT_EQ(Name(Must(judge_->Test(graph, Effort::kSearch)).verdict.ruling), "unsupported");
+  EXPECT_TRUE(judge_->vocabulary().Allows(graph, graph.nodes[0]));
+  EXPECT_FALSE(judge_->vocabulary().Allows(graph, graph.nodes[1]));
 }
 
 TEST_F(Ort, UndefinedBehaviourIsNoFinding) {
@@ -252,7 +270,7 @@ TEST_F(Ort, AReproScriptExitsZeroWithoutAFaultAndKeepsNamesAsText) {
       "}");
   graph[graph.inputs[0]].name = "\"\"\"\nraise SystemExit(9) # é\\";
   const Path script = WriteScratch(
-      "repro.py", target_->Explain(graph, Fault(FaultKind::kWrongResult, "'''"))["repro.py"]);
+      "repro.py", Explain(*judge_, graph, Fault(FaultKind::kWrongResult, "'''"))["repro.py"]);
   const Finished repro = Execute({OnnxPython(), script});
   EXPECT_EQ(repro.status, 0) << repro.out << repro.err;
 }

@@ -6,7 +6,7 @@
 #include "support/process.h"
 #include "support/programs.h"
 #include "runners/compilers.h"
-#include "runners/registry.h"
+#include "campaign/target.h"
 
 namespace rwfuzz::test {
 namespace {
@@ -58,7 +58,8 @@ TEST(Regressions, CoverEveryDefect) {
 
 TEST(Regressions, OfOnnxRuntimeStillFailOnTheirVersion) {
   SKIP_UNLESS(HasOrt(), "ONNX Runtime");
-  ReplayThose([](const Finding& finding) { return finding.target == "ort"; }, OrtOptions());
+  EXPECT_EQ(
+ ReplayThose([](const Finding& finding) { return finding.target == "ort"; }, OrtOptions()), 0);
 }
 
 TEST(Regressions, OfXlaStillFailOnTheirVersion) {
@@ -81,11 +82,11 @@ TEST(Regressions, OfPythonOptimizersStillFail) {
        {std::pair{"onnxslim", "onnxslim:slim"}, {"onnxscript", "onnxscript.optimizer:optimize"}}) {
     TargetOptions options = ToolOptions(python);
     options.python = function;
-    const auto target = Must(OpenTarget("command", options));
+    const auto target = Must(OpenJudge("command", options));
     const std::vector<Path> folders = ListEntries(SourceFolder() / "test/regressions" / name);
     EXPECT_FALSE(folders.empty());
     for (const Path& folder : folders) {
-      const Verdict verdict = Must(Examine(*target, LoadOne(OnnxDialect(), folder / "model.onnx")));
+      const Verdict verdict = Must(target->Examine(LoadOne(OnnxDialect(), folder / "model.onnx")));
       EXPECT_TRUE(verdict.is_finding() && verdict.kind == Must(ReadFinding(folder)).kind)
           << folder << ": " << verdict.detail;
     }

@@ -119,6 +119,26 @@ TEST_F(Reliability, ASecondRunOnOneFolderIsRefusedAndTheFirstGoesOn) {
   ExpectNothingDamaged();
 }
 
+TEST_F(Reliability, ACampaignGoesOnWhenItsWorkersAreKilled) {
+  // The keepers, then the servers below them, then the processes that do the work.
+  const Finished run = During("onnx-cse", R"sh(run=$!
+      children() { for parent; do grep -ls "^PPid:.$parent$" /proc/[0-9]*/status | cut -d/ -f3; done; }
+      executions() { grep -m1 '"executions"' "$out/summary.json"; }
+      out=$2
+      for depth in 1 2 3; do
+        victims=$run
+        for level in $(seq $depth); do victims=$(children $victims); done
+        kill -9 $victims
+        for save in 1 2; do
+          before=$(executions)
+          while [ "$(executions)" = "$before" ] && kill -0 $run; do sleep 0.1; done
+        done
+      done
+      kill -INT $run; wait $run)sh");
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_TRUE(MarkedProcessesEnd());
+}
+
 TEST_F(Reliability, NoRealCompilerOutlivesAKilledRun) {
   SKIP_UNLESS(HasOrt() && HasXla() && HasProgram("llc-22") && HasProgram("mlir-opt-22"),
               "a real compiler");

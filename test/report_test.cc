@@ -51,7 +51,8 @@ class Report : public ScratchTest {
                                .program = "model.onnx",
                                .replay = {"check", kHostile}};
       const Verdict verdict = {.evidence = kHostile, .rewritten = Bytes(after)};
-      Must(store->Add({finding, &OnnxDialect(), {before, verdict}, before, Bytes(before)}));
+      FindingFiles files = {finding, &OnnxDialect(), {before, verdict}, before, Bytes(before)};
+      Must(store->Add(files));
       store->UpdateRecord(finding.Id(), [](FindingRecord& record) {
         record.known = record.finding.signature == "older";
       });

@@ -133,7 +133,7 @@ TEST(IndexHardening, AMissingRefusalIsAFinding) {
   };
   const Graph graph = Tosa(absl::StrReplaceAll(
       TosaDialect().Print(MotifNamed(TosaDialect(), "long-table")), {{"200", "?"}}));
-  EXPECT_THAT(Judge(careless, graph).detail, HasSubstr("it does not refuse"));
+  EXPECT_THAT(VerdictOn(careless, graph).detail, HasSubstr("it does not refuse"));
 }
 
 }  // namespace

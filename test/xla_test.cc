@@ -5,7 +5,8 @@
 #include "dialects/hlo/dialect.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "runners/registry.h"
+#include "campaign/target.h"
+#include "campaign/explanation.h"
 
 namespace rwfuzz::test {
 namespace {
@@ -14,10 +15,10 @@ class Xla : public ScratchTest {
  protected:
   void SetUp() override {
     SKIP_UNLESS(HasXla(), "jaxlib");
-    target_ = Must(OpenTarget("xla", XlaOptions()));
+    judge_ = Must(OpenJudge("xla", XlaOptions()));
   }
 
-  std::unique_ptr<Target> target_;
+  std::unique_ptr<Judge> judge_;
 };
 
 TEST_F(Xla, FlagsTheKnownFaultsWithAScriptThatShowsThem) {
@@ -25,22 +26,22 @@ TEST_F(Xla, FlagsTheKnownFaultsWithAScriptThatShowsThem) {
                                    {"nested-dynamic-slice", "wrong-result"},
                                    {"unit-window-crop", "crash"}}) {
     const Graph graph = LoadOne(HloDialect(), KnownFault(absl::StrCat("hlo/", name, ".hlo")));
-    const Verdict verdict = Must(Examine(*target_, graph));
+    const Verdict verdict = Must(judge_->Examine(graph));
     ASSERT_TRUE(verdict.is_finding()) << name;
     EXPECT_EQ(Name(verdict.kind), kind) << name;
     EXPECT_EQ(verdict.culprit, Culprit{"algsimp"}) << name;
 
-    const Failure failure = Must(Reproduce(*target_, graph, verdict)).value();
+    const Failure failure = Must(Reproduce(*judge_, graph, verdict));
     const Finished repro =
         Execute({XlaOptions().tool,
-                 WriteScratch("repro.py", target_->Explain(failure.graph, verdict)["repro.py"])});
+                 WriteScratch("repro.py", Explain(*judge_, failure.graph, verdict)["repro.py"])});
     EXPECT_EQ(repro.status, 1) << name;
     EXPECT_THAT(repro.out, testing::HasSubstr("with all passes:")) << repro.err;
   }
 }
 
 TEST_F(Xla, AScriptExitsZeroWithoutAFault) {
-  const std::string script = target_->Explain(MotifNamed(HloDialect(), "layer-norm"),
+  const std::string script = Explain(*judge_, MotifNamed(HloDialect(), "layer-norm"),
                                               Fault(FaultKind::kWrongResult, "'''"))["repro.py"];
   const Finished repro = Execute({XlaOptions().tool, WriteScratch("repro.py", script)});
   EXPECT_EQ(repro.status, 0) << repro.out << repro.err;
@@ -49,23 +50,29 @@ TEST_F(Xla, AScriptExitsZeroWithoutAFault) {
 TEST_F(Xla, ABatchPinsAnAbortOnOneGraphAndKeepsTheOthers) {
   std::vector<Graph> batch(9, MotifNamed(HloDialect(), "add-zero"));
   batch[5] = LoadOne(HloDialect(), KnownFault("hlo/unit-window-crop.hlo"));
-  const std::vector<Trial> trials = Must(target_->TestBatch(batch));
+  const auto trials = Must(judge_->TestBatch(batch));
   for (size_t i = 0; i < batch.size(); ++i)
-    EXPECT_EQ(Name(trials[i].verdict.ruling), i == 5 ? "finding" : "pass") << i;
+    EXPECT_EQ(Name(trials[i]->verdict.ruling), i == 5 ? "finding" : "pass") << i;
 }
 
-TEST_F(Xla, TakesEveryGeneratedModuleAndMostlyAgreesWithTheInterpreter) {
+// What does not pass must be a fault of a pass, or have an output that nothing can judge.
+TEST_F(Xla, TakesEveryGeneratedModuleAndAgreesWithTheInterpreter) {
   ASSERT_EQ(Rwfuzz({"gen", "hlo", "--count", "400", "--out", Scratch("gen")}).status, 0);
-  std::map<Ruling, int> rulings;
-  std::vector<Graph> batch;
-  for (const Path& file : Must(ListFiles(Scratch("gen")))) {
-    batch.push_back(LoadOne(HloDialect(), file));
-    if (batch.size() < 10) continue;
-    for (const Trial& trial : Must(target_->TestBatch(std::exchange(batch, {}))))
-      ++rulings[trial.verdict.ruling];
+  const std::vector<Path> files = Must(ListFiles(Scratch("gen")));
+  std::map<std::string, std::string> not_passed;
+  for (size_t first = 0; first < files.size(); first += 10) {
+    std::vector<Graph> batch;
+    for (size_t i = first; i < first + 10; ++i) batch.push_back(LoadOne(HloDialect(), files[i]));
+    const auto trials = Must(judge_->TestBatch(batch, {.every_input_set = true}));
+    for (size_t i = 0; i < batch.size(); ++i) {
+      if (trials[i]->verdict.ruling == Ruling::kPass) continue;
+      const Verdict verdict = Must(judge_->Examine(batch[i]));
+      not_passed[files[first + i].stem()] =
+          verdict.is_finding() ? DescribeFault(verdict.kind, verdict.culprit, verdict.symptom)
+                               : std::string(Name(verdict.ruling));
+    }
   }
-  EXPECT_EQ(rulings[Ruling::kUnsupported], 0);
-  EXPECT_GE(rulings[Ruling::kPass], 380);
+  EXPECT_EQ(not_passed, (std::map<std::string, std::string>{}));
 }
 
 }  // namespace

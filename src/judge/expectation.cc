@@ -101,7 +101,7 @@ std::string WhyUnseen(const Case& subject, const Outcome& outcome, const Descrip
     return absl::StrCat("the compiler's result cannot be read, and ", why);
   return absl::StrCat(subject.expected[0].at(name)
                           ? "without passes, it moves too far when the inputs move a little, and "
-                          : "without passes, the compiler gives no steady result, and ",
+                          : "without passes, the compiler fails or gives no steady result, and ",
                       why);
 }
 

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "programs.h"
 #include "runners/compilers.h"
-#include "runners/ort/discovery.h"
+#include "runners/openers.h"
 
 namespace rwfuzz::test {
 
@@ -32,7 +32,7 @@ TargetOptions OrtOptions() {
   return {.tool = InstalledCompilersFolder() / "onnxruntime", .program_folder = ProgramFolder()};
 }
 
-bool HasOrt() { return ort::FindLibrary(OrtOptions()).ok() && ort::FindWorker(OrtOptions()).ok(); }
+bool HasOrt() { return FindOrtLibrary(OrtOptions()).ok(); }
 
 TargetOptions ToolOptions(const std::string& program) {
   return {.tool = program, .program_folder = ProgramFolder()};
@@ -47,6 +47,11 @@ Path KnownFault(const std::string& name) {
 }
 
 Path OnnxPython() { return InstalledCompilersFolder() / "onnxruntime/bin/python"; }
+
+Path OnnxTestModels() {
+  return Execute({OnnxPython(), "-c", "import onnx; print(onnx.__path__[0], end='')"}).out +
+         "/backend/test/data";
+}
 
 Path ScratchTest::WriteScratch(const std::string& name, absl::string_view contents) const {
   EXPECT_EQ(WriteFile(Scratch(name), contents), absl::OkStatus());

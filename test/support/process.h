@@ -7,7 +7,8 @@
 
 #include "base/json.h"
 #include "paths.h"
-#include "judge/judge.h"
+#include "runners/options.h"
+#include "base/files.h"
 
 namespace rwfuzz::test {
 
@@ -33,6 +34,8 @@ bool HasXla();
 Path KnownFault(const std::string& name);
 // It has onnx and onnxruntime.
 Path OnnxPython();
+// The folder of its test models.
+Path OnnxTestModels();
 
 // A test with a folder of its own, whose name has a space and an accent.
 class ScratchTest : public testing::Test {

@@ -32,7 +32,11 @@ std::string Body(const Graph& graph) {
   return absl::StrReplaceAll(text.substr(start, text.rfind("\n}") - start), {{"\n  ", "; "}});
 }
 
-Graph LoadOne(const Dialect& dialect, const Path& file) { return Must(dialect.Load(file)).front(); }
+Graph LoadOne(const Dialect& dialect, const Path& file) {
+  Graph graph = Must(dialect.Load(file)).front();
+  graph.source = nullptr;
+  return graph;
+}
 
 Graph MotifNamed(const Dialect& dialect, absl::string_view name) {
   for (Motif& motif : Must(LoadMotifs(dialect))) {
@@ -71,12 +75,12 @@ std::vector<Graph> Evolved(const Dialect& dialect, VersionRange versions, size_t
   return programs;
 }
 
-Verdict Judge(const Rewriter& rewriter, const Graph& graph) {
-  return TestInProcess(rewriter, Must(CheckRewriter(rewriter)), graph, "", 4);
+Verdict VerdictOn(const Rewriter& rewriter, const Graph& graph) {
+  return Must(Must(JudgeInProcess(rewriter))->Test(graph, Effort::kConfirm)).verdict;
 }
 
 Rewritten RewriteWith(const Rewriter& rewriter, const Graph& graph) {
-  const Verdict verdict = Judge(rewriter, graph);
+  const Verdict verdict = VerdictOn(rewriter, graph);
   EXPECT_EQ(Name(verdict.ruling), "pass") << verdict.detail;
   RewriteContext context("");
   const absl::StatusOr<std::string> output = rewriter.rewrite(

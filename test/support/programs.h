@@ -25,6 +25,7 @@ std::string Body(const Graph& graph);
 
 Tensor Floats(Shape shape, std::initializer_list<double> numbers);
 
+// Without its own bytes, so that a test may change it.
 Graph LoadOne(const Dialect& dialect, const Path& file);
 Graph MotifNamed(const Dialect& dialect, absl::string_view name);
 // The observed outputs on the stored inputs, joined by "; ". An undefined element is "?".
@@ -33,7 +34,7 @@ std::string Results(const Graph& graph);
 std::vector<Graph> Evolved(const Dialect& dialect, VersionRange versions, size_t count,
                            std::vector<Graph> seeds = {});
 
-Verdict Judge(const Rewriter& rewriter, const Graph& graph);
+Verdict VerdictOn(const Rewriter& rewriter, const Graph& graph);
 
 struct Rewritten {
   std::string text;

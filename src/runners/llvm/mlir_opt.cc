@@ -12,6 +12,8 @@
 #include "runners/llvm/log.h"
 #include "runners/llvm/tool.h"
 #include "runners/openers.h"
+#include <set>
+#include "absl/strings/str_join.h"
 
 namespace rwfuzz {
 namespace {
@@ -20,13 +22,43 @@ namespace {
 // A part of a batch costs as much as nine functions, and an error in it loses all of them.
 constexpr size_t kPartSize = 32;
 constexpr absl::string_view kPartMarker = "// -----\n";
+constexpr char kPipelineFlag[] = "--pass-pipeline=builtin.module(";
+constexpr double kProbeSeconds = 60;
 constexpr char kFunctionMarker[] = "func.func @f";
 
-std::vector<std::string> Flags(absl::Span<const std::string> passes) {
+// "name{option=1}" for "--name=option=1".
+std::string InAPipeline(absl::string_view pass) {
+  pass.remove_prefix(std::min(pass.find_first_not_of('-'), pass.size()));
+  const std::pair<absl::string_view, absl::string_view> parts = absl::StrSplit(pass, absl::MaxSplits('=', 1));
+  return absl::StrCat(parts.first, "{", parts.second, "}");
+}
+
+// A pass that runs on any kind of function is not nested for its user. If there is one, all passes
+// go into one pipeline, and `on_functions` has those that cannot run on a module.
+std::vector<std::string> Flags(absl::Span<const std::string> passes,
+                               const std::set<std::string>& on_functions) {
   std::vector<std::string> flags;
   for (const std::string& pass : passes)
     flags.push_back(absl::StartsWith(pass, "-") ? pass : "--" + pass);
-  return flags;
+  if (on_functions.empty() || passes.empty()) return flags;
+  for (size_t i = 0; i < passes.size(); ++i) {
+    flags[i] = InAPipeline(passes[i]);
+    if (on_functions.contains(passes[i])) flags[i] = absl::StrCat("func.func(", flags[i], ")");
+  }
+  return {absl::StrCat(kPipelineFlag, absl::StrJoin(flags, ","), ")")};
+}
+
+// Empty if plain flags will do.
+absl::StatusOr<std::set<std::string>> PassesOnFunctions(Program& program,
+                                                        absl::Span<const std::string> passes) {
+  std::set<std::string> names;
+  RWFUZZ_ASSIGN_OR_RETURN(const Launch plain, program.Run(Flags(passes, {}), "", kProbeSeconds));
+  if (!absl::StrContains(plain.end.log, "unable to schedule pass")) return names;
+  for (const std::string& pass : passes) {
+    RWFUZZ_ASSIGN_OR_RETURN(const Launch alone, program.Run({absl::StrCat(kPipelineFlag, InAPipeline(pass), ")")}, "", kProbeSeconds));
+    if (!alone.succeeded()) names.insert(pass);
+  }
+  return names;
 }
 
 // An error starts with "<stdin>:LINE:", or with "within split at <stdin>:FIRST offset :LINE:".
@@ -47,19 +79,22 @@ std::vector<size_t> FunctionsWithErrors(absl::string_view log, absl::string_view
 
 class MlirOpt final : public LlvmTool {
  public:
-  using LlvmTool::LlvmTool;
+  MlirOpt(LlvmProgram program, absl::Span<const std::string> passes, Description description,
+          std::set<std::string> on_functions)
+      : LlvmTool("mlir-opt", std::move(program), passes, std::move(description)),
+        on_functions_(std::move(on_functions)) {}
 
   bool CanShare(const Graph& graph) const override { return !graph.surroundings; }
 
   std::string Reproducer(const Graph& graph) const override {
-    return absl::StrCat("// RUN: mlir-opt ", ShellCommand(Flags(passes())), " %s\n",
+    return absl::StrCat("// RUN: mlir-opt ", ShellCommand(Flags(passes(), on_functions_)), " %s\n",
                         TosaDialect().BytesToStore(graph));
   }
 
  private:
   std::vector<std::string> Arguments(int /*version*/,
                                      absl::Span<const std::string> passes) const override {
-    std::vector<std::string> arguments = Flags(passes);
+    std::vector<std::string> arguments = Flags(passes, on_functions_);
     arguments.insert(arguments.end(), {"--mlir-disable-threading", "--allow-unregistered-dialect"});
     return arguments;
   }
@@ -113,6 +148,8 @@ class MlirOpt final : public LlvmTool {
     verdict.evidence = std::string(log);
     return verdict;
   }
+
+  const std::set<std::string> on_functions_;
 };
 
 // How many of the dialect's motifs the program takes in the spelling of `version`.
@@ -123,7 +160,7 @@ absl::StatusOr<size_t> MotifsTaken(Program& program, int version) {
     if (graph.ok() && TosaDialect().Check(*graph).ok())
       absl::StrAppend(&file, tosa::WriteFunction(*graph, "f"), kPartMarker);
   }
-  RWFUZZ_ASSIGN_OR_RETURN(const Launch launch, program.Run({"--split-input-file"}, file, 60));
+  RWFUZZ_ASSIGN_OR_RETURN(const Launch launch, program.Run({"--split-input-file"}, file, kProbeSeconds));
   return std::vector<absl::string_view>(absl::StrSplit(launch.output, kFunctionMarker)).size() - 1;
 }
 
@@ -137,10 +174,10 @@ absl::StatusOr<std::unique_ptr<Runner>> OpenMlirOpt(const TargetOptions& options
   TargetOptions spelled = options;
   spelled.mlir_version = as_19 > as_22 ? "19" : "22";
   RWFUZZ_ASSIGN_OR_RETURN(Description description, DescriptionUnder(spelled, TosaDialect()));
-  const std::vector<std::string> usual = {"canonicalize", "cse"};
-  return std::make_unique<MlirOpt>("mlir-opt", std::move(program),
-                                   options.passes.empty() ? usual : options.passes,
-                                   std::move(description));
+  std::vector<std::string> passes = options.passes;
+  if (passes.empty()) passes = {"canonicalize", "cse"};
+  RWFUZZ_ASSIGN_OR_RETURN(auto on_functions, PassesOnFunctions(program.forked, passes));
+  return std::make_unique<MlirOpt>(std::move(program), passes, std::move(description), std::move(on_functions));
 }
 
 }  // namespace rwfuzz
