@@ -84,7 +84,8 @@ def compare(folder):
     for file in files:
         model = onnx.load(file)
         parsed = {
-            form: onnx.load(file.with_suffix(f".{form}.parsed"), "protobuf", False) for form in FORMS
+            form: onnx.load(file.with_suffix(f".{form}.parsed"), "protobuf", False)
+            for form in FORMS
         }
         printed = onnx.parser.parse_model(file.with_suffix(".printed").read_text("utf-8"))
         same = {
