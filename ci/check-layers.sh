@@ -3,12 +3,13 @@
 set -euo pipefail
 cd "$(dirname "$0")/../src"
 
-layers=(base tensor graph dialects generate oracle reduce rewriters targets campaign bench report cli)
+layers=(base tensor graph dialects generate oracle reduce runners judge harness rewriters campaign bench report cli)
 status=0
 for i in "${!layers[@]}"; do
   forbidden=("${layers[@]:i+1}")
   case ${layers[i]} in
-    base | tensor | graph | generate | oracle | reduce | campaign | bench | report) forbidden+=(dialects onnx) ;;
+    dialects | runners | harness | rewriters | cli) ;;
+    *) forbidden+=(dialects onnx) ;;
   esac
   for layer in "${forbidden[@]}"; do
     if grep -rn "#include \"$layer/" "${layers[i]}"; then

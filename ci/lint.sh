@@ -5,7 +5,6 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 cd "$root"
 
-ci/install-compilers.sh ort
 install_test_toolchain
 # Other releases format and warn differently.
 install_packages clang-format-19 clang-tidy-19 shellcheck
@@ -22,9 +21,10 @@ shellcheck --external-sources ci/*.sh ci/oss-fuzz/*.sh .clusterfuzzlite/build.sh
 "$compilers/linters/bin/actionlint" .github/workflows/*.yml
 "$compilers/linters/bin/ruff" check .
 "$compilers/linters/bin/ruff" format --check .
-# Each target's scripts are a package of their own, whose names repeat those of others.
-for folder in src/targets/*/; do
-  sources '*.py' "$folder" | MYPYPATH=src/targets:src/targets/worker xargs -0 -r "$compilers/linters/bin/mypy"
-done
+mypy() { MYPYPATH=src/runners/worker "$compilers/linters/bin/mypy" "$@"; }
+mypy examples/openvino src/runners/command
+# Each runtime has a module named backend. ONNX Runtime's worker is C++.
+mypy src/runners/ort/backend.py src/runners/worker/repro.py
+for runtime in runtime xla; do mypy "src/runners/$runtime/backend.py" src/runners/worker/*.py; done
 ci/check-layers.sh
 ci/tidy.sh

@@ -17,8 +17,7 @@ while IFS= read -r file; do
 done < <(find "$@" -name '*.cc' -not -path '*/build/*' -not -path '*test/data/*' | sort)
 
 flags=(-std=c++20 -DNDEBUG -DONNX_ML=1 -DONNX_NAMESPACE=onnx -Isrc -Iinclude
-  '-DRWFUZZ_SOURCE_FOLDER=""' '-DRWFUZZ_PROGRAM_FOLDER=""'
-  -isystem "$compilers/onnxruntime/include/onnxruntime/core/session")
+  '-DRWFUZZ_SOURCE_FOLDER=""' '-DRWFUZZ_PROGRAM_FOLDER=""')
 find "$units" -name '*.cc' -print0 |
   xargs -0 -I '{}' -P "$(nproc)" \
     clang-tidy-19 --quiet --config-file=.clang-tidy '{}' -- "${flags[@]}" 2>&1 |

@@ -1,13 +1,13 @@
 // The public API, and a fuzzer made with it.
 #include <gmock/gmock.h>
 
+#include "absl/strings/str_split.h"
+#include "harness/exercise.h"
 #include "onnx/onnx_pb.h"
+#include "runners/compilers.h"
 #include "rwfuzz/replay.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "harness/exercise.h"
-#include "absl/strings/str_split.h"
-#include "runners/compilers.h"
 
 namespace rwfuzz::test {
 namespace {
@@ -107,23 +107,34 @@ TEST_F(OwnFuzzer, AProgramThatDoesNotGreetIsNoFuzzer) {
 }
 
 TEST_F(OwnFuzzer, AFindingComesWithACommandThatShowsItInOneProcess) {
-  const Finished check = Rwfuzz({"check", ThisProgram().parent_path() / "faulty_fuzzer", "--defect", "use-after-free",
-                                 WriteScratch("m.onnx", Bytes(Onnx("g (float[2] x) => (float[2] y) { y = Softmax(x) }")))});
+  const Finished check = Rwfuzz(
+      {"check", ThisProgram().parent_path() / "faulty_fuzzer", "--defect", "use-after-free",
+       WriteScratch("m.onnx", Bytes(Onnx("g (float[2] x) => (float[2] y) { y = Softmax(x) }")))});
   const std::vector<std::string> parts = absl::StrSplit(check.err, "gdb -ex run --args ");
   ASSERT_EQ(parts.size(), 2) << check.err;
   EXPECT_THAT(Execute({"sh", "-c", parts[1]}).err, HasSubstr("heap-use-after-free"));
 }
 
 TEST_F(OwnFuzzer, AnyValidProgramIsAMotifAndASeed) {
-  WriteScratch("odd/no-results.mlir", "func.func @f(%x: tensor<2xf32>) {\n %y = tosa.abs %x : (tensor<2xf32>) -> tensor<2xf32>\n return\n}");
+  WriteScratch("odd/no-results.mlir",
+               "func.func @f(%x: tensor<2xf32>) {\n %y = tosa.abs %x : (tensor<2xf32>) -> "
+               "tensor<2xf32>\n return\n}");
   WriteScratch("odd/empty.mlir", "func.func @f() {\n return\n}");
-  WriteScratch("odd/no-end.mir", "name: f\nbody: |\n  bb.0:\n    %0:vgpr_32 = COPY $vgpr0\n    S_NOP 0, implicit %0\n");
-  WriteScratch("odd/branch.mir", "name: f\nbody: |\n  bb.0:\n    %0:vgpr_32 = COPY $vgpr0\n    S_BRANCH %bb.1\n  bb.1:\n    S_NOP 0, implicit %0\n");
-  WriteScratch("odd/huge.hlo", "ENTRY e { x = f32[40000,40000] parameter(0) ROOT y = f32[40000,40000] add(x, x) }");
-  WriteScratch("odd/huge.onnxtxt", OnnxText("g (float[40000,40000] x) => (float[40000,40000] y) { y = Add(x, x) }"));
-  WriteScratch("odd/declared.onnxtxt", OnnxText("g (float[N,K,M] x) => (float[1,K,1] y) { y = Neg(x) }"));
+  WriteScratch(
+      "odd/no-end.mir",
+      "name: f\nbody: |\n  bb.0:\n    %0:vgpr_32 = COPY $vgpr0\n    S_NOP 0, implicit %0\n");
+  WriteScratch("odd/branch.mir",
+               "name: f\nbody: |\n  bb.0:\n    %0:vgpr_32 = COPY $vgpr0\n    S_BRANCH %bb.1\n  "
+               "bb.1:\n    S_NOP 0, implicit %0\n");
+  WriteScratch("odd/huge.hlo",
+               "ENTRY e { x = f32[40000,40000] parameter(0) ROOT y = f32[40000,40000] add(x, x) }");
+  WriteScratch("odd/huge.onnxtxt",
+               OnnxText("g (float[40000,40000] x) => (float[40000,40000] y) { y = Add(x, x) }"));
+  WriteScratch("odd/declared.onnxtxt",
+               OnnxText("g (float[N,K,M] x) => (float[1,K,1] y) { y = Neg(x) }"));
   for (const char* flag : {"--motifs", "--corpus"}) {
-    const Finished run = Rwfuzz({"run", flag, Scratch("odd"), "--runs", "5000", "--time", "10m", "--jobs", "1", "--seed", "1", "--out", Scratch(flag)});
+    const Finished run = Rwfuzz({"run", flag, Scratch("odd"), "--runs", "5000", "--time", "10m",
+                                 "--jobs", "1", "--seed", "1", "--out", Scratch(flag)});
     EXPECT_EQ(run.status, 0) << flag << run.out << run.err;
     EXPECT_THAT(run.err, testing::Not(HasSubstr("skipping")));
   }

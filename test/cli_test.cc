@@ -2,9 +2,9 @@
 #include <gmock/gmock.h>
 
 #include "absl/strings/str_split.h"
+#include "runners/registry.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "runners/registry.h"
 
 namespace rwfuzz::test {
 namespace {

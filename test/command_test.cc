@@ -80,31 +80,40 @@ TEST_F(Command, ATimeoutEndsTheWholeGroup) {
 }
 
 TEST_F(Command, AChildThatLeftItsGroupEndsToo) {
-  const std::string escape = "setsid sh -c 'echo $$ >\"$0\"; exec sleep 600' " + ShellCommand({Scratch("pid")}) +
-                             " & until [ -s " + ShellCommand({Scratch("pid")}) + " ]; do sleep 0.01; done";
+  const std::string escape = "setsid sh -c 'echo $$ >\"$0\"; exec sleep 600' " +
+                             ShellCommand({Scratch("pid")}) + " & until [ -s " +
+                             ShellCommand({Scratch("pid")}) + " ]; do sleep 0.01; done";
   EXPECT_EQ(Checked(escape)["verdict"], "pass");
   EXPECT_TRUE(ChildEnds());
 }
 
 TEST_F(Command, OneThatPrintsWithoutEndGetsAVerdictInLittleMemory) {
-  const Path file = WriteScratch("m.hlo", "ENTRY e { x = f32[2] parameter(0) ROOT y = f32[2] sine(x) }");
+  const Path file =
+      WriteScratch("m.hlo", "ENTRY e { x = f32[2] parameter(0) ROOT y = f32[2] sine(x) }");
   for (const char* flood : {"yes", "yes >&2"}) {
-    const std::string command = ShellCommand({"sh", "-c", absl::StrCat("m=$(cat); case $m in *sine*) ", flood, ";; esac; echo \"$m\"")});
-    const Finished check = Execute({"sh", "-c", R"(ulimit -v 1000000; exec "$@")", "sh", ProgramFolder() / "rwfuzz", "check",
-                                    "command", "--dialect", "hlo", "--timeout", "1s", "--command", command, file});
+    const std::string command = ShellCommand(
+        {"sh", "-c", absl::StrCat("m=$(cat); case $m in *sine*) ", flood, ";; esac; echo \"$m\"")});
+    const Finished check = Execute({"sh", "-c", R"(ulimit -v 1000000; exec "$@")", "sh",
+                                    ProgramFolder() / "rwfuzz", "check", "command", "--dialect",
+                                    "hlo", "--timeout", "1s", "--command", command, file});
     EXPECT_THAT(check.out, HasSubstr("finding: hang")) << flood << check.err;
   }
 }
 
 TEST_F(Command, GetsTheUsersOwnBytes) {
   const std::pair<const char*, std::string> programs[] = {
-      {"hlo", "HloModule odd\nENTRY e {\n x = f32[2,3]{0,1} parameter(0)\n ROOT y = f32[2,3]{0,1} sine(x) // so\n}"},
-      {"mir", "# mine\n---\nname: g\nbody: |\n  bb.0:\n    %7:vgpr_32 = COPY $vgpr1\n    S_ENDPGM 0, implicit %7\n...\n"},
+      {"hlo",
+       "HloModule odd\nENTRY e {\n x = f32[2,3]{0,1} parameter(0)\n ROOT y = f32[2,3]{0,1} sine(x) "
+       "// so\n}"},
+      {"mir",
+       "# mine\n---\nname: g\nbody: |\n  bb.0:\n    %7:vgpr_32 = COPY $vgpr1\n    S_ENDPGM 0, "
+       "implicit %7\n...\n"},
       {"tosa", "func.func @g(%a: tensor<2xf32>) -> tensor<2xf32> {  return %a : tensor<2xf32> }"},
       {"onnx", Must(ReadFile(KnownFault("onnx/pad-maxpool.onnx")))}};
   for (const auto& [dialect, program] : programs) {
-    const Finished check = Rwfuzz({"check", "command", "--dialect", dialect, "--command",
-                                   ShellCommand({"tee", Scratch("seen")}), WriteScratch("program", program)});
+    const Finished check =
+        Rwfuzz({"check", "command", "--dialect", dialect, "--command",
+                ShellCommand({"tee", Scratch("seen")}), WriteScratch("program", program)});
     EXPECT_THAT(check.out, HasSubstr(": pass")) << dialect << check.err;
     EXPECT_EQ(Must(ReadFile(Scratch("seen"))), program) << dialect;
   }
@@ -115,7 +124,8 @@ TEST_F(Command, ARunChecksEachSeedAsCheckDoes) {
   WriteScratch("seeds/m.hlo", R"(// rwfuzz.seed 0
       ENTRY e { x = s32[40] parameter(0) c = s32[] constant(2147483647) b = s32[40] broadcast(c), dimensions={}
                 ROOT y = pred[40] compare(x, b), direction=LT })");
-  const Finished run = Search({"--dialect", "hlo", "--command", "sed s/=LT/=LE/", "--corpus", Scratch("seeds"), "--runs", "1"});
+  const Finished run = Search({"--dialect", "hlo", "--command", "sed s/=LT/=LE/", "--corpus",
+                               Scratch("seeds"), "--runs", "1"});
   EXPECT_EQ(run.status, 1) << run.out << run.err;
 }
 
@@ -153,8 +163,9 @@ TEST_F(Command, OneThatCannotWorkStopsTheRunWithItsOutput) {
 
 TEST_F(Command, NoWrongRewriterPassesWhereOnnxRuntimeShowsADifference) {
   SKIP_UNLESS(IsFile(OnnxPython()), "Python's onnx");
-  const Finished comparison = Execute(
-      {OnnxPython(), "-B", SourceFolder() / "test/sample_rewriters.py", ProgramFolder() / "rwfuzz", "8"});
+  const Finished comparison =
+      Execute({OnnxPython(), "-B", SourceFolder() / "test/sample_rewriters.py",
+               ProgramFolder() / "rwfuzz", "8"});
   EXPECT_EQ(comparison.status, 0) << comparison.out << comparison.err;
 }
 

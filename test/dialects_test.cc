@@ -6,10 +6,10 @@
 #include "graph/fingerprint.h"
 #include "graph/opaque.h"
 #include "graph/structure.h"
+#include "harness/self_checks/reader_check.h"
+#include "runners/registry.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "runners/registry.h"
-#include "harness/self_checks/reader_check.h"
 
 namespace rwfuzz::test {
 namespace {

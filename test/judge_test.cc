@@ -18,18 +18,21 @@ using testing::HasSubstr;
 Graph Negation() { return Onnx("g (float[2] x) => (float[2] y) { y = Neg(x) }"); }
 Graph NegatedSine() { return Onnx("g (float[2] x) => (float[2] y) { s = Sin(x) y = Neg(s) }"); }
 
-std::string Examined(Description description, Misbehaviour misbehaviour, const Graph& graph = Negation()) {
+std::string Examined(Description description, Misbehaviour misbehaviour,
+                     const Graph& graph = Negation()) {
   return Gist(Must(FakeJudge(std::move(description), std::move(misbehaviour))->Examine(graph)));
 }
 
-void NoteAllThatAreOn(const Settings& settings, std::initializer_list<const char*> passes, Outcome& outcome) {
+void NoteAllThatAreOn(const Settings& settings, std::initializer_list<const char*> passes,
+                      Outcome& outcome) {
   for (const char* pass : passes) {
     if (IsOn(settings, pass)) outcome.acted.emplace_back(pass);
   }
 }
 
 TEST(Judging, ARightRuntimePassesAndSaysWhatWasCompared) {
-  const Verdict verdict = Must(FakeJudge(FakeRuntime(), [](auto&, auto&, auto&) {})->Examine(Negation()));
+  const Verdict verdict =
+      Must(FakeJudge(FakeRuntime(), [](auto&, auto&, auto&) {})->Examine(Negation()));
   EXPECT_EQ(Gist(verdict), "pass");
   EXPECT_THAT(verdict.evidence, testing::ContainsRegex("'y': 2[0-9] values compared"));
 }
@@ -75,7 +78,8 @@ TEST(Judging, ACureThatOnlyMovesTheHeapIsNone) {
 TEST(Judging, AnUnsteadyFaultOfAPassIsStillThatPasses) {
   EXPECT_EQ(Examined(FakeRuntime({"a", "b"}),
                      [](const Job&, const Settings& settings, Outcome& outcome) {
-                       if (IsOn(settings, "b") && settings.heap_seed % 2 == 0) outcome.failure = Crash();
+                       if (IsOn(settings, "b") && settings.heap_seed % 2 == 0)
+                         outcome.failure = Crash();
                      }),
             "crash in b, unsteady");
 }
@@ -87,11 +91,14 @@ TEST(Judging, WhatGoesWrongWithoutPassesIsTheBaselinesOnEveryKindOfTarget) {
   const Graph opaque = Onnx("g (float[2] x) => (float[2] y) { y = Selu(x) }");
   for (const Description& description : {FakeRuntime({"a"}), pipeline}) {
     for (const Graph& graph : {Negation(), opaque}) {
-      EXPECT_EQ(Examined(description, [](auto&, auto&, Outcome& outcome) { outcome.failure = Crash(); }, graph),
+      EXPECT_EQ(Examined(
+                    description, [](auto&, auto&, Outcome& outcome) { outcome.failure = Crash(); },
+                    graph),
                 "baseline");
     }
   }
-  EXPECT_EQ(Examined(FakeRuntime({"a"}), [](auto&, auto&, Outcome& outcome) { Lie(outcome); }), "baseline");
+  EXPECT_EQ(Examined(FakeRuntime({"a"}), [](auto&, auto&, Outcome& outcome) { Lie(outcome); }),
+            "baseline");
 }
 
 TEST(Judging, InAPipelineTheFirstPassThatGoesWrongIsBlamed) {
@@ -100,7 +107,8 @@ TEST(Judging, InAPipelineTheFirstPassThatGoesWrongIsBlamed) {
   pipeline.passes = {{"a"}, {"b"}, {"c"}};
   EXPECT_EQ(Examined(pipeline,
                      [](const Job&, const Settings& settings, Outcome& outcome) {
-                       if (settings.optimize && settings.most_passes.value_or(3) >= 2) outcome.failure = Crash();
+                       if (settings.optimize && settings.most_passes.value_or(3) >= 2)
+                         outcome.failure = Crash();
                      }),
             "crash in b");
 }
@@ -109,8 +117,9 @@ TEST(Judging, AnOpaqueProgramThatCompilesAndNeverEndsMayJustLoop) {
   const auto loops = [](const Job& job, const Settings&, Outcome& outcome) {
     if (!job.input_sets.empty()) outcome = {.failure = Hang()};
   };
-  EXPECT_EQ(Examined(FakeRuntime({"a"}), loops, Onnx("g (float[2] x) => (float[2] y) { y = Selu(x) }")),
-            "inconclusive");
+  EXPECT_EQ(
+      Examined(FakeRuntime({"a"}), loops, Onnx("g (float[2] x) => (float[2] y) { y = Selu(x) }")),
+      "inconclusive");
   EXPECT_EQ(Examined(FakeRuntime({"a"}), loops), "baseline");
 }
 
@@ -124,7 +133,8 @@ TEST(Judging, ARunThatWasKilledFromOutsideIsMadeAgain) {
 
 TEST(Judging, OnlyAConfirmationGetsTheWholeTimeoutAndAFreshProcess) {
   Settings seen;
-  const auto judge = FakeJudge(FakeRewriter(), [&](auto&, const Settings& settings, auto&) { seen = settings; });
+  const auto judge =
+      FakeJudge(FakeRewriter(), [&](auto&, const Settings& settings, auto&) { seen = settings; });
   Must(judge->Test(Negation(), Effort::kSearch));
   EXPECT_TRUE(seen.cpu_seconds == 0.5 && !seen.fresh);
   Must(judge->Test(Negation(), Effort::kConfirm));
@@ -133,14 +143,17 @@ TEST(Judging, OnlyAConfirmationGetsTheWholeTimeoutAndAFreshProcess) {
 
 TEST(Judging, ACountThatSteersGetsZeroToThreeWhateverTheSeedOrTheSize) {
   for (const char* size : {"2", "400000"}) {
-    Graph graph = Onnx(absl::StrCat("g (float[", size, "] x, int64 n) => (float[2] y) { y = Trilu(x, n) }"));
+    Graph graph = Onnx(
+        absl::StrCat("g (float[", size, "] x, int64 n) => (float[2] y) { y = own.Repeat(x, n) }"));
     for (graph.seed = 0; graph.seed < 3; ++graph.seed) {
       std::set<int64_t> counts;
-      Examined(FakeRuntime(),
-               [&](const Job& job, auto&, auto&) {
-                 for (const NamedTensors& inputs : job.input_sets) counts.insert((*inputs.at("n"))[0].integer());
-               },
-               graph);
+      Examined(
+          FakeRuntime(),
+          [&](const Job& job, auto&, auto&) {
+            for (const NamedTensors& inputs : job.input_sets)
+              counts.insert((*inputs.at("n"))[0].integer());
+          },
+          graph);
       EXPECT_THAT(counts, testing::ElementsAre(0, 1, 2, 3));
     }
   }
@@ -175,12 +188,14 @@ TEST(Refusal, OfALoneNodeIsUnsupportedAndIsNotGeneratedAgain) {
 
 TEST(Refusal, OfOneAttributeLeavesTheOperator) {
   const auto judge = FakeJudge(FakeRuntime(), [](const Job& job, auto&, Outcome& outcome) {
-    if (job.graph->nodes[0].Find("axis") != nullptr) outcome = {.failure = Fault(FaultKind::kRejected, "no axis")};
+    if (job.graph->nodes[0].Find("axis") != nullptr)
+      outcome = {.failure = Fault(FaultKind::kRejected, "no axis")};
   });
   const Graph plain = Onnx("g (float[2,2] x) => (float[2,2] y) { y = Softmax(x) }");
   EXPECT_EQ(Gist(Must(judge->Test(plain, Effort::kSearch)).verdict), "pass");
   for (const char* axis : {"0", "1", "-1", "-2"}) {
-    const Graph graph = Onnx(absl::StrCat("g (float[2,2] x) => (float[2,2] y) { y = Softmax<axis = ", axis, ">(x) }"));
+    const Graph graph = Onnx(
+        absl::StrCat("g (float[2,2] x) => (float[2,2] y) { y = Softmax<axis = ", axis, ">(x) }"));
     EXPECT_EQ(Gist(Must(judge->Test(graph, Effort::kSearch)).verdict), "unsupported");
     EXPECT_FALSE(judge->vocabulary().Allows(graph, graph.nodes[0]));
   }
@@ -189,7 +204,8 @@ TEST(Refusal, OfOneAttributeLeavesTheOperator) {
 
 TEST(Refusal, OfNodesThatItTakesOneByOneIsAFinding) {
   const auto picky = [](const Job& job, const Settings&, Outcome& outcome) {
-    if (Has(job, "Sin") && Has(job, "Neg")) outcome = {.failure = Fault(FaultKind::kRejected, "not both")};
+    if (Has(job, "Sin") && Has(job, "Neg"))
+      outcome = {.failure = Fault(FaultKind::kRejected, "not both")};
   };
   EXPECT_EQ(Examined(FakeRuntime(), picky, NegatedSine()), "rejected");
   EXPECT_EQ(Examined(FakeRuntime({"a"}), picky, NegatedSine()), "baseline");
@@ -199,17 +215,21 @@ TEST(Probing, DemandsNoParticularOperatorAndFindsTheNewestVersion) {
   Description named = FakeRuntime();
   named.name = "mine";
   const auto judge = FakeJudge(named, [](const Job& job, auto&, Outcome& outcome) {
-    if (!Has(job, "Mul") || job.graph->version > 18) outcome = {.failure = Fault(FaultKind::kRejected, "no")};
+    if (!Has(job, "Mul") || job.graph->version > 18)
+      outcome = {.failure = Fault(FaultKind::kRejected, "no")};
   });
   EXPECT_EQ(judge->vocabulary().versions().newest, 18);
-  EXPECT_THAT([&] { FakeJudge(named, [](auto&, auto&, Outcome& outcome) { outcome.failure = Crash(); }); },
-              testing::ThrowsMessage<std::runtime_error>(HasSubstr("mine fails on every trivial onnx program")));
+  EXPECT_THAT(
+      [&] { FakeJudge(named, [](auto&, auto&, Outcome& outcome) { outcome.failure = Crash(); }); },
+      testing::ThrowsMessage<std::runtime_error>(
+          HasSubstr("mine fails on every trivial onnx program")));
 }
 
 class Batching : public testing::Test {
  protected:
   // The places of those that did not pass, with what came of them.
-  static std::map<size_t, std::string> Run(absl::Span<const Graph> graphs, Misbehaviour misbehaviour) {
+  static std::map<size_t, std::string> Run(absl::Span<const Graph> graphs,
+                                           Misbehaviour misbehaviour) {
     Description description = FakeRewriter();
     description.smallest_batch = description.largest_batch = graphs.size();
     const auto trials = Must(FakeJudge(description, std::move(misbehaviour))->TestBatch(graphs));

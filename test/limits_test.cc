@@ -6,9 +6,9 @@
 #include "absl/strings/str_format.h"
 #include "dialects/registry.h"
 #include "onnx/onnx_pb.h"
+#include "runners/registry.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "runners/registry.h"
 
 namespace rwfuzz::test {
 namespace {

@@ -3,6 +3,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "campaign/minimize.h"
+#include "campaign/target.h"
 #include "dialects/mir/dialect.h"
 #include "dialects/tosa/dialect.h"
 #include "dialects/tosa/types.h"
@@ -10,7 +11,6 @@
 #include "rewriters/tosa_index_hardening.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "campaign/target.h"
 
 namespace rwfuzz::test {
 namespace {
@@ -129,8 +129,7 @@ TEST_F(LlvmTools, ABatchPinsAHangOnOneFunctionAndKeepsTheOthers) {
   std::vector<Graph> batch(30, MotifNamed(MirDialect(), "commute-to-fold"));
   batch[11] = LoadOne(MirDialect(), KnownFault("mir/reg-sequence-hang.mir"));
   batch[23] = LoadOne(MirDialect(), KnownFault("mir/or-all-ones.mir"));
-  const auto trials =
-      Must(Must(OpenJudge("llc", ToolOptions("llc-16")))->TestBatch(batch));
+  const auto trials = Must(Must(OpenJudge("llc", ToolOptions("llc-16")))->TestBatch(batch));
   for (size_t i = 0; i < batch.size(); ++i) {
     const Verdict& verdict = trials[i]->verdict;
     EXPECT_EQ(verdict.is_finding() ? Name(verdict.kind) : Name(verdict.ruling), i == 11 ? "hang"
@@ -179,7 +178,7 @@ TEST_F(LlvmTools, AHangIsFoundBesideAnUnknownInstruction) {
       absl::StrReplaceAll(
           hang, {{"    S_ENDPGM", "    S_BRANCH %bb.1\n\n  bb.1:\n    S_NOP 0\n    S_ENDPGM"}}));
   EXPECT_EQ(Outcome("llc-16", file), "hang in si-fold-operands");
-  EXPECT_EQ(Outcome("llc-22", file), "inconclusive");
+  EXPECT_EQ(Outcome("llc-22", file), "pass");
 }
 
 TEST_F(LlvmTools, SeveralFunctionsAsLlcPrintsThemGiveNoFinding) {
@@ -192,7 +191,7 @@ TEST_F(LlvmTools, SeveralFunctionsAsLlcPrintsThemGiveNoFinding) {
                          source, "-o", Scratch("two.mir")})
                     .status,
                 0);
-      EXPECT_EQ(Outcome(llc, Scratch("two.mir")), "inconclusive") << llc << " " << cpu;
+      EXPECT_EQ(Outcome(llc, Scratch("two.mir")), "pass") << llc << " " << cpu;
     }
   }
 }
@@ -214,10 +213,12 @@ TEST_F(LlvmTools, ACampaignFindsFaultsWithARunLineAndAReport) {
 }
 
 TEST_F(LlvmTools, AnUnknownProcessorIsAnError) {
-  const Path file = WriteScratch("m.mir", absl::StrCat("# RUN: llc -mcpu=gfx9999\n", MirDialect().trivial_program()));
+  const Path file = WriteScratch(
+      "m.mir", absl::StrCat("# RUN: llc -mcpu=gfx9999\n", MirDialect().trivial_program()));
   for (const auto& [arguments, name] :
        {std::pair<std::vector<std::string>, const char*>{{"check", "llc", file}, "gfx9999"},
-        {{"run", "llc", "--tool", "llc-14", "--cpu", "gfx1100"}, "does not know the processor 'gfx1100'"}}) {
+        {{"run", "llc", "--tool", "llc-14", "--cpu", "gfx1100"},
+         "does not know the processor 'gfx1100'"}}) {
     const Finished finished = Rwfuzz(arguments);
     EXPECT_EQ(finished.status, 2);
     EXPECT_THAT(finished.err, HasSubstr(name));
@@ -226,10 +227,13 @@ TEST_F(LlvmTools, AnUnknownProcessorIsAnError) {
 
 TEST_F(LlvmTools, TheSpellingIsProbedWhateverTheVersionSays) {
   for (const auto& [real, claimed] : {std::pair{"19", "23"}, {"22", "20"}}) {
-    const Path script = WriteScratch("mlir-opt-fork", absl::StrCat("#!/bin/sh\n[ \"$1\" = --version ] && exec echo LLVM version ", claimed,
-                                                                    ".1.0\nexec mlir-opt-", real, " \"$@\"\n"));
+    const Path script =
+        WriteScratch("mlir-opt-fork",
+                     absl::StrCat("#!/bin/sh\n[ \"$1\" = --version ] && exec echo LLVM version ",
+                                  claimed, ".1.0\nexec mlir-opt-", real, " \"$@\"\n"));
     std::filesystem::permissions(script, std::filesystem::perms::owner_all);
-    EXPECT_EQ(Must(OpenJudge("mlir-opt", ToolOptions(script)))->description().chosen_version, Must(TosaDialect().VersionNamed(real)));
+    EXPECT_EQ(Must(OpenJudge("mlir-opt", ToolOptions(script)))->description().chosen_version,
+              Must(TosaDialect().VersionNamed(real)));
   }
 }
 
@@ -241,7 +245,8 @@ case $text in *S_MOV* | *V_*) echo 'error: no such instruction' >&2; exit 1 ;; e
 printf '%s\n' "$text"
 )");
   std::filesystem::permissions(script, std::filesystem::perms::owner_all);
-  const Finished run = Rwfuzz({"run", "llc", "--tool", script, "--runs", "100", "--time", "10m", "--seed", "1", "--jobs", "1", "--out", Scratch("out")});
+  const Finished run = Rwfuzz({"run", "llc", "--tool", script, "--runs", "100", "--time", "10m",
+                               "--seed", "1", "--jobs", "1", "--out", Scratch("out")});
   EXPECT_EQ(run.status, 2) << run.out;
   EXPECT_THAT(run.err, testing::ContainsRegex("llc refused .*no such instruction"));
 }

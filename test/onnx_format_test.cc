@@ -5,10 +5,10 @@
 #include "dialects/onnx/tensor_proto.h"
 #include "graph/input_values.h"
 #include "graph/interpreter.h"
-#include "support/process.h"
-#include "support/programs.h"
 #include "harness/self_checks/onnx_tensor_check.h"
 #include "harness/self_checks/reader_check.h"
+#include "support/process.h"
+#include "support/programs.h"
 
 namespace rwfuzz::test {
 namespace {

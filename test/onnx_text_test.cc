@@ -5,9 +5,9 @@
 #include "dialects/onnx/parser.h"
 #include "dialects/onnx/printer.h"
 #include "graph/fingerprint.h"
+#include "harness/self_checks/reader_check.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "harness/self_checks/reader_check.h"
 
 namespace rwfuzz::test {
 namespace {

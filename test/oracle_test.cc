@@ -1,16 +1,16 @@
 // Each oracle rejects a bad rewrite, and accepts a good one.
 #include <gmock/gmock.h>
 
-#include "oracle/death.h"
-#include "rewriters/onnx_cse.h"
-#include "support/process.h"
-#include "support/programs.h"
-#include "campaign/target.h"
-#include "support/paths.h"
 #include "absl/strings/str_replace.h"
+#include "campaign/target.h"
 #include "dialects/mir/dialect.h"
 #include "dialects/tosa/dialect.h"
 #include "oracle/comparison.h"
+#include "oracle/death.h"
+#include "rewriters/onnx_cse.h"
+#include "support/paths.h"
+#include "support/process.h"
+#include "support/programs.h"
 
 namespace rwfuzz::test {
 namespace {
@@ -102,16 +102,19 @@ TEST(Oracle, AnExactRewriteMayUseAlgebraBehindAnOpaqueNode) {
 }
 
 Verdict Compared(const Dialect& dialect, const std::string& before,
-                 std::initializer_list<std::pair<absl::string_view, absl::string_view>> edits, Promises promises = {}) {
+                 std::initializer_list<std::pair<absl::string_view, absl::string_view>> edits,
+                 Promises promises = {}) {
   const Graph graph = Must(dialect.Read(before, {}));
-  return JudgeRewrite(dialect, graph, {.output = absl::StrReplaceAll(before, edits)}, promises, 12).verdict;
+  return JudgeRewrite(dialect, graph, {.output = absl::StrReplaceAll(before, edits)}, promises, 12)
+      .verdict;
 }
 
 TEST(Oracle, PassesOnlyIfEveryOutputIsComparedOrComputedAsBefore) {
   const std::string model = OnnxText(
       "g (float[2] x) => (float[2] y, float[2] z) { y = Abs(x) s = Selu(x) z = Identity(s) }");
-  EXPECT_EQ(Compared(OnnxDialect(), model, {{"Abs(x)", "Max(x, x, n)"}, {"{ y", "{ n = Neg(x) y"}}).detail,
-            "22 values compared, 1 output computed as before");
+  EXPECT_EQ(Compared(OnnxDialect(), model, {{"Abs(x)", "Max(x, x, n)"}, {"{ y", "{ n = Neg(x) y"}})
+                .detail,
+            "24 values compared, 1 output computed as before");
   const Verdict negated = Compared(OnnxDialect(), model, {{"Identity", "Neg"}});
   EXPECT_EQ(Summarized(negated), "inconclusive");
   EXPECT_THAT(negated.detail, testing::AllOf(HasSubstr("output 'z'"), HasSubstr("Selu")));
@@ -126,16 +129,20 @@ TEST(Oracle, AFunctionsBodyAndAnOperatorsOpsetArePartOfTheMeaning) {
     EXPECT_EQ(Summarized(Compared(OnnxDialect(), model, {}, promises)), "pass");
     EXPECT_THAT(Compared(OnnxDialect(), model, {{"Add", "Sub"}}, promises).detail,
                 HasSubstr("the rewriter changed or removed own.outer"));
-    EXPECT_THAT(Compared(OnnxDialect(), model, {{"12, ", "13, "}}, promises).detail, HasSubstr("'y' (and 1 more)"));
+    EXPECT_THAT(Compared(OnnxDialect(), model, {{"12, ", "13, "}}, promises).detail,
+                HasSubstr("'y' (and 1 more)"));
   }
 }
 
 TEST(Oracle, AnInitializerThatIsAnInputIsNoConstantFromIrFour) {
-  const std::string model =
-      OnnxText("g (float[2] x, float[2] w) => (float[2] y) <float[2] w = {1, 1}> { y = Mul(x, w) }");
-  EXPECT_EQ(Summarized(Compared(OnnxDialect(), model, {{"Mul(x, w)", "Identity(x)"}})), "wrong-result: value");
-  EXPECT_EQ(Summarized(Compared(OnnxDialect(), absl::StrReplaceAll(model, {{"ir_version: 8", "ir_version: 3"}}),
-                                {{"Mul(x, w)", "Identity(x)"}})), "pass");
+  const std::string model = OnnxText(
+      "g (float[2] x, float[2] w) => (float[2] y) <float[2] w = {1, 1}> { y = Mul(x, w) }");
+  EXPECT_EQ(Summarized(Compared(OnnxDialect(), model, {{"Mul(x, w)", "Identity(x)"}})),
+            "wrong-result: value");
+  EXPECT_EQ(Summarized(Compared(OnnxDialect(),
+                                absl::StrReplaceAll(model, {{"ir_version: 8", "ir_version: 3"}}),
+                                {{"Mul(x, w)", "Identity(x)"}})),
+            "pass");
 }
 
 TEST(Oracle, ABoundAsWideAsTheValuesComparesNothing) {
@@ -172,16 +179,20 @@ body: |
   EXPECT_EQ(edited("e32 2,", "e32 5,"), "inconclusive") << "an unknown instruction may ignore it";
   EXPECT_EQ(edited("%2, 0", "%3, 0"), "inconclusive");
   EXPECT_EQ(edited("%0, 0, 0", "%0, 4, 0"), "inconclusive");
-  EXPECT_EQ(edited("    GLOBAL_STORE_DWORD $vgpr2_vgpr3, %0, 0, 0, implicit $exec\n", ""), "inconclusive");
+  EXPECT_EQ(edited("    GLOBAL_STORE_DWORD $vgpr2_vgpr3, %0, 0, 0, implicit $exec\n", ""),
+            "inconclusive");
 }
 
 TEST(Oracle, StoresThatChangePlacesAreNoFinding) {
   const char* first = "    GLOBAL_STORE_DWORD %0, %2, 0, 0, implicit $exec\n";
   const char* second = "    GLOBAL_STORE_DWORD %1, %3, 0, 0, implicit $exec\n";
   const std::string function = absl::StrCat(
-      "name: f\nbody: |\n  bb.0:\n    %0:vreg_64 = COPY $vgpr0_vgpr1\n    %1:vreg_64 = COPY $vgpr2_vgpr3\n"
-      "    %2:vgpr_32 = COPY $vgpr4\n    %3:vgpr_32 = COPY $vgpr5\n", first, second, "    S_ENDPGM 0\n");
-  EXPECT_THAT(Compared(MirDialect(), function, {{first, second}, {second, first}}).detail, HasSubstr("the order of side effects"));
+      "name: f\nbody: |\n  bb.0:\n    %0:vreg_64 = COPY $vgpr0_vgpr1\n    %1:vreg_64 = COPY "
+      "$vgpr2_vgpr3\n"
+      "    %2:vgpr_32 = COPY $vgpr4\n    %3:vgpr_32 = COPY $vgpr5\n",
+      first, second, "    S_ENDPGM 0\n");
+  EXPECT_THAT(Compared(MirDialect(), function, {{first, second}, {second, first}}).detail,
+              HasSubstr("the order of side effects"));
 }
 
 TEST(Oracle, TheWiringInsideARegionIsPartOfTheMeaning) {
@@ -202,11 +213,16 @@ TEST(Oracle, TheWiringInsideARegionIsPartOfTheMeaning) {
 
 TEST(Oracle, InconclusiveNamesTheOperatorTheTypeOrTheLimit) {
   const auto why = [](const char* graph) {
-    return Compared(OnnxDialect(), OnnxText(graph), {{"y = Abs(", "t = Abs("}, {" }", " y = Abs(t) }"}}).detail;
+    return Compared(OnnxDialect(), OnnxText(graph),
+                    {{"y = Abs(", "t = Abs("}, {" }", " y = Abs(t) }"}})
+        .detail;
   };
-  EXPECT_THAT(why("g (float[20000000] x) => (float[20000000] y) { y = Abs(x) }"), HasSubstr("input 'x' is past what rwfuzz draws: 16777216"));
-  EXPECT_THAT(why("g (string[2] x) => (float[2] y) { c = Cast<to = 1>(x) y = Abs(c) }"), HasSubstr("of type string"));
-  EXPECT_THAT(why("g (int32 x) => (int32 y) { z = Sub(x, x) q = Div(x, z) y = Abs(q) }"), HasSubstr("Div 'q' is undefined"));
+  EXPECT_THAT(why("g (float[20000000] x) => (float[20000000] y) { y = Abs(x) }"),
+              HasSubstr("input 'x' is past what rwfuzz draws: 16777216"));
+  EXPECT_THAT(why("g (string[2] x) => (float[2] y) { c = Cast<to = 1>(x) y = Abs(c) }"),
+              HasSubstr("of type string"));
+  EXPECT_THAT(why("g (int32 x) => (int32 y) { z = Sub(x, x) q = Div(x, z) y = Abs(q) }"),
+              HasSubstr("Div 'q' is undefined"));
 }
 
 TEST(Oracle, TwoRandomNodesNeverAgree) {
@@ -228,7 +244,9 @@ std::string Padded(absl::string_view program) {
 
 TEST(Oracle, HoldsARewriterToItsPromises) {
   const Graph graph = Onnx("g (float x) => (float y) { a = Neg(x) b = Neg(x) y = Add(a, b) }");
-  const auto kind = [&](const Rewriter& rewriter) { return Summarized(VerdictOn(rewriter, graph)); };
+  const auto kind = [&](const Rewriter& rewriter) {
+    return Summarized(VerdictOn(rewriter, graph));
+  };
   Rewriter rewriter = {
       .name = "padding",
       .rewrite = [](absl::string_view program, RewriteContext&) { return Padded(program); }};
@@ -260,9 +278,9 @@ TEST(Oracle, SurvivesEveryWayThatATargetDies) {
       {"sleep", "hang: it did not finish within --timeout"},
   };
   for (const auto& [defect, expected] : deaths) {
-    const auto target =
-        Must(OpenJudge((ThisProgram().parent_path() / "faulty_fuzzer").string(),
-                       {.defect = defect, .timeout_seconds = 2, .program_folder = ProgramFolder()}));
+    const auto target = Must(
+        OpenJudge((ThisProgram().parent_path() / "faulty_fuzzer").string(),
+                  {.defect = defect, .timeout_seconds = 2, .program_folder = ProgramFolder()}));
     const Verdict verdict = Must(target->Test(fatal, Effort::kConfirm)).verdict;
     EXPECT_EQ(Summarized(verdict), expected) << verdict.evidence;
     if (verdict.symptom.ends_with("after-free"))

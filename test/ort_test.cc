@@ -2,14 +2,14 @@
 #include <gmock/gmock.h>
 
 #include "absl/strings/str_split.h"
+#include "campaign/explanation.h"
 #include "campaign/minimize.h"
+#include "campaign/target.h"
 #include "graph/structure.h"
 #include "graph/verifier.h"
+#include "judge/trials.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "campaign/explanation.h"
-#include "campaign/target.h"
-#include "judge/trials.h"
 
 namespace rwfuzz::test {
 namespace {
@@ -52,7 +52,7 @@ TEST_F(Ort, FlagsTheKnownFaultsAndNamesTheOptimizer) {
       {"pad-maxpool", "wrong-result", "Pad_Fusion"},
       {"reluclip-f64", "rejected", "FuseReluClip"},
       {"rms-pow4", "wrong-result", "SimplifiedLayerNormFusion"},
-      {"skipln-mean-output", "rejected", "SkipLayerNormFusion"},
+      {"skipln-mean-output", "wrong-result", "SkipLayerNormFusion"},
   };
   for (const auto& [name, kind, optimizer] : faults) {
     const Verdict verdict =
@@ -125,14 +125,17 @@ TEST_F(Ort, AnOutputThatWasNotComparedIsNoPass) {
   const Verdict verdict = Checked(
       Onnx("g (float[2] x) => (float[2] y, float[2] r) { y = Abs(x) r = RandomUniformLike(x) }"));
   EXPECT_EQ(Name(verdict.ruling), "inconclusive");
-  EXPECT_THAT(verdict.detail, testing::AllOf(HasSubstr("output 'r'"), HasSubstr("RandomUniformLike")));
+  EXPECT_THAT(verdict.detail,
+              testing::AllOf(HasSubstr("output 'r'"), HasSubstr("RandomUniformLike")));
 }
 
 TEST_F(Ort, AQuantizedModelBehindAnOpaqueNodeIsHeldToItsScale) {
   const auto model = [](const char* factor) {
     return Onnx(absl::StrCat(R"(g (float[64] x) => (float[64] y)
-        <float s = {0.0009765625}, int16 z = {0}, float k = {)", factor, R"(}> {
-        a = Selu(x) t = Tanh(a) q = QuantizeLinear(t, s, z) d = DequantizeLinear(q, s, z) y = Mul(d, k) })"), 21);
+        <float s = {0.0009765625}, int16 z = {0}, float k = {)",
+                             factor, R"(}> {
+        a = Selu(x) t = Tanh(a) q = QuantizeLinear(t, s, z) d = DequantizeLinear(q, s, z) y = Mul(d, k) })"),
+                21);
   };
   EXPECT_EQ(Name(InPlaceOf(model("1"), model("1"), 12).ruling), "pass");
   EXPECT_EQ(Name(InPlaceOf(model("1"), model("1.0005"), 1).ruling), "pass") << "half a step";
@@ -141,7 +144,8 @@ TEST_F(Ort, AQuantizedModelBehindAnOpaqueNodeIsHeldToItsScale) {
 
 TEST_F(Ort, AFaultInMemoryIsNoPassesFault) {
   for (const char* name : {"test_col2im_strides", "test_rotary_embedding_with_rotary_dim"}) {
-    const Verdict verdict = Checked(Must(OnnxDialect().Load(OnnxTestModels() / "node" / name / "model.onnx"))[0]);
+    const Verdict verdict =
+        Checked(Must(OnnxDialect().Load(OnnxTestModels() / "node" / name / "model.onnx"))[0]);
     EXPECT_THAT(verdict.culprit, testing::IsEmpty()) << name;
     EXPECT_TRUE(!verdict.is_finding() || verdict.kind == FaultKind::kBaseline) << name;
   }
@@ -170,8 +174,9 @@ TEST_F(Ort, EveryMotifMakesItsOptimizerFire) {
     const Outcome without =
         Must(runner->Run(job, {.disabled = {optimizer}, .wants_program = true, .cpu_seconds = 60}));
     const bool is_rule = std::ranges::count(runner->description().rules, optimizer) == 0;
-    EXPECT_TRUE(is_rule ? with.acted != without.acted || with.rewrite.output != without.rewrite.output
-                        : std::ranges::count(with.acted, optimizer) > 0)
+    EXPECT_TRUE(is_rule
+                    ? with.acted != without.acted || with.rewrite.output != without.rewrite.output
+                    : std::ranges::count(with.acted, optimizer) > 0)
         << optimizer << " is not among " << testing::PrintToString(with.acted);
   }
 }

@@ -3,10 +3,10 @@
 
 #include "campaign/finding.h"
 #include "campaign/replay.h"
+#include "campaign/target.h"
+#include "runners/compilers.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "runners/compilers.h"
-#include "campaign/target.h"
 
 namespace rwfuzz::test {
 namespace {
@@ -59,7 +59,7 @@ TEST(Regressions, CoverEveryDefect) {
 TEST(Regressions, OfOnnxRuntimeStillFailOnTheirVersion) {
   SKIP_UNLESS(HasOrt(), "ONNX Runtime");
   EXPECT_EQ(
- ReplayThose([](const Finding& finding) { return finding.target == "ort"; }, OrtOptions()), 0);
+      ReplayThose([](const Finding& finding) { return finding.target == "ort"; }, OrtOptions()), 0);
 }
 
 TEST(Regressions, OfXlaStillFailOnTheirVersion) {

@@ -32,17 +32,20 @@ std::string Checked(const std::vector<std::string>& row, const Path& file) {
 
 // expected.tsv has what each case and its twin give. No case may pass, and no twin be a finding.
 TEST(ReportedFaults, NeverPassAndTheirTwinsAreNoFindings) {
-  SKIP_UNLESS(HasOrt() && HasXla() && IsFolder(InstalledCompilersFolder() / "optimizers"), "a real compiler");
+  SKIP_UNLESS(HasOrt() && HasXla() && IsFolder(InstalledCompilersFolder() / "optimizers"),
+              "a real compiler");
   for (const char* program : {"llc-19", "llc-22", "mlir-opt-19", "mlir-opt-22"}) {
     SKIP_UNLESS(HasProgram(program), program);
   }
   const std::string cases = Must(ReadFile(KnownFault("reports/cases.tsv")));
   std::string verdicts;
-  for (const absl::string_view line : absl::StrSplit(cases.substr(cases.find('\n')), '\n', absl::SkipEmpty())) {
+  for (const absl::string_view line :
+       absl::StrSplit(cases.substr(cases.find('\n')), '\n', absl::SkipEmpty())) {
     const std::vector<std::string> row = absl::StrSplit(line, '\t');
     const Path file = KnownFault("reports/" + row[0]);
     const std::string faulty = Checked(row, file);
-    const std::string twin = Checked(row, Path(file).replace_extension(".clean" + file.extension().string()));
+    const std::string twin =
+        Checked(row, Path(file).replace_extension(".clean" + file.extension().string()));
     EXPECT_NE(faulty, "pass") << row[0];
     EXPECT_THAT(twin, testing::AnyOf("pass", "inconclusive", "invalid")) << row[0];
     absl::StrAppend(&verdicts, row[0], "\t", faulty, "\t", twin, "\n");

@@ -42,13 +42,15 @@ class Runtime : public ScratchTest {
   void SetUp() override { SKIP_UNLESS(IsFile(OnnxPython()), "Python's onnx"); }
 
   Finished With(const std::string& function, std::vector<std::string> arguments) const {
-    arguments.insert(arguments.begin() + 1, {"runtime", "--tool", OnnxPython(), "--python",
-                                             WriteScratch("mine.py", kRuntimes).string() + ":" + function});
+    arguments.insert(arguments.begin() + 1,
+                     {"runtime", "--tool", OnnxPython(), "--python",
+                      WriteScratch("mine.py", kRuntimes).string() + ":" + function});
     return Rwfuzz(arguments);
   }
 
   Finished Search(const std::string& function, std::vector<std::string> flags) const {
-    flags.insert(flags.begin(), {"run", "--time", "10m", "--jobs", "1", "--seed", "1", "--types", "f32", "--out", Scratch("out")});
+    flags.insert(flags.begin(), {"run", "--time", "10m", "--jobs", "1", "--seed", "1", "--types",
+                                 "f32", "--out", Scratch("out")});
     return With(function, flags);
   }
 
@@ -64,13 +66,18 @@ TEST_F(Runtime, OneWithFourOperatorsGivesNoFindingAndSoonGetsOnlyThose) {
 }
 
 TEST_F(Runtime, AWrongKernelIsReducedToOneNodeWithAScriptThatShowsIt) {
-  ASSERT_EQ(Search("swapped", {"--operators", "Add,Sub,Neg", "--runs", "300", "--stop-on-finding"}).status, 1);
+  ASSERT_EQ(Search("swapped", {"--operators", "Add,Sub,Neg", "--runs", "300", "--stop-on-finding"})
+                .status,
+            1);
   const Json finding = ReadJson(Scratch("out/summary.json"))["findings"][0];
   EXPECT_EQ(finding["signature"], "wrong-result | value | Sub");
   const Path folder = (Scratch("out") / finding["reproducer"].get<std::string>()).parent_path();
   EXPECT_EQ(Execute({OnnxPython(), folder / "repro.py"}).status, 1);
   EXPECT_EQ(Execute({folder / "replay.sh"}).status, 1);
-  EXPECT_EQ(With("swapped", {"reduce", folder / "original/model.onnx", "--out", Scratch("small.onnx")}).status, 0);
+  EXPECT_EQ(
+      With("swapped", {"reduce", folder / "original/model.onnx", "--out", Scratch("small.onnx")})
+          .status,
+      0);
   WriteScratch("mine.py", absl::StrCat(kRuntimes, "swapped = right\n"));
   EXPECT_EQ(Execute({OnnxPython(), folder / "repro.py"}).status, 0);
 }
@@ -87,9 +94,11 @@ TEST_F(Runtime, SaysWhatHappened) {
 TEST_F(Runtime, AModuleIsABackend) {
   const auto check = [&](const char* module) {
     return Rwfuzz({"check", "runtime", "--tool", OnnxPython(), "--python", module,
-                   KnownFault("onnx/pad-maxpool.onnx"), SourceFolder() / "test/data/models/resnet_opset17.onnx"});
+                   KnownFault("onnx/pad-maxpool.onnx"),
+                   SourceFolder() / "test/data/models/resnet_opset17.onnx"});
   };
-  EXPECT_THAT(check("onnxruntime.backend").out, testing::ContainsRegex("finding: wrong-result.*\n.*: pass"));
+  EXPECT_THAT(check("onnxruntime.backend").out,
+              testing::ContainsRegex("finding: wrong-result.*\n.*: pass"));
   EXPECT_THAT(check("json").err, HasSubstr("it is no onnx.backend"));
 }
 

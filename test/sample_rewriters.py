@@ -150,7 +150,9 @@ def differs(rewriter, file):
 def test_models(step):
     data = pathlib.Path(onnx.__path__[0], "backend/test/data")
     files = sorted(data.glob("*/*/model.onnx"))
-    chosen = sorted({*files[::step], *(f for f in files if any(graphs_in(onnx.load(f).graph.node)))})
+    chosen = sorted(
+        {*files[::step], *(f for f in files if any(graphs_in(onnx.load(f).graph.node)))}
+    )
     for index, file in enumerate(files[::step]):
         if (model := as_a_call(onnx.load(file))) is not None:
             folder = pathlib.Path(f"call-{index}-{file.parent.name}").absolute()

@@ -14,7 +14,8 @@ namespace {
 using testing::ElementsAre;
 
 Graph AroundA(const std::string& op) {
-  return Onnx(absl::StrCat("g (float[2] x) => (float[2] y) { a = Abs(x) b = ", op, "(a) y = Neg(b) }"));
+  return Onnx(
+      absl::StrCat("g (float[2] x) => (float[2] y) { a = Abs(x) b = ", op, "(a) y = Neg(b) }"));
 }
 
 Misbehaviour OnASine(const Verdict& failure) {
@@ -64,24 +65,29 @@ TEST_F(Triaging, ManyHitsOfOneFaultAreOneSmallFinding) {
 }
 
 TEST_F(Triaging, WrongResultsAreToldByTheirPassAndOperators) {
-  const auto judge = FakeJudge(FakeRuntime({"a", "b"}), [](const Job& job, const Settings& settings, Outcome& outcome) {
-    for (const auto& [op, pass] : {std::pair{"Sin", "a"}, {"Cos", "b"}}) {
-      if (!Has(job, op) || !IsOn(settings, pass)) continue;
-      outcome.acted = {pass};
-      Lie(outcome);
-    }
-  });
+  const auto judge = FakeJudge(
+      FakeRuntime({"a", "b"}), [](const Job& job, const Settings& settings, Outcome& outcome) {
+        for (const auto& [op, pass] : {std::pair{"Sin", "a"}, {"Cos", "b"}}) {
+          if (!Has(job, op) || !IsOn(settings, pass)) continue;
+          outcome.acted = {pass};
+          Lie(outcome);
+        }
+      });
   for (const char* op : {"Sin", "Cos", "Sin"})
     Handle(*judge, AroundA(op), Must(judge->Test(AroundA(op), Effort::kSearch)).verdict);
-  EXPECT_THAT(Stored(), ElementsAre("wrong-result | a | value | Sin, 1", "wrong-result | b | value | Cos, 1"));
+  EXPECT_THAT(Stored(), ElementsAre("wrong-result | a | value | Sin, 1",
+                                    "wrong-result | b | value | Cos, 1"));
 }
 
 TEST_F(Triaging, ACrashOneTimeInTenIsAnUnsteadyFinding) {
-  const auto judge = FakeJudge(FakeRewriter(), [runs = 0](const Job& job, auto&, Outcome& outcome) mutable {
-    if (Has(job, "Sin") && ++runs % 10 == 0) outcome.failure = Crash();
-  });
+  const auto judge =
+      FakeJudge(FakeRewriter(), [runs = 0](const Job& job, auto&, Outcome& outcome) mutable {
+        if (Has(job, "Sin") && ++runs % 10 == 0) outcome.failure = Crash();
+      });
   Handle(*judge, AroundA("Sin"), Crash());
-  EXPECT_THAT(Stored(), ElementsAre("crash | killed by SIGSEGV, 1 (unsteady: it failed in 2 of 20 further runs)"));
+  EXPECT_THAT(
+      Stored(),
+      ElementsAre("crash | killed by SIGSEGV, 1 (unsteady: it failed in 2 of 20 further runs)"));
   EXPECT_THAT(store_->Snapshot().findings[0].finding.replay, testing::Contains("--attempts"));
   RecheckAll(*judge);
   EXPECT_TRUE(store_->Snapshot().findings[0].reproduces);
@@ -90,20 +96,27 @@ TEST_F(Triaging, ACrashOneTimeInTenIsAnUnsteadyFinding) {
 TEST_F(Triaging, ACrashThatNeverComesBackIsKeptOnce) {
   const auto judge = FakeJudge(FakeRewriter(), [](auto&, auto&, auto&) {});
   for (const char* op : {"Sin", "Cos"}) Handle(*judge, AroundA(op), Crash());
-  EXPECT_THAT(Stored(), ElementsAre("crash | killed by SIGSEGV, 3 (unsteady: it failed in 0 of 60 further runs)"));
+  EXPECT_THAT(
+      Stored(),
+      ElementsAre("crash | killed by SIGSEGV, 3 (unsteady: it failed in 0 of 60 further runs)"));
 }
 
 TEST_F(Triaging, WhatComesAtTheDeadlineIsStoredAsItIs) {
   out_of_time_ = true;
-  const auto judge = FakeJudge(FakeRewriter(), [](auto&, auto&, auto&) { ADD_FAILURE() << "it ran again"; });
+  const auto judge =
+      FakeJudge(FakeRewriter(), [](auto&, auto&, auto&) { ADD_FAILURE() << "it ran again"; });
   for (const char* op : {"Sin", "Cos"}) Handle(*judge, AroundA(op), Hang());
-  EXPECT_THAT(Stored(), ElementsAre("hang | it did not finish within --timeout, 3 (unconfirmed: the time ran out)"));
+  EXPECT_THAT(
+      Stored(),
+      ElementsAre("hang | it did not finish within --timeout, 3 (unconfirmed: the time ran out)"));
 }
 
 TEST_F(Triaging, ASlowProgramIsNoFindingAndHidesNoHang) {
-  const auto judge = FakeJudge(FakeRewriter(), [](const Job& job, const Settings& settings, Outcome& outcome) {
-    if (Has(job, "Sin") || (Has(job, "Cos") && settings.cpu_seconds < 5)) outcome.failure = Hang();
-  });
+  const auto judge =
+      FakeJudge(FakeRewriter(), [](const Job& job, const Settings& settings, Outcome& outcome) {
+        if (Has(job, "Sin") || (Has(job, "Cos") && settings.cpu_seconds < 5))
+          outcome.failure = Hang();
+      });
   for (int hit = 0; hit < 30; ++hit) Handle(*judge, AroundA("Cos"), Hang());
   EXPECT_THAT(Stored(), testing::IsEmpty());
   Handle(*judge, AroundA("Sin"), Hang());
@@ -135,7 +148,8 @@ TEST_F(Triaging, AFindingThatNowFailsInAnotherWayIsCheckedAgain) {
 }
 
 TEST(Signatures, IgnoreNamesNumbersAndFoldersButNotTheKindOrTheCulprit) {
-  const auto of = [](FaultKind kind, const char* message, Culprit culprit = {}, const char* op = "Sin") {
+  const auto of = [](FaultKind kind, const char* message, Culprit culprit = {},
+                     const char* op = "Sin") {
     Verdict verdict = Fault(kind, message);
     verdict.culprit = std::move(culprit);
     return Signature(verdict, AroundA(op));

@@ -1,12 +1,12 @@
 // Against the jaxlib of ci/install-compilers.sh.
 #include <gmock/gmock.h>
 
+#include "campaign/explanation.h"
 #include "campaign/minimize.h"
+#include "campaign/target.h"
 #include "dialects/hlo/dialect.h"
 #include "support/process.h"
 #include "support/programs.h"
-#include "campaign/target.h"
-#include "campaign/explanation.h"
 
 namespace rwfuzz::test {
 namespace {
@@ -42,7 +42,7 @@ TEST_F(Xla, FlagsTheKnownFaultsWithAScriptThatShowsThem) {
 
 TEST_F(Xla, AScriptExitsZeroWithoutAFault) {
   const std::string script = Explain(*judge_, MotifNamed(HloDialect(), "layer-norm"),
-                                              Fault(FaultKind::kWrongResult, "'''"))["repro.py"];
+                                     Fault(FaultKind::kWrongResult, "'''"))["repro.py"];
   const Finished repro = Execute({XlaOptions().tool, WriteScratch("repro.py", script)});
   EXPECT_EQ(repro.status, 0) << repro.out << repro.err;
 }

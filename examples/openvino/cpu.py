@@ -99,6 +99,8 @@ def run(model: onnx.ModelProto, inputs: dict[str, Any]) -> list[Any]:
             call("ov_infer_request_set_tensor", request, name.encode(), tensor)
         call("ov_infer_request_infer", request)
         return [
-            read_array(make("tensor", "ov_infer_request_get_output_tensor_by_index", request, size(i)))
+            read_array(
+                make("tensor", "ov_infer_request_get_output_tensor_by_index", request, size(i))
+            )
             for i in range(len(model.graph.output))
         ]

@@ -1,13 +1,13 @@
 // Makes text from a model or a tool safe to show, to quote and to compare.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
-#include <optional>
 
 namespace rwfuzz {
 

@@ -5,8 +5,8 @@
 #include "absl/strings/str_format.h"
 #include "bench/figures.h"
 #include "bench/libfuzzer.h"
-#include "generate/motifs.h"
 #include "campaign/target.h"
+#include "generate/motifs.h"
 
 namespace rwfuzz::bench {
 namespace {

@@ -2,9 +2,9 @@
 #include "absl/strings/str_format.h"
 #include "base/stopwatch.h"
 #include "bench/figures.h"
+#include "campaign/target.h"
 #include "generate/generator.h"
 #include "oracle/rewrite_oracle.h"
-#include "campaign/target.h"
 
 namespace rwfuzz::bench {
 

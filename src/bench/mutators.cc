@@ -4,8 +4,8 @@
 #include "bench/figures.h"
 #include "bench/libfuzzer.h"
 #include "campaign/seeds.h"
-#include "graph/opaque.h"
 #include "campaign/target.h"
+#include "graph/opaque.h"
 
 namespace rwfuzz::bench {
 

@@ -3,11 +3,11 @@
 #include "base/stopwatch.h"
 #include "bench/figures.h"
 #include "campaign/minimize.h"
+#include "campaign/target.h"
 #include "generate/editing.h"
 #include "generate/generator.h"
 #include "generate/splicing.h"
 #include "graph/opaque.h"
-#include "campaign/target.h"
 
 namespace rwfuzz::bench {
 namespace {
@@ -25,8 +25,9 @@ absl::StatusOr<std::optional<Graph>> FindReproducer(const std::string& name, con
   campaign.stop_on_finding = true;
   RWFUZZ_ASSIGN_OR_RETURN(const Summary summary, RunAfresh(campaign, options));
   if (summary.findings.empty()) return std::nullopt;
-  RWFUZZ_ASSIGN_OR_RETURN(std::vector<Graph> functions,
-                          LoadFor(judge.description(), folder.path() / summary.findings[0].reproducer()));
+  RWFUZZ_ASSIGN_OR_RETURN(
+      std::vector<Graph> functions,
+      LoadFor(judge.description(), folder.path() / summary.findings[0].reproducer()));
   return std::move(functions[0]);
 }
 
@@ -58,8 +59,7 @@ absl::StatusOr<Reductions> ReduceSeveral(const Graph& reproducer, size_t nodes, 
   Reductions done;
   for (int attempt = 0; attempt < kAttempts && done.seconds.size() < kProgramsOfEachSize;
        ++attempt) {
-    RWFUZZ_ASSIGN_OR_RETURN(std::optional<Failure> failure,
-                            Bury(reproducer, nodes, judge, random));
+    RWFUZZ_ASSIGN_OR_RETURN(std::optional<Failure> failure, Bury(reproducer, nodes, judge, random));
     if (!failure) continue;
     const Stopwatch stopwatch;
     RWFUZZ_ASSIGN_OR_RETURN(failure->verdict.culprit,

@@ -10,13 +10,13 @@
 #include "absl/algorithm/container.h"
 #include "base/hash.h"
 #include "base/stopwatch.h"
+#include "base/text.h"
 #include "campaign/cores.h"
 #include "campaign/ledger.h"
 #include "campaign/replay.h"
 #include "campaign/search.h"
 #include "campaign/seeds.h"
 #include "campaign/target.h"
-#include "base/text.h"
 
 namespace rwfuzz {
 namespace {
@@ -65,9 +65,11 @@ class Campaign {
 
   absl::StatusOr<std::vector<SharedGraph>> GivenSeeds(const Judge& judge) const {
     if (options_.corpus.empty()) return std::vector<SharedGraph>();
-    RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds, LoadSeeds(judge, options_.corpus, Warner()));
+    RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds,
+                            LoadSeeds(judge, options_.corpus, Warner()));
     if (seeds.empty())
-      Warner()(absl::StrCat(options_.corpus.string(), " holds no ", judge.dialect().name(), " program"));
+      Warner()(
+          absl::StrCat(options_.corpus.string(), " holds no ", judge.dialect().name(), " program"));
     return seeds;
   }
 
@@ -76,7 +78,8 @@ class Campaign {
                            std::vector<SharedGraph>& seeds) const {
     std::vector<SharedGraph> own;
     if (options_.corpus.empty() && !options_.empty_corpus) {
-      RWFUZZ_ASSIGN_OR_RETURN(own, LoadBundledSeeds(judge, name, options_.target_options.program_folder));
+      RWFUZZ_ASSIGN_OR_RETURN(
+          own, LoadBundledSeeds(judge, name, options_.target_options.program_folder));
     }
     seeds.insert(seeds.end(), own.begin(), own.end());
     if (!IsFolder(store_->CorpusFolder(name))) return absl::OkStatus();
@@ -125,22 +128,23 @@ class Campaign {
              (hooks_.interrupted && hooks_.interrupted());
     };
     std::vector<Sighting> backlog;
-    RWFUZZ_ASSIGN_OR_RETURN(std::vector<Motif> motifs, MotifsFor(judge, has_prepared_enough, backlog));
+    RWFUZZ_ASSIGN_OR_RETURN(std::vector<Motif> motifs,
+                            MotifsFor(judge, has_prepared_enough, backlog));
     RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds, GivenSeeds(judge));
     if (!options_.motifs.empty()) RWFUZZ_RETURN_IF_ERROR(AddOwnMotifs(judge, motifs, seeds));
     const size_t given = seeds.size();
     RWFUZZ_RETURN_IF_ERROR(AddOwnSeeds(name, judge, seeds));
     RWFUZZ_RETURN_IF_ERROR(Recall(name, judge, backlog));
-    const TriageOptions triage = {
-        .target = name,
-        .given_as = given_as,
-        .target_options = options_.target_options,
-        .should_stop = [this] { return IsPast(kGraceSeconds); },
-        .is_out_of_time = [this] { return IsPast(kGraceSeconds / 2); },
-        .has_enough = [this] { return stopping_ && !interrupted_; },
-        .on_finding = std::bind_front(&Campaign::OnFinding, this)};
+    const TriageOptions triage = {.target = name,
+                                  .given_as = given_as,
+                                  .target_options = options_.target_options,
+                                  .should_stop = [this] { return IsPast(kGraceSeconds); },
+                                  .is_out_of_time = [this] { return IsPast(kGraceSeconds / 2); },
+                                  .has_enough = [this] { return stopping_ && !interrupted_; },
+                                  .on_finding = std::bind_front(&Campaign::OnFinding, this)};
     shared_.emplace_back(new SharedSearch{
-        name, std::move(motifs), Corpus(judge.dialect(), store_->CorpusFolder(name), std::move(seeds), given),
+        name, std::move(motifs),
+        Corpus(judge.dialect(), store_->CorpusFolder(name), std::move(seeds), given),
         Triage(*store_, triage), *store_, options_.feedback, hooks_.on_pass,
         [this] { return IsPast(0); }, std::move(backlog)});
     store_->UpdateStats(name, [&](TargetStats& stats) {
@@ -204,12 +208,19 @@ class Campaign {
   }
 
   // The user's seeds come first, and get some time past the end.
-  absl::Status BeginSearch(Search& search, bool clears_backlog) {
+  absl::Status CheckGivenSeeds(Search& search) {
     while (const SharedGraph seed = search.shared().corpus.NextGivenSeed()) {
       if (TakeExecutions(1, kGraceSeconds / 2) == 0) break;
       RWFUZZ_RETURN_IF_ERROR(search.CheckSeed(*seed, Age()));
     }
-    return clears_backlog ? search.ClearBacklog(Age()) : absl::OkStatus();
+    return absl::OkStatus();
+  }
+
+  // Each target's backlog is one job's.
+  absl::Status ClearBacklogs(size_t job) {
+    for (size_t target = job; target < jobs_[job].size(); target += jobs_.size())
+      RWFUZZ_RETURN_IF_ERROR(jobs_[job][target].ClearBacklog(Age()));
+    return absl::OkStatus();
   }
 
   void WarnOfUncheckedSeeds() const {
@@ -228,12 +239,14 @@ class Campaign {
     size_t turn = job % searches.size();
     absl::Status status;
     for (size_t i = 0; i < searches.size() && status.ok(); ++i)
-      status = BeginSearch(searches[i], i % jobs_.size() == job);
+      status = CheckGivenSeeds(searches[i]);
     while (status.ok()) {
       const int64_t count = TakeExecutions(static_cast<int64_t>(searches[turn].batch_size()));
-      if (count == 0) break;
       const Stopwatch step;
-      status = searches[turn].Step(count, Age());
+      if (count > 0) status = searches[turn].Step(count, Age());
+      // After a step, so that even the shortest run searches.
+      if (status.ok()) status = ClearBacklogs(job);
+      if (count == 0) break;
       // With --runs the turns go by executions, so that a seed repeats the whole campaign.
       spent[turn] +=
           options_.runs ? static_cast<double>(count) * kSecondsPerCountedRun : step.Seconds();

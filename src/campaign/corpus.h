@@ -20,7 +20,11 @@ class Corpus {
  public:
   // New programs are written to `folder`. The first `given` of the seeds are the user's.
   Corpus(const Dialect& dialect, Path folder, std::vector<SharedGraph> seeds, size_t given = 0)
-      : dialect_(dialect), folder_(std::move(folder)), seeds_(std::move(seeds)), given_(given), next_seed_(given) {}
+      : dialect_(dialect),
+        folder_(std::move(folder)),
+        seeds_(std::move(seeds)),
+        given_(given),
+        next_seed_(given) {}
 
   size_t given() const { return given_; }
   // Each of the user's seeds once, and then null.

@@ -14,7 +14,8 @@ namespace rwfuzz {
 namespace {
 
 constexpr int64_t kListedElements = 128;
-// Whether a stray read crashes depends on the heap, which each new compilation finds in another state.
+// Whether a stray read crashes depends on the heap, which each new compilation finds in another
+// state.
 constexpr int kUnsteadyAttempts = 100;
 constexpr int kBase64Columns = 88;
 
@@ -27,8 +28,8 @@ std::string UpstreamReport(absl::string_view compiler, const Dialect& dialect, c
                    "**Version:** ", compiler, "\n\n");
   if (!passes.empty()) absl::StrAppend(&report, "The fault goes away without ", passes, ".\n\n");
   if (fault.repeats.unsteady()) {
-    absl::StrAppend(&report, "It does not come every time: it came in ", fault.repeats.failed, " of ",
-                    fault.repeats.runs, " runs.\n\n");
+    absl::StrAppend(&report, "It does not come every time: it came in ", fault.repeats.failed,
+                    " of ", fault.repeats.runs, " runs.\n\n");
   }
   absl::StrAppend(&report, "## Program\n\n", MarkdownBlock(dialect.Print(graph)));
   std::string inputs;
@@ -75,8 +76,10 @@ std::string ReproScript(const Description& description, const Case& subject, con
                {"arguments", description.script_arguments},
                {"inputs", Json::object()},
                {"outputs", Json::object()}};
-  if (const Dialect& dialect = *description.dialect; dialect.extension() == dialect.text_extension()) {
-    data["text"] = std::vector<std::string>(absl::StrSplit(subject.job.program, '\n', absl::SkipEmpty()));
+  if (const Dialect& dialect = *description.dialect;
+      dialect.extension() == dialect.text_extension()) {
+    data["text"] =
+        std::vector<std::string>(absl::StrSplit(subject.job.program, '\n', absl::SkipEmpty()));
   } else {
     data["model"] = std::vector<std::string>(
         absl::StrSplit(absl::Base64Escape(subject.job.program), absl::ByLength(kBase64Columns)));
@@ -125,10 +128,11 @@ std::string DebugCommand(const Judge& judge, const Graph& graph, const Path& fil
     command = {judge.description().script_python, script, "optimized"};
   if (command.empty()) return "";
   // A sanitizer must stop in the debugger, not exit, and cannot look for leaks under it.
-  return absl::StrCat(judge.description().has_coverage
-                          ? "ASAN_OPTIONS=abort_on_error=1:detect_leaks=0 UBSAN_OPTIONS=abort_on_error=1 "
-                          : "",
-                      "gdb -ex run --args ", ShellCommand(command));
+  return absl::StrCat(
+      judge.description().has_coverage
+          ? "ASAN_OPTIONS=abort_on_error=1:detect_leaks=0 UBSAN_OPTIONS=abort_on_error=1 "
+          : "",
+      "gdb -ex run --args ", ShellCommand(command));
 }
 
 }  // namespace rwfuzz

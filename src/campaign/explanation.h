@@ -12,8 +12,8 @@ namespace rwfuzz {
 // runtime a script that exits 1 while the fault is there. `graph` stores the inputs that show it.
 std::map<std::string, std::string> Explain(Judge& judge, const Graph& graph, const Verdict& fault);
 
-// The shell command that runs the compiler on `file` under gdb. `script` is the finding's, if it has
-// one. Empty if there is no such command.
+// The shell command that runs the compiler on `file` under gdb. `script` is the finding's, if it
+// has one. Empty if there is no such command.
 std::string DebugCommand(const Judge& judge, const Graph& graph, const Path& file,
                          const Path& script = {});
 

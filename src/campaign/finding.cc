@@ -121,7 +121,8 @@ absl::Status WriteFindingFiles(const FindingFiles& files, const Path& folder) {
   if (!verdict.rewritten.empty())
     contents[absl::StrCat(kRewrittenStem, dialect.extension())] = verdict.rewritten;
   contents[kFindingFile] = Dump(ToJson(files.finding, graph), 2);
-  for (const auto& [name, bytes] : contents) RWFUZZ_RETURN_IF_ERROR(WriteFile(folder / name, bytes));
+  for (const auto& [name, bytes] : contents)
+    RWFUZZ_RETURN_IF_ERROR(WriteFile(folder / name, bytes));
   RWFUZZ_RETURN_IF_ERROR(dialect.WriteInputs(graph, folder));
   return WriteReplayScript(files, folder / kReplayFile);
 }

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "campaign/minimize.h"
 #include "base/finding_layout.h"
+#include "campaign/minimize.h"
 
 namespace rwfuzz {
 

@@ -112,7 +112,7 @@ absl::StatusOr<int64_t> PruneCorpus(Judge& target, const Path& folder) {
 }
 
 absl::StatusOr<std::unique_ptr<Judge>> OpenFor(const TargetStats& stats,
-                                                const MergeOptions& options) {
+                                               const MergeOptions& options) {
   TargetOptions plain = {.program_folder = options.target_options.program_folder};
   for (const std::string& fuzzer : options.fuzzers) {
     RWFUZZ_ASSIGN_OR_RETURN(const Rewriter description, DescribeTarget(fuzzer, plain));

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/stopwatch.h"
 #include "graph/input_values.h"
 #include "graph/interpreter.h"
 #include "graph/verifier.h"
 #include "reduce/reducer.h"
-#include "base/stopwatch.h"
 
 namespace rwfuzz {
 namespace {
@@ -48,7 +48,8 @@ bool IsEvaluated(const Graph& graph) {
 
 }  // namespace
 
-absl::StatusOr<Verdict> FirstFinding(Judge& judge, const Graph& graph, Effort effort, int attempts) {
+absl::StatusOr<Verdict> FirstFinding(Judge& judge, const Graph& graph, Effort effort,
+                                     int attempts) {
   Trial trial;
   for (int attempt = 0; attempt < attempts && !trial.verdict.is_finding(); ++attempt) {
     RWFUZZ_ASSIGN_OR_RETURN(trial, judge.Test(graph, effort));
@@ -66,7 +67,8 @@ absl::StatusOr<Failure> Reproduce(Judge& judge, const Graph& graph, const Verdic
     if (repeats.failed > 0 && fault.is_hang()) return true;
     if (!repeats.unsteady()) return repeats.runs >= kRunsOfASteadyFailure;
     return repeats.runs >= kRunsOfAnUnsteadyFailure || repeats.failed >= kFailuresThatTellARate ||
-           (stopwatch.Seconds() > kSecondsOfRetries && repeats.runs >= (set_is_unknown ? kSetsOfEveryStyle : 1));
+           (stopwatch.Seconds() > kSecondsOfRetries &&
+            repeats.runs >= (set_is_unknown ? kSetsOfEveryStyle : 1));
   };
   for (int set = 0; !is_told(); ++set) {
     if (repeats.failed == 0) {
@@ -91,15 +93,16 @@ absl::StatusOr<Failure> Minimize(Judge& judge, Failure failure, const MinimizeOp
   absl::Status status;
   Verdict latest = failure.verdict;
   size_t nodes = failure.graph.nodes.size();
-  const int attempts = std::min(failure.verdict.repeats.AttemptsNeeded(), kMostAttemptsOfACandidate);
+  const int attempts =
+      std::min(failure.verdict.repeats.AttemptsNeeded(), kMostAttemptsOfACandidate);
   const auto still_fails = [&](const Graph& candidate) -> absl::StatusOr<bool> {
-    RWFUZZ_ASSIGN_OR_RETURN(Verdict verdict, FirstFinding(judge, candidate, Effort::kReduce, attempts));
+    RWFUZZ_ASSIGN_OR_RETURN(Verdict verdict,
+                            FirstFinding(judge, candidate, Effort::kReduce, attempts));
     const bool traced = options.unify && candidate.nodes.size() < nodes &&
                         MayCause(verdict, latest, failure.verdict.culprit);
     if (!traced && !verdict.Resembles(latest)) return false;
     // A reproducer must not fade into what looks like rounding.
-    if (verdict.excess < std::min(failure.verdict.excess / 4, kConvincingExcess))
-      return false;
+    if (verdict.excess < std::min(failure.verdict.excess / 4, kConvincingExcess)) return false;
     // Otherwise the reduction could slip from a new fault to a commoner one.
     RWFUZZ_ASSIGN_OR_RETURN(const bool same_culprit,
                             judge.Cures(candidate, verdict, failure.verdict.culprit));
@@ -150,7 +153,8 @@ absl::StatusOr<Verdict> Examine(Judge& judge, absl::Span<const Graph> functions,
       RWFUZZ_ASSIGN_OR_RETURN(verdict, judge.Examine(functions[i]));
     }
     if (functions.size() == 1) return verdict;
-    verdict.detail = absl::StrCat("function ", i + 1, " of ", functions.size(), ": ", verdict.detail);
+    verdict.detail =
+        absl::StrCat("function ", i + 1, " of ", functions.size(), ": ", verdict.detail);
     if (verdict.is_finding()) return verdict;
     absl::StrAppend(&evidence, verdict.detail, "\n", verdict.evidence);
     ++counts[verdict.ruling];

@@ -33,8 +33,8 @@ absl::StatusOr<Failure> Reproduce(Judge& judge, const Graph& graph, const Verdic
 // `failure` has its culprit. The result is blamed anew, but not yet confirmed.
 absl::StatusOr<Failure> Minimize(Judge& judge, Failure failure, const MinimizeOptions& options);
 
-// One verdict for the functions of a file: the first finding, and a pass only if all pass. Each runs
-// up to `attempts` times.
+// One verdict for the functions of a file: the first finding, and a pass only if all pass. Each
+// runs up to `attempts` times.
 absl::StatusOr<Verdict> Examine(Judge& judge, absl::Span<const Graph> functions, int attempts = 1);
 
 }  // namespace rwfuzz

@@ -1,10 +1,10 @@
 #include "campaign/replay.h"
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "campaign/minimize.h"
-#include "runners/compilers.h"
 #include "campaign/target.h"
-#include "absl/strings/match.h"
+#include "runners/compilers.h"
 
 namespace rwfuzz {
 namespace {
@@ -26,7 +26,8 @@ absl::StatusOr<Graph> LoadReproducer(const Judge& judge, const Path& folder,
 // The culprit is taken on trust, since finding it again would take as long as the first time.
 bool HasSignature(Verdict verdict, const Finding& finding) {
   verdict.culprit = finding.culprit;
-  if (finding.kind == FaultKind::kBaseline && finding.repeats.unsteady()) verdict.kind = finding.kind;
+  if (finding.kind == FaultKind::kBaseline && finding.repeats.unsteady())
+    verdict.kind = finding.kind;
   return verdict.is_finding() && absl::StartsWith(finding.signature, SignatureOfUnreduced(verdict));
 }
 
@@ -38,7 +39,8 @@ absl::StatusOr<Verdict> TryAgain(Judge& judge, const Graph& graph, const Finding
   // The first attempt spares a hang the whole timeout.
   for (int attempt = 0; attempt <= attempts && !HasSignature(latest, finding); ++attempt) {
     const bool quick = attempt == 0 || (finding.repeats.unsteady() && attempt % 2 == 0);
-    RWFUZZ_ASSIGN_OR_RETURN(Trial trial, judge.Test(graph, quick ? Effort::kReduce : Effort::kConfirm));
+    RWFUZZ_ASSIGN_OR_RETURN(Trial trial,
+                            judge.Test(graph, quick ? Effort::kReduce : Effort::kConfirm));
     if (trial.verdict.is_finding() || attempt == 1) latest = std::move(trial.verdict);
   }
   return latest;
@@ -54,8 +56,10 @@ std::string Described(const Verdict& verdict) {
 
 bool IsSameFault(const Verdict& verdict, const Finding& finding) {
   if (!verdict.is_finding()) return false;
-  // Format 1 asked a runtime only for the outputs that it still listed. Asking for a lost one fails.
-  if (absl::StrContains(finding.signature, kMissingOutput)) return verdict.culprit == finding.culprit;
+  // Format 1 asked a runtime only for the outputs that it still listed. Asking for a lost one
+  // fails.
+  if (absl::StrContains(finding.signature, kMissingOutput))
+    return verdict.culprit == finding.culprit;
   // Which pass trips over damaged memory varies with the heap's layout.
   return verdict.kind == finding.kind &&
          (finding.kind == FaultKind::kCrash || verdict.culprit == finding.culprit);
@@ -132,7 +136,8 @@ absl::StatusOr<ReplayOutcome> Replayer::Replay(const Path& folder) {
   const absl::StatusOr<Judge*> judge = JudgeFor(finding, finding.defect);
   if (!judge.ok() && is_reference) return judge.status();
   if (!judge.ok()) return ReplayOutcome{Result::kSkipped, std::string(judge.status().message())};
-  if (!is_reference && ReleaseOf((*judge)->description().version) != ReleaseOf(finding.tool_version)) {
+  if (!is_reference &&
+      ReleaseOf((*judge)->description().version) != ReleaseOf(finding.tool_version)) {
     return ReplayOutcome{Result::kSkipped,
                          absl::StrCat("it needs ", finding.target, " ", finding.tool_version)};
   }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "campaign/store.h"
-#include "judge/judge.h"
 #include "campaign/triage.h"
+#include "judge/judge.h"
 #include "runners/options.h"
 
 namespace rwfuzz {
@@ -11,9 +11,9 @@ namespace rwfuzz {
 // Whether a finding was made with the dialect and the passes that `target` has.
 bool Concerns(const Finding& finding, const Judge& judge);
 
-// Marks whether any of the record's reproducers still shows its fault. One that now fails in another
-// way goes into `others`. Returns false, and leaves the mark, if that depends on one that is damaged
-// or beyond the target's limits.
+// Marks whether any of the record's reproducers still shows its fault. One that now fails in
+// another way goes into `others`. Returns false, and leaves the mark, if that depends on one that
+// is damaged or beyond the target's limits.
 absl::StatusOr<bool> Recheck(Judge& judge, const FindingRecord& record, Store& store,
                              const Warning& warn, std::vector<Sighting>& others);
 

@@ -67,8 +67,8 @@ absl::Status Search::HandleFailure(const Graph& graph, const Trial& trial, doubl
   if (!trial.verdict.is_finding()) return absl::OkStatus();
   const Stopwatch triaging;
   RWFUZZ_RETURN_IF_ERROR(shared_.triage.Handle(*judge_, graph, trial, seconds));
-  shared_.store.UpdateStats(shared_.target,
-                            [&](TargetStats& stats) { stats.triage_seconds += triaging.Seconds(); });
+  shared_.store.UpdateStats(
+      shared_.target, [&](TargetStats& stats) { stats.triage_seconds += triaging.Seconds(); });
   return absl::OkStatus();
 }
 
@@ -83,8 +83,8 @@ absl::Status Search::CheckSeed(const Graph& seed, double seconds) {
   RWFUZZ_ASSIGN_OR_RETURN(const Trial trial, judge_->Test(seed, Effort::kConfirm));
   ++shared_.checked_seeds;
   RWFUZZ_RETURN_IF_ERROR(Record(seed, trial, {true, shared_.corpus.NoteRun(Fingerprint(seed))}));
-  shared_.store.UpdateStats(shared_.target,
-                            [&](TargetStats& stats) { stats.search_seconds += checking.Seconds(); });
+  shared_.store.UpdateStats(
+      shared_.target, [&](TargetStats& stats) { stats.search_seconds += checking.Seconds(); });
   return HandleFailure(seed, trial, seconds + checking.Seconds());
 }
 
@@ -100,7 +100,8 @@ absl::Status Search::Step(size_t count, double seconds) {
     origins.push_back(origin);
   }
   const bool has_seeds = std::ranges::any_of(origins, &Origin::seed);
-  RWFUZZ_ASSIGN_OR_RETURN(const auto trials, judge_->TestBatch(graphs, {has_seeds, shared_.is_over}));
+  RWFUZZ_ASSIGN_OR_RETURN(const auto trials,
+                          judge_->TestBatch(graphs, {has_seeds, shared_.is_over}));
   for (size_t i = 0; i < trials.size(); ++i) {
     if (trials[i]) RWFUZZ_RETURN_IF_ERROR(Record(graphs[i], *trials[i], origins[i]));
   }
@@ -111,7 +112,8 @@ absl::Status Search::Step(size_t count, double seconds) {
     stats.search_seconds += search_seconds;
   });
   for (size_t i = 0; i < trials.size(); ++i) {
-    if (trials[i]) RWFUZZ_RETURN_IF_ERROR(HandleFailure(graphs[i], *trials[i], seconds + search_seconds));
+    if (trials[i])
+      RWFUZZ_RETURN_IF_ERROR(HandleFailure(graphs[i], *trials[i], seconds + search_seconds));
   }
   return absl::OkStatus();
 }

@@ -1,10 +1,11 @@
 // One job's search of one target: make a program, run it, and keep what is new.
 #pragma once
 
+#include <atomic>
+
 #include "campaign/corpus.h"
 #include "campaign/triage.h"
 #include "generate/generator.h"
-#include <atomic>
 
 namespace rwfuzz {
 

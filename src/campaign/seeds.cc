@@ -26,8 +26,9 @@ bool IsGrownForAnother(const Path& file, absl::string_view name) {
 
 absl::StatusOr<std::vector<SharedGraph>> LoadTaken(const Judge& judge, const Path& folder,
                                                    bool keeps_sources, const Warning& warn) {
-  RWFUZZ_ASSIGN_OR_RETURN(std::vector<Graph> graphs,
-                          judge.dialect().LoadFolder(folder, judge.description().chosen_version, warn));
+  RWFUZZ_ASSIGN_OR_RETURN(
+      std::vector<Graph> graphs,
+      judge.dialect().LoadFolder(folder, judge.description().chosen_version, warn));
   const size_t given = graphs.size();
   std::vector<SharedGraph> seeds;
   AddThoseTaken(judge, std::move(graphs), keeps_sources, seeds);
@@ -66,14 +67,16 @@ absl::StatusOr<std::vector<SharedGraph>> LoadBundledSeeds(const Judge& judge,
   for (const Path& file : files) {
     // One may not suit the processor that the user chose.
     if (!IsGrownForAnother(file, name))
-      AddThoseTaken(judge,
-                    dialect.Load(file, judge.description().chosen_version).value_or(std::vector<Graph>()), false, seeds);
+      AddThoseTaken(
+          judge,
+          dialect.Load(file, judge.description().chosen_version).value_or(std::vector<Graph>()),
+          false, seeds);
   }
   return seeds;
 }
 
 absl::StatusOr<std::vector<Motif>> MotifsFor(Judge& judge, const std::function<bool()>& should_stop,
- std::vector<Sighting>& failures) {
+                                             std::vector<Sighting>& failures) {
   RWFUZZ_ASSIGN_OR_RETURN(std::vector<Motif> motifs, LoadMotifs(judge.dialect()));
   DropMotifsOutside(judge.vocabulary(), motifs);
   if (judge.description().is_slow) return motifs;
@@ -103,8 +106,9 @@ absl::StatusOr<std::vector<Motif>> MotifsFor(Judge& judge, const std::function<b
 
 absl::StatusOr<std::vector<Motif>> OwnMotifsFor(const Judge& judge, const Path& folder,
                                                 const Warning& warn) {
-  RWFUZZ_ASSIGN_OR_RETURN(std::vector<Motif> motifs,
-                          LoadMotifs(judge.dialect(), folder, judge.description().chosen_version, warn));
+  RWFUZZ_ASSIGN_OR_RETURN(
+      std::vector<Motif> motifs,
+      LoadMotifs(judge.dialect(), folder, judge.description().chosen_version, warn));
   const size_t given = motifs.size();
   DropMotifsOutside(judge.vocabulary(), motifs);
   if (motifs.size() < given) {

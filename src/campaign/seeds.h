@@ -2,9 +2,9 @@
 #pragma once
 
 #include "campaign/corpus.h"
+#include "campaign/triage.h"
 #include "generate/motifs.h"
 #include "judge/judge.h"
-#include "campaign/triage.h"
 
 namespace rwfuzz {
 
@@ -12,7 +12,8 @@ namespace rwfuzz {
 absl::StatusOr<std::vector<SharedGraph>> LoadSeeds(const Judge& judge, const Path& folder,
                                                    const Warning& warn);
 
-// The same for programs that rwfuzz wrote. They need not keep their bytes, and so may share a batch.
+// The same for programs that rwfuzz wrote. They need not keep their bytes, and so may share a
+// batch.
 absl::StatusOr<std::vector<SharedGraph>> LoadOwnSeeds(const Judge& judge, const Path& folder,
                                                       const Warning& warn);
 

@@ -1,6 +1,7 @@
 #include "campaign/store.h"
 
 #include <algorithm>
+
 #include "absl/strings/match.h"
 
 namespace rwfuzz {

@@ -26,8 +26,8 @@ class Store {
   absl::Status Save() const;
   void UpdateStats(const std::string& target, absl::FunctionRef<void(TargetStats&)> update);
 
-  // The finding in the generation that it would be filed in. Nothing stored is ever replaced: once a
-  // fault is mended, the next one with its signature gets a folder of its own.
+  // The finding in the generation that it would be filed in. Nothing stored is ever replaced: once
+  // a fault is mended, the next one with its signature gets a folder of its own.
   Finding Placed(Finding finding) const;
   // Whether this is a new signature, or a new variant of one that has room for it.
   bool Wants(const Finding& finding) const;

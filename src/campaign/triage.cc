@@ -4,11 +4,11 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "campaign/explanation.h"
 #include "graph/fingerprint.h"
 #include "graph/input_values.h"
 #include "graph/verifier.h"
 #include "runners/registry.h"
-#include "campaign/explanation.h"
 
 namespace rwfuzz {
 namespace {
@@ -44,8 +44,7 @@ absl::StatusOr<Culprit> Triage::QuickBlame(Judge& judge, const Failure& failure,
   }
   std::optional<Culprit> culprit;
   for (const Culprit& suspect : suspects) {
-    RWFUZZ_ASSIGN_OR_RETURN(const bool cured,
-                            judge.Cures(failure.graph, failure.verdict, suspect));
+    RWFUZZ_ASSIGN_OR_RETURN(const bool cured, judge.Cures(failure.graph, failure.verdict, suspect));
     if (!cured) continue;
     culprit = suspect;
     break;
@@ -75,7 +74,8 @@ Triage::Admission Triage::Admit(const std::string& key, const Graph& graph) {
   const bool unaccounted = bucket.findings.empty() && bucket.investigated == 0;
   if (unaccounted || static_cast<double>(bucket.hits) >= due) {
     ++bucket.investigated;
-    return bucket.reductions++ > 0 && unaccounted ? Admission::kAfterAFalseAlarm : Admission::kAdmitted;
+    return bucket.reductions++ > 0 && unaccounted ? Admission::kAfterAFalseAlarm
+                                                  : Admission::kAdmitted;
   }
   if (!bucket.findings.empty())
     store_.CountHit((explained ? explanation : bucket.findings.begin())->first);
@@ -87,9 +87,10 @@ Finding Triage::Describe(const Inquiry& inquiry, const Failure& failure) const {
   const auto& [graph, verdict] = failure;
   std::error_code ignored;
   std::vector<std::string> replay = {
-      "check", FindTarget(options_.given_as).ok()
-                   ? options_.given_as
-                   : std::filesystem::absolute(options_.given_as, ignored).lexically_normal().string()};
+      "check",
+      FindTarget(options_.given_as).ok()
+          ? options_.given_as
+          : std::filesystem::absolute(options_.given_as, ignored).lexically_normal().string()};
   std::ranges::move(FlagsOf(options_.target_options), std::back_inserter(replay));
   if (verdict.repeats.unsteady())
     replay.insert(replay.end(), {"--attempts", absl::StrCat(verdict.repeats.AttemptsNeeded())});
@@ -135,8 +136,9 @@ absl::Status Triage::Keep(const Inquiry& inquiry, Finding finding, const Failure
   RWFUZZ_ASSIGN_OR_RETURN(const bool is_new, store_.Add(files));
   Count(inquiry, files.finding, failure.graph);
   const Path folder = store_.folder() / "findings" / files.finding.Id();
-  options_.on_finding(files.finding, is_new,
-                      DebugCommand(judge, failure.graph, folder / files.finding.program, folder / kScriptFile));
+  options_.on_finding(
+      files.finding, is_new,
+      DebugCommand(judge, failure.graph, folder / files.finding.program, folder / kScriptFile));
   return absl::OkStatus();
 }
 
@@ -182,8 +184,9 @@ absl::Status Triage::Investigate(const Inquiry& inquiry, const Graph& graph, Adm
     return KeepUnreduced(inquiry, std::move(again), true);
   }
   RWFUZZ_ASSIGN_OR_RETURN(again.verdict.culprit, judge.Blame(again.graph, again.verdict));
-  RWFUZZ_ASSIGN_OR_RETURN(Failure reduced,
-                          Minimize(judge, again, {.unify = true, .should_stop = options_.should_stop}));
+  RWFUZZ_ASSIGN_OR_RETURN(
+      Failure reduced,
+      Minimize(judge, again, {.unify = true, .should_stop = options_.should_stop}));
   // Confirming a hang takes the whole timeout, so it is done only for what will be stored.
   if (const Finding finding = store_.Placed(Describe(inquiry, reduced)); !store_.Wants(finding)) {
     Count(inquiry, finding, reduced.graph);

@@ -1,6 +1,6 @@
 // Decides what a failing execution is worth. The first hit of a fault is reduced and stored; later
-// ones are mostly just counted. No failure is dropped unless a stored finding has its symptom, or it
-// was a program that is only slow. Safe to share between jobs.
+// ones are mostly just counted. No failure is dropped unless a stored finding has its symptom, or
+// it was a program that is only slow. Safe to share between jobs.
 #pragma once
 
 #include <map>

@@ -2,9 +2,9 @@
 
 #include "absl/algorithm/container.h"
 #include "bench/figures.h"
+#include "campaign/target.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "campaign/target.h"
 
 namespace rwfuzz::cli {
 namespace {

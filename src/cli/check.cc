@@ -3,10 +3,10 @@
 #include "absl/strings/strip.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "campaign/explanation.h"
+#include "campaign/target.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "campaign/target.h"
-#include "campaign/explanation.h"
 
 namespace rwfuzz::cli {
 namespace {
@@ -27,8 +27,7 @@ void PrintText(const Dialect& dialect, const std::string& file, const Verdict& v
   std::cout << file << ": " << Name(verdict.ruling) << (verdict.detail.empty() ? "" : ": ")
             << (verdict.is_finding() ? DescribeFault(verdict.kind, verdict.culprit, verdict.detail)
                                      : verdict.detail)
-            << DescribeUnsteadiness(verdict.repeats)
-            << "\n";
+            << DescribeUnsteadiness(verdict.repeats) << "\n";
   // The first line of the evidence often is the detail.
   const absl::string_view evidence = absl::StripPrefix(verdict.evidence, verdict.detail + "\n");
   if (!with_evidence) return;
@@ -46,7 +45,8 @@ Result Check(const CheckOptions& options) {
   Exit exit = Exit::kClean;
   for (const std::string& file : options.files) {
     std::optional<Ticker> progress(std::in_place, file + ": reading it");
-    judge->set_on_progress([&](absl::string_view step) { progress->Set(absl::StrCat(file, ": ", step)); });
+    judge->set_on_progress(
+        [&](absl::string_view step) { progress->Set(absl::StrCat(file, ": ", step)); });
     const absl::StatusOr<std::vector<Graph>> functions = LoadFor(judge->description(), file);
     const absl::StatusOr<Verdict> verdict =
         functions.ok() ? Examine(*judge, *functions, options.attempts)
@@ -58,11 +58,13 @@ Result Check(const CheckOptions& options) {
                                                   : Exit::kClean);
     if (!functions.ok()) Complain(functions.status().message());
     if (options.json) PrintJson(file, *verdict);
-    if (!options.json && functions.ok()) PrintText(judge->dialect(), file, *verdict, options.verbose);
+    if (!options.json && functions.ok())
+      PrintText(judge->dialect(), file, *verdict, options.verbose);
     std::cout << std::flush;
     if (options.json || !verdict->is_finding()) continue;
     // The standard output has one line for each file.
-    if (const std::string command = DebugCommand(*judge, functions->front(), file); !command.empty())
+    if (const std::string command = DebugCommand(*judge, functions->front(), file);
+        !command.empty())
       std::cerr << "to debug it: " << command << "\n";
   }
   return exit;

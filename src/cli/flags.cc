@@ -82,7 +82,8 @@ void AddOwnCommand(CLI::App& command, TargetOptions& options) {
             ->type_name("'WORDS'"),
         command
             .add_option("--python", options.python,
-                        "A function to call in a Python that stays alive; for runtime, also an onnx.backend")
+                        "A function to call in a Python that stays alive; for runtime, also an "
+                        "onnx.backend")
             ->type_name("MODULE:FUNCTION"),
         command.add_option("--dialect", options.dialect, "onnx (default), hlo, mir or tosa")
             ->type_name("NAME"),

@@ -2,8 +2,8 @@
 
 #include "absl/strings/str_format.h"
 #include "base/json.h"
-#include "cli/commands.h"
 #include "campaign/target.h"
+#include "cli/commands.h"
 
 namespace rwfuzz::cli {
 namespace {

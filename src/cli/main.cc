@@ -127,7 +127,9 @@ class CommandLine {
     command.add_flag("--json", check_.json, "Print one JSON object a line");
     command.add_flag("-v,--verbose", check_.verbose,
                      "Also print what was compared, or the report of the fault");
-    command.add_option("--attempts", check_.attempts, "Run each up to this often, for a fault that comes and goes")
+    command
+        .add_option("--attempts", check_.attempts,
+                    "Run each up to this often, for a fault that comes and goes")
         ->check(Between(1, 100'000))
         ->capture_default_str();
     AddTargetOptions(command, check_.target_options);

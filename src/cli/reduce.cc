@@ -3,9 +3,9 @@
 #include "absl/strings/str_format.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
+#include "campaign/target.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "campaign/target.h"
 
 namespace rwfuzz::cli {
 namespace {
@@ -69,8 +69,7 @@ Result ReduceFile(const ReduceFileOptions& options) {
   RWFUZZ_RETURN_IF_ERROR(WriteFile(options.out, judge->runner().Reproducer(reduced.graph)));
   std::cout << dialect.Print(reduced.graph) << "\n"
             << DescribeFault(reduced.verdict.kind, reduced.verdict.culprit, reduced.verdict.detail)
-            << DescribeUnsteadiness(reduced.verdict.repeats)
-            << "\n"
+            << DescribeUnsteadiness(reduced.verdict.repeats) << "\n"
             << absl::StrFormat("%s reduced to %d in %.1f s: %s\n", Counted(original_nodes, "node"),
                                reduced.graph.nodes.size(), stopwatch.Seconds(),
                                options.out.string());

@@ -51,7 +51,8 @@ Result Run(CampaignOptions options) {
             status.Clear();
             std::cout << absl::StrFormat(
                              "[%.1f s] %s: %s\n  %s, %s\n", finding.seconds_to_find, finding.target,
-                             DescribeFault(finding.kind, finding.culprit, finding.detail) + finding.Caveat(),
+                             DescribeFault(finding.kind, finding.culprit, finding.detail) +
+                                 finding.Caveat(),
                              Counted(finding.nodes, "node"),
                              (options.out / "findings" / finding.Id()).string())
                       << (debug_command.empty() ? "" : "  " + debug_command + "\n") << std::flush;

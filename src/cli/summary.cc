@@ -16,12 +16,12 @@ std::string Shares(absl::Span<const TargetStats> targets) {
   };
   const double executions = total(&TargetStats::executions);
   const double refused = total(&TargetStats::unsupported);
-  return absl::StrFormat("%.0f/s, valid %s, %sfired %s, coverage %.0f",
-                         executions / std::max(total(&TargetStats::seconds), 1e-3),
-                         Percentage(total(&TargetStats::valid), executions),
-                         refused == 0 ? "" : absl::StrCat("refused ", Percentage(refused, executions), ", "),
-                         Percentage(total(&TargetStats::fired), executions),
-                         total(&TargetStats::coverage));
+  return absl::StrFormat(
+      "%.0f/s, valid %s, %sfired %s, coverage %.0f",
+      executions / std::max(total(&TargetStats::seconds), 1e-3),
+      Percentage(total(&TargetStats::valid), executions),
+      refused == 0 ? "" : absl::StrCat("refused ", Percentage(refused, executions), ", "),
+      Percentage(total(&TargetStats::fired), executions), total(&TargetStats::coverage));
 }
 
 void PrintSummary(const Summary& summary, const Path& out) {

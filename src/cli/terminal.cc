@@ -7,9 +7,9 @@
 #include <csignal>
 #include <iostream>
 
-#include "base/text.h"
-#include "base/stopwatch.h"
 #include "absl/strings/str_format.h"
+#include "base/stopwatch.h"
+#include "base/text.h"
 
 namespace rwfuzz::cli {
 namespace {

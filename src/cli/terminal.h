@@ -1,12 +1,12 @@
 // Output for people, and Ctrl-C.
 #pragma once
 
-#include <string>
-
-#include "absl/strings/string_view.h"
 #include <condition_variable>
 #include <mutex>
+#include <string>
 #include <thread>
+
+#include "absl/strings/string_view.h"
 
 namespace rwfuzz::cli {
 

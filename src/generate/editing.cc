@@ -18,7 +18,6 @@ constexpr int64_t kComfortableElements = 1 << 18;
 constexpr int64_t kMaxEditedElements = 1 << 22;
 constexpr int64_t kFirstSubstituteSize = 5;
 
-
 int64_t LargestTensor(const Graph& graph) {
   int64_t largest = 0;
   for (const Value& value : graph.values)

@@ -1,11 +1,11 @@
 #include "generate/vocabulary.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/hash.h"
 #include "base/status.h"
 #include "graph/fingerprint.h"
-#include <array>
 
 namespace rwfuzz {
 

@@ -23,9 +23,11 @@ absl::StatusOr<std::vector<Graph>> Dialect::Load(const Path& file,
   const Path real_folder = std::filesystem::canonical(file, ignored).parent_path();
   std::vector<Graph> graphs;
   for (const std::string& program : Split(contents)) {
-    absl::StatusOr<Graph> graph =
-        Read(program,
-             {.inputs = &inputs, .folder = folder, .real_folder = real_folder, .version = version, .keeps_source = true});
+    absl::StatusOr<Graph> graph = Read(program, {.inputs = &inputs,
+                                                 .folder = folder,
+                                                 .real_folder = real_folder,
+                                                 .version = version,
+                                                 .keeps_source = true});
     RWFUZZ_RETURN_IF_ERROR(Within(file.string(), graph.status()));
     graphs.push_back(*std::move(graph));
   }

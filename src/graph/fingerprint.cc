@@ -90,8 +90,9 @@ std::vector<uint64_t> Derivations(const Graph& graph) {
       hasher.Add(operand.present() ? derivations[operand.value] : 0);
     // Two random nodes differ, and only their names tell which is which.
     const bool random = node.op == nullptr ? node.opaque->random : node.op->is_random != nullptr;
-    ForEachResult(node,
-                  [&](ValueId id) { derivations[id] = hasher.Add(random ? graph[id].name : "").value(); });
+    ForEachResult(node, [&](ValueId id) {
+      derivations[id] = hasher.Add(random ? graph[id].name : "").value();
+    });
   }
   return derivations;
 }

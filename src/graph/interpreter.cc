@@ -159,8 +159,7 @@ class Interpreter {
     const bool random = node.op == nullptr
                             ? node.opaque->random
                             : node.op->is_random != nullptr && node.op->is_random(view);
-    const bool arbitrary =
-        random || (!unjudged_.empty() && unjudged_[&node - graph_.nodes.data()]);
+    const bool arbitrary = random || (!unjudged_.empty() && unjudged_[&node - graph_.nodes.data()]);
     if (CanEvaluate(node, view)) {
       Evaluation evaluation(graph_, node, lookup, precision_);
       evaluation.Run();
@@ -205,7 +204,8 @@ class Interpreter {
     for (size_t i = 0; i < node.operands.size(); ++i) {
       if (!node.operands[i].present()) continue;
       const Computed& operand = execution_.values[node.operands[i].value];
-      const bool undefined = operand.tensor && std::ranges::any_of(*operand.tensor, &Element::unknown);
+      const bool undefined =
+          operand.tensor && std::ranges::any_of(*operand.tensor, &Element::unknown);
       const uint64_t token = undefined        ? DerivationOf(node.operands[i].value)
                              : operand.tensor ? operand.tensor->Digest()
                                               : operand.token;

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "graph/graph.h"
 #include "absl/functional/function_ref.h"
+#include "graph/graph.h"
 
 namespace rwfuzz {
 

@@ -1,5 +1,7 @@
 #include "harness/exercise.h"
+
 #include <algorithm>
+
 #include "absl/strings/ascii.h"
 #include "base/status.h"
 
@@ -26,7 +28,9 @@ std::string MessageOf(const absl::Status& status) {
 class InProcessRunner final : public Runner {
  public:
   InProcessRunner(Description description, Rewriter rewriter, std::string defect)
-      : Runner(std::move(description)), rewriter_(std::move(rewriter)), defect_(std::move(defect)) {}
+      : Runner(std::move(description)),
+        rewriter_(std::move(rewriter)),
+        defect_(std::move(defect)) {}
 
   absl::StatusOr<Outcome> Run(const Job& job, const Settings& /*settings*/) override {
     return Outcome{.rewrite = Exercise(rewriter_, job.program, defect_,
@@ -56,7 +60,6 @@ absl::StatusOr<Description> CheckRewriter(const Rewriter& rewriter) {
   RWFUZZ_RETURN_IF_ERROR(Within(rewriter.name, description.status()));
   return description;
 }
-
 
 RewriteRun Exercise(const Rewriter& rewriter, const std::string& program, absl::string_view defect,
                     absl::FunctionRef<void(const RewriteContext&)> after_first) {

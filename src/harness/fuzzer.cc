@@ -7,14 +7,14 @@
 #include "graph/input_values.h"
 #include "graph/opaque.h"
 #include "graph/verifier.h"
-#include "reduce/reducer.h"
-#include "rwfuzz/rwfuzz.h"
 #include "harness/abort.h"
 #include "harness/exercise.h"
-#include "runners/fuzzer/protocol.h"
 #include "harness/serving.h"
 #include "harness/tally.h"
 #include "judge/judge.h"
+#include "reduce/reducer.h"
+#include "runners/fuzzer/protocol.h"
+#include "rwfuzz/rwfuzz.h"
 
 // libFuzzer's own mutators. Other engines may lack them.
 extern "C" __attribute__((weak)) size_t LLVMFuzzerMutate(uint8_t* data, size_t size,
@@ -67,7 +67,8 @@ class Fuzzer {
     motifs_ = ValueOrExit(LoadMotifs(dialect_));
     DropMotifsOutside(description_.vocabulary, motifs_);
     if (!own_motifs.empty())
-      Favour(ValueOrExit(LoadMotifs(dialect_, own_motifs, description_.chosen_version, Warn)), motifs_);
+      Favour(ValueOrExit(LoadMotifs(dialect_, own_motifs, description_.chosen_version, Warn)),
+             motifs_);
     // libFuzzer would wait 20 minutes for a hang. A -timeout of the user's comes later, and wins.
     arguments_.assign(argv, argv + argc + 1);
     arguments_.insert(arguments_.begin() + 1, default_timeout_.data());
@@ -121,8 +122,9 @@ class Fuzzer {
  private:
   absl::StatusOr<Graph> Read(absl::Span<const uint8_t> input, bool keeps_source = false) const {
     RWFUZZ_ASSIGN_OR_RETURN(
-        Graph graph, dialect_.Read({reinterpret_cast<const char*>(input.data()), input.size()},
-                                   {.version = description_.chosen_version, .keeps_source = keeps_source}));
+        Graph graph,
+        dialect_.Read({reinterpret_cast<const char*>(input.data()), input.size()},
+                      {.version = description_.chosen_version, .keeps_source = keeps_source}));
     RWFUZZ_RETURN_IF_ERROR(description_.vocabulary.CheckLimits(graph));
     return graph;
   }

@@ -4,14 +4,14 @@
 
 #include <iostream>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
+#include "base/finding_layout.h"
+#include "base/json.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "harness/exercise.h"
 #include "judge/judge.h"
-#include "base/json.h"
-#include "absl/strings/match.h"
-#include "base/finding_layout.h"
 
 // Only a program that is linked with the sanitizer has these.
 extern char address_sanitizer_start __asm__("__asan_init") __attribute__((weak));
@@ -36,12 +36,14 @@ absl::Status CheckCanSee(const Path& file) {
   const Path record = file.parent_path() / kFindingFile;
   if (!IsFile(record)) return absl::OkStatus();
   RWFUZZ_ASSIGN_OR_RETURN(const std::string text, ReadFile(record));
-  const Json finding = Json::parse(text, nullptr, /*allow_exceptions=*/false, /*ignore_comments=*/true);
+  const Json finding =
+      Json::parse(text, nullptr, /*allow_exceptions=*/false, /*ignore_comments=*/true);
   if (!finding.is_object()) return Invalid(record.string(), ": it is no JSON object");
   const std::string signature = finding.value("signature", Json()).dump();
-  const bool lacks_it = absl::StrContains(signature, "UndefinedBehaviorSanitizer")
-                            ? &undefined_behavior_handler == nullptr
-                            : absl::StrContains(signature, "Sanitizer") && &address_sanitizer_start == nullptr;
+  const bool lacks_it =
+      absl::StrContains(signature, "UndefinedBehaviorSanitizer")
+          ? &undefined_behavior_handler == nullptr
+          : absl::StrContains(signature, "Sanitizer") && &address_sanitizer_start == nullptr;
   if (!lacks_it) return absl::OkStatus();
   return Invalid(file.string(),
                  ": a sanitizer found this fault, and this test is built without it, so it would "

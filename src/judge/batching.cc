@@ -37,7 +37,8 @@ struct SharedFailure {
 };
 
 // The smallest groups come last. A batch that is only slow has not failed.
-void KeepUnexplained(std::vector<SharedFailure> failures, std::vector<std::optional<Trial>>& trials) {
+void KeepUnexplained(std::vector<SharedFailure> failures,
+                     std::vector<std::optional<Trial>>& trials) {
   const auto explains = [&](size_t place) {
     return trials[place] && (trials[place]->verdict.is_finding() ||
                              trials[place]->verdict.ruling == Ruling::kUnsupported);
@@ -62,17 +63,18 @@ Batcher::Batcher(Runner& runner, Trials& trials)
       size_(runner.description().smallest_batch),
       seconds_per_node_(runner.description().pace.seconds_per_node) {}
 
-absl::StatusOr<BatchOutcome> Batcher::RunTogether(const Group& group, absl::Span<const Case> cases) {
+absl::StatusOr<BatchOutcome> Batcher::RunTogether(const Group& group,
+                                                  absl::Span<const Case> cases) {
   std::vector<const Job*> jobs;
   double nodes = 1;
   for (const size_t place : group) {
     jobs.push_back(&cases[place].job);
     nodes += static_cast<double>(jobs.back()->graph->nodes.size());
   }
-  RWFUZZ_ASSIGN_OR_RETURN(
-      BatchOutcome batch,
-      runner_.RunTogether(jobs, {.wants_program = true,
-                                 .cpu_seconds = trials_.LeastSeconds() + seconds_per_node_ * nodes}));
+  RWFUZZ_ASSIGN_OR_RETURN(BatchOutcome batch,
+                          runner_.RunTogether(jobs, {.wants_program = true,
+                                                     .cpu_seconds = trials_.LeastSeconds() +
+                                                                    seconds_per_node_ * nodes}));
   batch.outcomes.resize(group.size());
   if (batch.failure) return batch;
   const double seconds = batch.outcomes[0]->seconds * static_cast<double>(group.size());
@@ -92,7 +94,8 @@ absl::StatusOr<std::vector<std::optional<Trial>>> Batcher::Run(const Request& re
     bool shares = !graph.source && runner_.CanShare(graph) &&
                   runner_.description().vocabulary.CheckLimits(graph).ok();
     if (shares) {
-      RWFUZZ_ASSIGN_OR_RETURN(cases[place], trials_.Prepare(graph, request.input_sets, false, true));
+      RWFUZZ_ASSIGN_OR_RETURN(cases[place],
+                              trials_.Prepare(graph, request.input_sets, false, true));
       shares = cases[place].obstacle.empty() && !cases[place].always_traps;
     }
     Group& group = shares ? alike[{graph.version, cases[place].job.input_sets.size()}]

@@ -57,8 +57,10 @@ class SwitchSearch {
     const Verdict rest = Without(names, question_.subject).verdict;
     if (rest.Resembles(question_.fault)) return false;
     for (int seed = 1; seed < question_.attempts; ++seed) {
-      const Verdict again = Without(names, question_.subject, {.fresh = true, .heap_seed = seed}).verdict;
-      if (again.Resembles(question_.fault) || (again.is_finding() && !rest.is_finding())) return false;
+      const Verdict again =
+          Without(names, question_.subject, {.fresh = true, .heap_seed = seed}).verdict;
+      if (again.Resembles(question_.fault) || (again.is_finding() && !rest.is_finding()))
+        return false;
     }
     return true;
   }
@@ -100,7 +102,8 @@ class SwitchSearch {
       status_.Update(traced.status());
       if (!traced.ok()) return {};
       // A pass that stops the compiler does not get to say that it acted.
-      if (traced->failure) return FirstCure({AllButGroups(), PassesThat([](const Pass&) { return true; })});
+      if (traced->failure)
+        return FirstCure({AllButGroups(), PassesThat([](const Pass&) { return true; })});
       acted.insert(acted.end(), traced->acted.begin(), traced->acted.end());
       const Culprit more =
           PassesThat([&](const Pass& pass) { return !pass.is_group && has_acted(pass); });
@@ -154,8 +157,9 @@ class SwitchSearch {
 
   // The same case, with the program that the passes other than `held_back` make.
   std::optional<Case> Prepared(const Culprit& held_back) {
-    absl::StatusOr<Outcome> outcome = question_.trials.Run(
-        question_.subject.job, {.disabled = held_back, .wants_program = true}, question_.subject.patient);
+    absl::StatusOr<Outcome> outcome =
+        question_.trials.Run(question_.subject.job, {.disabled = held_back, .wants_program = true},
+                             question_.subject.patient);
     status_.Update(outcome.status());
     if (!outcome.ok() || outcome->rewrite.output.empty()) return std::nullopt;
     Case prepared = question_.subject;
@@ -184,7 +188,8 @@ class SwitchSearch {
   // Each of `singles` is a cure, but most only set the stage.
   std::string Likeliest(const Culprit& singles) {
     if (singles.size() == 1) return singles.front();
-    for (auto name = singles.rbegin(); description_.takes_own_output && name != singles.rend(); ++name) {
+    for (auto name = singles.rbegin(); description_.takes_own_output && name != singles.rend();
+         ++name) {
       // Left to run, a later pass may take the pattern for itself.
       Culprit later = AllButGroups();
       later.erase(later.begin(), std::ranges::find(later, *name));
@@ -208,7 +213,8 @@ class SwitchSearch {
 
 absl::StatusOr<Culprit> FindCulprit(const BlameQuestion& question) {
   const PassControl control = question.trials.description().pass_control;
-  if (control == PassControl::kNone || question.fault.kind == FaultKind::kBaseline) return Culprit();
+  if (control == PassControl::kNone || question.fault.kind == FaultKind::kBaseline)
+    return Culprit();
   if (control == PassControl::kPipeline) return FirstFaultyInPipeline(question);
   SwitchSearch search(question);
   Culprit culprit = search.Run();

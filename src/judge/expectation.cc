@@ -34,9 +34,9 @@ NamedTensors InputsFor(const Description& description, const Graph& graph, int s
 
 Execution InterpretFor(const Description& description, const Graph& graph,
                        const NamedTensors& inputs) {
-  return Interpret(graph, inputs, {.bounded = true, .max_bits = description.float_bits},
-                   description.unjudged_nodes != nullptr ? description.unjudged_nodes(graph)
-                                                         : UnjudgedNodes());
+  return Interpret(
+      graph, inputs, {.bounded = true, .max_bits = description.float_bits},
+      description.unjudged_nodes != nullptr ? description.unjudged_nodes(graph) : UnjudgedNodes());
 }
 
 // Null where the run gave no such tensor.
@@ -55,7 +55,8 @@ absl::Status ExpectFromPlainRun(absl::Span<const std::string> open, Case& subjec
   for (const NamedTensors& inputs : subject.job.input_sets)
     std::ranges::move(WithPerturbations(graph, inputs), std::back_inserter(probe.input_sets));
   const size_t runs_per_set = probe.input_sets.size() / subject.job.input_sets.size();
-  RWFUZZ_ASSIGN_OR_RETURN(const Outcome plain, trials.Run(probe, {.optimize = false}, subject.patient));
+  RWFUZZ_ASSIGN_OR_RETURN(const Outcome plain,
+                          trials.Run(probe, {.optimize = false}, subject.patient));
   if (plain.evaluations.size() != probe.input_sets.size()) return absl::OkStatus();
   std::vector<Outcome> off_by_steps;
   for (std::string& program : trials.description().dialect->WithStepsOff(subject.job.program)) {
@@ -147,7 +148,8 @@ Verdict CompareWithExpected(const Case& subject, const Outcome& outcome,
     if (!input_sets.empty() && any_will_do) failure.inputs = input_sets[0];
     return failure;
   }
-  if (input_sets.empty()) return Undecided(Ruling::kInconclusive, "it compiles, but " + subject.obstacle);
+  if (input_sets.empty())
+    return Undecided(Ruling::kInconclusive, "it compiles, but " + subject.obstacle);
   Comparison comparison(Tolerance::kWithinBounds);
   for (size_t set = 0; set < input_sets.size(); ++set) {
     const Evaluated& evaluated = outcome.evaluations.at(set);

@@ -47,7 +47,8 @@ void Judge::Tell(absl::string_view step) const {
 }
 
 // For what goes wrong with no pass at work. Empty if it is the compiler's fault.
-absl::StatusOr<std::optional<Verdict>> Judge::Excuse(const Case& subject, const Verdict& plain_fault) {
+absl::StatusOr<std::optional<Verdict>> Judge::Excuse(const Case& subject,
+                                                     const Verdict& plain_fault) {
   const Graph& graph = *subject.job.graph;
   const Verdict unsupported = Undecided(Ruling::kUnsupported, plain_fault.detail);
   const bool refused = plain_fault.kind == FaultKind::kRejected;
@@ -56,13 +57,15 @@ absl::StatusOr<std::optional<Verdict>> Judge::Excuse(const Case& subject, const 
     return std::nullopt;
   }
   if (IsPortable(graph)) {
-    RWFUZZ_ASSIGN_OR_RETURN(const bool lacks, refused ? refusals_.RefusesANode(graph, plain_fault.inputs) : false);
+    RWFUZZ_ASSIGN_OR_RETURN(const bool lacks,
+                            refused ? refusals_.RefusesANode(graph, plain_fault.inputs) : false);
     return lacks ? std::optional(unsupported) : std::nullopt;
   }
   // Nothing vouches for opaque nodes, nor for the inputs that were drawn for them.
   if (!refused && !plain_fault.is_hang()) return std::nullopt;
-  RWFUZZ_ASSIGN_OR_RETURN(const Outcome compiled,
-                          trials_.Run({&graph, subject.job.program}, {.optimize = false}, subject.patient));
+  RWFUZZ_ASSIGN_OR_RETURN(
+      const Outcome compiled,
+      trials_.Run({&graph, subject.job.program}, {.optimize = false}, subject.patient));
   if (compiled.failure) return refused ? std::optional(unsupported) : std::nullopt;
   return Undecided(refused ? Ruling::kUnsupported : Ruling::kInconclusive,
                    absl::StrCat(refused ? "it fails" : "it may loop for ever",
@@ -71,7 +74,8 @@ absl::StatusOr<std::optional<Verdict>> Judge::Excuse(const Case& subject, const 
 }
 
 // A fault is a pass's only if the program is right without passes.
-absl::StatusOr<Verdict> Judge::AgainstBaseline(const Case& subject, Settings settings, Verdict fault) {
+absl::StatusOr<Verdict> Judge::AgainstBaseline(const Case& subject, Settings settings,
+                                               Verdict fault) {
   if (description().pass_control != PassControl::kNone) {
     Tell("running it without passes");
     settings.optimize = settings.wants_program = false;
@@ -104,7 +108,8 @@ absl::StatusOr<Trial> Judge::TestOn(const Graph& graph, Effort effort, int input
   Tell(is_runtime ? "running it" : "rewriting it, and comparing the two");
   const Settings settings = {
       // A runtime's features are read from it.
-      .wants_program = effort == Effort::kSearch || (confirming && graph.nodes.size() <= kLargestSeedWithFeatures),
+      .wants_program = effort == Effort::kSearch ||
+                       (confirming && graph.nodes.size() <= kLargestSeedWithFeatures),
       .fresh = confirming || (effort == Effort::kReduce && description().restarts_cheaply),
       .verbose = confirming};
   RWFUZZ_ASSIGN_OR_RETURN(Trial trial, trials_.Try(subject, settings));
@@ -114,7 +119,8 @@ absl::StatusOr<Trial> Judge::TestOn(const Graph& graph, Effort effort, int input
   }
   // A tool with no passes hardly changes a value, and asking would double a reduction's cost.
   if (!is_runtime && !confirming && trial.verdict.kind == FaultKind::kWrongResult) return trial;
-  RWFUZZ_ASSIGN_OR_RETURN(trial.verdict, AgainstBaseline(subject, settings, std::move(trial.verdict)));
+  RWFUZZ_ASSIGN_OR_RETURN(trial.verdict,
+                          AgainstBaseline(subject, settings, std::move(trial.verdict)));
   return trial;
 }
 
@@ -156,8 +162,9 @@ absl::StatusOr<Verdict> Judge::Settle(const Graph& graph, Verdict fault) {
   RWFUZZ_ASSIGN_OR_RETURN(fault, rwfuzz::Settle(subject, std::move(fault), trials_));
   if (fault.kind != FaultKind::kWrongResult || description().gives != Gives::kValues) return fault;
   // Writing a large optimized program takes long, so only a fault that shows in it gets it.
-  RWFUZZ_ASSIGN_OR_RETURN(Outcome outcome,
-                          trials_.Run({&graph, subject.job.program}, {.wants_program = true, .verbose = true}, true));
+  RWFUZZ_ASSIGN_OR_RETURN(
+      Outcome outcome,
+      trials_.Run({&graph, subject.job.program}, {.wants_program = true, .verbose = true}, true));
   fault.rewritten = std::move(outcome.rewrite.output);
   return fault;
 }

@@ -39,7 +39,9 @@ class Judge {
   std::vector<std::string> passes() const;
 
   // Hears what the judge is about to do, if that may take long.
-  void set_on_progress(std::function<void(absl::string_view)> hear) { on_progress_ = std::move(hear); }
+  void set_on_progress(std::function<void(absl::string_view)> hear) {
+    on_progress_ = std::move(hear);
+  }
 
   // A finding here has no culprit yet.
   absl::StatusOr<Trial> Test(const Graph& graph, Effort effort);

@@ -27,17 +27,19 @@ absl::StatusOr<std::optional<Verdict>> Obstacle(const Graph& graph, Trials& tria
   const absl::Status readable =
       description.dialect->Read(outcome.rewrite.output, {.original = &graph}).status();
   if (readable.ok()) return std::nullopt;
-  return Fault(FaultKind::kInvalidOutput, absl::StrCat("its output is invalid: ", readable.message()));
+  return Fault(FaultKind::kInvalidOutput,
+               absl::StrCat("its output is invalid: ", readable.message()));
 }
 
 absl::Status CannotWork(const Description& description, const Verdict& failure) {
   const std::string& log = failure.evidence;
   const std::string last_words =
       OneLine(log.substr(log.size() - std::min(log.size(), kShownOutputBytes)), kShownOutputBytes);
-  return Invalid(description.name, " fails on every trivial ", description.dialect->name(),
-                 " program: ", failure.detail,
-                 description.advice.empty() ? "" : absl::StrCat(" (", description.advice, ")"),
-                 last_words.empty() || last_words == failure.detail ? "" : "; it printed: " + last_words);
+  return Invalid(
+      description.name, " fails on every trivial ", description.dialect->name(),
+      " program: ", failure.detail,
+      description.advice.empty() ? "" : absl::StrCat(" (", description.advice, ")"),
+      last_words.empty() || last_words == failure.detail ? "" : "; it printed: " + last_words);
 }
 
 }  // namespace

@@ -21,7 +21,8 @@ constexpr size_t kMostRememberedAnswers = 1 << 16;
 SharedTensor Exact(const SharedTensor& computed) {
   if (!computed) return nullptr;
   Tensor tensor = *computed;
-  for (Element& element : tensor) element = element.exact() ? element : ElementOf(tensor.dtype(), 1);
+  for (Element& element : tensor)
+    element = element.exact() ? element : ElementOf(tensor.dtype(), 1);
   return Share(std::move(tensor));
 }
 
@@ -103,7 +104,8 @@ absl::StatusOr<bool> Refusals::RefusesANode(const Graph& graph, const NamedTenso
       const auto record = records_.find(Vocabulary::KeysOf(graph, node).pair);
       if (has_run != (record != records_.end() && record->second.accepted_since <= graph.version))
         continue;
-      Graph single = Isolate(graph, node, [&](ValueId id) { return Exact(execution.values[id].tensor); });
+      Graph single =
+          Isolate(graph, node, [&](ValueId id) { return Exact(execution.values[id].tensor); });
       if (!Verify(single).ok()) continue;
       RWFUZZ_ASSIGN_OR_RETURN(const bool refused, RefusesAlone(single));
       refuses = refuses || refused;

@@ -16,7 +16,8 @@ constexpr double kMostSeconds = 20;
 
 // Goes past `least` runs only once they disagree.
 absl::StatusOr<Repeats> CountRepeats(const Case& subject, Trials& trials, bool optimize, int least,
-                                     absl::FunctionRef<bool(const Verdict&)> fails, bool must_fail) {
+                                     absl::FunctionRef<bool(const Verdict&)> fails,
+                                     bool must_fail) {
   const Stopwatch stopwatch;
   Repeats repeats;
   const auto wanted = [&] {
@@ -53,16 +54,18 @@ absl::StatusOr<Verdict> Settle(const Case& subject, Verdict fault, Trials& trial
     return fault;
   }
   const bool is_baseline = fault.kind == FaultKind::kBaseline;
-  RWFUZZ_ASSIGN_OR_RETURN(fault.repeats, CountRepeats(subject, trials, !is_baseline,
-                                                      kRunsOfASteadyFault, &Verdict::is_finding, true));
+  RWFUZZ_ASSIGN_OR_RETURN(
+      fault.repeats,
+      CountRepeats(subject, trials, !is_baseline, kRunsOfASteadyFault, &Verdict::is_finding, true));
   const PassControl control = trials.description().pass_control;
   if (is_baseline || control == PassControl::kNone) return fault;
 
   const bool unsteady = fault.repeats.unsteady();
   RWFUZZ_ASSIGN_OR_RETURN(
       Repeats plain,
-      CountRepeats(subject, trials, false, unsteady ? kRunsOfAnUnsteadyFault : kRunsOfASteadyFault,
-                   [&](const Verdict& verdict) { return verdict.Resembles(fault); }, false));
+      CountRepeats(
+          subject, trials, false, unsteady ? kRunsOfAnUnsteadyFault : kRunsOfASteadyFault,
+          [&](const Verdict& verdict) { return verdict.Resembles(fault); }, false));
   if (plain.failed > 0) {
     // The first run without passes was right.
     fault.repeats = {plain.failed, plain.runs + 1};
@@ -74,7 +77,8 @@ absl::StatusOr<Verdict> Settle(const Case& subject, Verdict fault, Trials& trial
     RWFUZZ_ASSIGN_OR_RETURN(fault.culprit, FindCulprit({subject, fault, trials}));
     if (fault.culprit.empty()) return fault;
   }
-  RWFUZZ_ASSIGN_OR_RETURN(const bool holds, fault.culprit.empty() ? false : IsCure(repeated, fault.culprit));
+  RWFUZZ_ASSIGN_OR_RETURN(const bool holds,
+                          fault.culprit.empty() ? false : IsCure(repeated, fault.culprit));
   if (holds) return fault;
   RWFUZZ_ASSIGN_OR_RETURN(fault.culprit, FindCulprit(repeated));
   return fault.culprit.empty() && unsteady ? AsBaseline(std::move(fault)) : fault;

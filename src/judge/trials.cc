@@ -58,14 +58,16 @@ absl::StatusOr<Outcome> Trials::Run(const Job& job, Settings settings, bool pati
 
 absl::StatusOr<Outcome> Trials::RunFirst(const Job& job) {
   RWFUZZ_ASSIGN_OR_RETURN(
-      Outcome outcome, runner_.Run(job, {.fresh = true,
-                                         .verbose = true,
-                                         .cpu_seconds = std::max(kFirstRunSeconds, timeout_seconds_)}));
+      Outcome outcome,
+      runner_.Run(job, {.fresh = true,
+                        .verbose = true,
+                        .cpu_seconds = std::max(kFirstRunSeconds, timeout_seconds_)}));
   first_run_seconds_ = outcome.seconds;
   return outcome;
 }
 
-Trial Trials::AssessRewrite(const Case& subject, const Graph& before, const Outcome& outcome) const {
+Trial Trials::AssessRewrite(const Case& subject, const Graph& before,
+                            const Outcome& outcome) const {
   Judgement judgement = JudgeRewrite(*description().dialect, before, outcome.rewrite,
                                      description().promises, subject.input_sets);
   Trial trial = {.verdict = std::move(judgement.verdict), .fired = judgement.fired};
@@ -111,11 +113,13 @@ Graph Trials::AsWritten(absl::string_view program, const Graph& graph) const {
 // alike. With no passes, the compiler gives the original in that spelling.
 absl::StatusOr<Trial> Trials::AgainstOwnSpelling(const Case& subject, const Outcome& outcome,
                                                  Trial trial) {
-  RWFUZZ_ASSIGN_OR_RETURN(const Outcome plain, Run(subject.job, {.optimize = false}, subject.patient));
+  RWFUZZ_ASSIGN_OR_RETURN(const Outcome plain,
+                          Run(subject.job, {.optimize = false}, subject.patient));
   if (plain.failure) return trial;
   if (plain.rewrite.output == outcome.rewrite.output)
     return Trial{{.detail = "it comes back unchanged", .compared = 1}};
-  Trial again = AssessRewrite(subject, AsWritten(plain.rewrite.output, *subject.job.graph), outcome);
+  Trial again =
+      AssessRewrite(subject, AsWritten(plain.rewrite.output, *subject.job.graph), outcome);
   again.target_seconds = trial.target_seconds;
   return again;
 }

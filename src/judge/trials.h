@@ -56,7 +56,8 @@ class Trials {
   // `program` is a spelling of `graph`, whose inputs it gets.
   Graph AsWritten(absl::string_view program, const Graph& graph) const;
   Trial AssessRewrite(const Case& subject, const Graph& before, const Outcome& outcome) const;
-  absl::StatusOr<Trial> AgainstOwnSpelling(const Case& subject, const Outcome& outcome, Trial trial);
+  absl::StatusOr<Trial> AgainstOwnSpelling(const Case& subject, const Outcome& outcome,
+                                           Trial trial);
 
   Runner& runner_;
   const double timeout_seconds_;

@@ -16,14 +16,16 @@ std::string WhyNotLoaded(const Dialect& dialect, const Value& leaf) {
   if (leaf.source == Source::kInput) return WhyNotDrawn(dialect, leaf);
   if (!leaf.type.known())
     return absl::StrCat("constant '", leaf.name, "' has a type that rwfuzz cannot read", kCutThere);
-  return absl::StrCat("constant '", leaf.name, "' is past what rwfuzz reads: ", kMaxEvaluatedElements,
+  return absl::StrCat("constant '", leaf.name,
+                      "' is past what rwfuzz reads: ", kMaxEvaluatedElements,
                       " elements in one, and eight times that in all", kUseSmallerSizes);
 }
 
 // All of its operands are known.
 std::string WhyNotEvaluated(const Graph& graph, const Node& node, const Value& result) {
   if (node.op == nullptr)
-    return absl::StrCat("it depends on ", node.op_name(), ", which rwfuzz cannot evaluate", kCutThere);
+    return absl::StrCat("it depends on ", node.op_name(), ", which rwfuzz cannot evaluate",
+                        kCutThere);
   if (result.opaque) {
     return absl::StrCat("it depends on ", node.op_name(), " '", result.name,
                         "', whose attributes, types or shape rwfuzz cannot follow", kCutThere);
@@ -33,9 +35,9 @@ std::string WhyNotEvaluated(const Graph& graph, const Node& node, const Value& r
            graph[operand.value].source == Source::kResult;
   });
   if (ElementCount(result.type.shape) > kMaxEvaluatedElements || !computed_parameter) {
-    return absl::StrCat(node.op_name(), " '", result.name, "' is past what rwfuzz evaluates: ",
-                        kMaxEvaluatedElements, " elements in one result, and about a second in all",
-                        kUseSmallerSizes);
+    return absl::StrCat(node.op_name(), " '", result.name,
+                        "' is past what rwfuzz evaluates: ", kMaxEvaluatedElements,
+                        " elements in one result, and about a second in all", kUseSmallerSizes);
   }
   return absl::StrCat("the shape of ", node.op_name(), " '", result.name,
                       "' changes with the inputs; make its parameters constants");

@@ -147,10 +147,10 @@ Verdict Comparison::Conclude(absl::FunctionRef<std::string(const std::string&)> 
                      unseen.size() == 1 ? "" : absl::StrCat(" (and ", unseen.size() - 1, " more)"),
                      " was not compared: ", why_unseen(unseen[0])));
   } else {
-    verdict.detail = absl::StrCat(
-        elements > 0 ? Counted(elements, "value") + " compared" : "",
-        elements > 0 && as_before > 0 ? ", " : "",
-        as_before > 0 ? Counted(as_before, "output") + " computed as before" : "");
+    verdict.detail =
+        absl::StrCat(elements > 0 ? Counted(elements, "value") + " compared" : "",
+                     elements > 0 && as_before > 0 ? ", " : "",
+                     as_before > 0 ? Counted(as_before, "output") + " computed as before" : "");
   }
   verdict.compared = elements + as_before;
   verdict.evidence = std::move(listing);

@@ -34,7 +34,8 @@ using Nodes = std::vector<const Node*>;
 Nodes Effects(const Graph& graph, bool only_observed) {
   Nodes effects;
   for (const Node& node : graph.nodes) {
-    if (node.has_effect() && (!only_observed || std::ranges::count(node.opaque->observed, true) > 0))
+    if (node.has_effect() &&
+        (!only_observed || std::ranges::count(node.opaque->observed, true) > 0))
       effects.push_back(&node);
   }
   return effects;
@@ -118,12 +119,14 @@ class Equivalence {
       if (set >= input_sets && (comparison_.has_mismatch() || comparison_.HasSeenAll())) break;
       CompareSet(set);
     }
-    Verdict verdict = comparison_.Conclude([&](const std::string& name) { return WhyUnseen(name); });
+    Verdict verdict =
+        comparison_.Conclude([&](const std::string& name) { return WhyUnseen(name); });
     if (verdict.is_finding() || keeps_effects_) return verdict;
     verdict.ruling = Ruling::kInconclusive;
     verdict.detail = WhatChanged(true);
     if (verdict.detail.empty())
-      verdict.detail = "the rewriter changed the order of side effects; read the change (--verbose)";
+      verdict.detail =
+          "the rewriter changed the order of side effects; read the change (--verbose)";
     return verdict;
   }
 
@@ -149,7 +152,8 @@ class Equivalence {
     Nodes is = Effects(after_, false);
     keeps_effects_ = AreAlike(was, is);
     // Whatever became of the others, a store must still store the same.
-    if (!keeps_effects_) std::tie(was, is) = std::pair(Effects(before_, true), Effects(after_, true));
+    if (!keeps_effects_)
+      std::tie(was, is) = std::pair(Effects(before_, true), Effects(after_, true));
     if (!AreAlike(was, is) || HaveChangedPlaces(before_, was, after_, is)) {
       keeps_effects_ = false;
       return;
@@ -224,6 +228,8 @@ class Equivalence {
         if (!plain) plain = Interpret(before_, inputs);
         wanted = &plain->values[pair->before];
       }
+      // Agreement where a random node happens to be idle says nothing of the other sets.
+      if (!promises_.exact && wanted->arbitrary && wanted->tensor) comparison_.Doubt(pair->name);
       if (wanted->tensor && got.tensor) {
         CompareTensors(*pair, *wanted->tensor, *got.tensor);
       } else if (!wanted->tensor && !got.tensor &&

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "graph/dialect.h"
-#include "oracle/verdict.h"
 #include "oracle/equivalence.h"
+#include "oracle/verdict.h"
 
 namespace rwfuzz {
 

@@ -122,7 +122,8 @@ void DropOptionalParts(Reduction& reduction) {
 }
 
 void SimplifyDeclarations(Reduction& reduction) {
-  if (IsPortable(reduction.graph())) reduction.Try([](Graph& graph) { graph.surroundings = nullptr; });
+  if (IsPortable(reduction.graph()))
+    reduction.Try([](Graph& graph) { graph.surroundings = nullptr; });
   reduction.Try([](Graph& graph) {
     for (const ValueId id : std::vector(graph.inputs)) {
       if (graph[id].source != Source::kConstant) continue;

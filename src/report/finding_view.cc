@@ -35,7 +35,8 @@ class FindingViewLoader {
     RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Graph> functions,
                             dialect->Load(folder / finding.program));
     const Graph& before = functions.front();
-    const std::string rewritten = ReadFile(folder / absl::StrCat(kRewrittenStem, dialect->extension())).value_or("");
+    const std::string rewritten =
+        ReadFile(folder / absl::StrCat(kRewrittenStem, dialect->extension())).value_or("");
     const absl::StatusOr<Graph> after = dialect->Read(rewritten, {.original = &before});
     const bool is_text = dialect->extension() == dialect->text_extension();
     view.before.text = Shortened(
@@ -62,7 +63,7 @@ class FindingViewLoader {
 }  // namespace
 
 std::vector<FindingView> LoadFindingViews(const Summary& summary, const Path& campaign,
-                                  const Path& helpers) {
+                                          const Path& helpers) {
   std::vector<FindingView> views(summary.findings.size());
   FindingViewLoader loader;
   for (size_t i = 0; i < views.size(); ++i)

@@ -20,6 +20,6 @@ struct FindingView {
 
 // One for each finding. A damaged file gives its error in place of its text.
 std::vector<FindingView> LoadFindingViews(const Summary& summary, const Path& campaign,
-                                  const Path& helpers);
+                                          const Path& helpers);
 
 }  // namespace rwfuzz::report

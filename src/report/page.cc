@@ -61,8 +61,9 @@ std::string FindingSection(const FindingRecord& record, const FindingView& view)
   return absl::StrCat(
       "<section id=\"", finding.Id(), "\"><h3>", Badge(record), " ",
       EscapeHtml(absl::StrCat(finding.target, ": ", Name(finding.kind), culprit)), "</h3>\n<p>",
-      EscapeHtml(finding.detail + finding.Caveat()), "</p>\n<p class=\"quiet\">", Counted(finding.nodes, "node"), ", ",
-      Counted(record.hits, "hit"), ", ", Counted(record.outlines.size(), "reproducer"),
+      EscapeHtml(finding.detail + finding.Caveat()), "</p>\n<p class=\"quiet\">",
+      Counted(finding.nodes, "node"), ", ", Counted(record.hits, "hit"), ", ",
+      Counted(record.outlines.size(), "reproducer"),
       finding.tool_version.empty() ? "" : ", version " + EscapeHtml(finding.tool_version),
       ". <a href=\"", EscapeUri(record.reproducer().string()), "\">",
       EscapeHtml(record.reproducer().string()), "</a></p>\n<div class=\"pair\">",
@@ -93,8 +94,7 @@ std::string Page(const Summary& summary, absl::Span<const FindingView> views) {
                             "<p class=\"quiet\">A known finding was in an earlier campaign. A "
                             "fixed one no longer reproduces. In the drawings, the nodes that the "
                             "rewrite changed are <span class=\"mark\">marked</span>.</p>\n");
-  for (size_t i = 0; i < views.size(); ++i)
-    html += FindingSection(summary.findings[i], views[i]);
+  for (size_t i = 0; i < views.size(); ++i) html += FindingSection(summary.findings[i], views[i]);
   return absl::StrCat(html, HealthSection(summary), "<footer class=\"quiet\">rwfuzz ", kVersion,
                       "</footer></body></html>\n");
 }

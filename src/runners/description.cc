@@ -89,7 +89,8 @@ absl::StatusOr<Description> DescriptionOf(const Rewriter& rewriter) {
   description.vocabulary.Limit(
       limits.operators, types,
       {limits.min_opset, limits.max_opset == 0 ? kLastVersion : limits.max_opset});
-  if (!limits.version.empty() && limits.version != kUncheckedTosa) description.chosen_version = versions.newest;
+  if (!limits.version.empty() && limits.version != kUncheckedTosa)
+    description.chosen_version = versions.newest;
   RWFUZZ_RETURN_IF_ERROR(CheckSomethingIsLeft(description));
   return description;
 }

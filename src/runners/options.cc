@@ -28,8 +28,8 @@ absl::StatusOr<Description> DescriptionUnder(const TargetOptions& options, Rewri
 }
 
 absl::StatusOr<Description> DescriptionUnder(const TargetOptions& options, const Dialect& dialect) {
-  return DescriptionUnder(options,
-                          Rewriter{.dialect = std::string(dialect.name()), .limits = options.limits});
+  return DescriptionUnder(
+      options, Rewriter{.dialect = std::string(dialect.name()), .limits = options.limits});
 }
 
 std::vector<std::string> FlagsOf(const TargetOptions& options) {

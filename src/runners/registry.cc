@@ -53,8 +53,7 @@ absl::Span<const TargetEntry> AllTargets() {
       {"ort", "onnx", "ONNX Runtime's graph optimizer, on the CPU", "", OpenOrt, FindOrtLibrary},
       {"xla", "hlo", "XLA's compiler for the CPU, in jaxlib", "", OpenXla, FindXlaPython},
       {"llc", "mir", "LLVM's machine passes for AMDGPU", "", OpenLlc, FindLlc, true},
-      {"mlir-opt", "tosa", "MLIR's passes on TOSA", "", OpenMlirOpt, FindMlirOpt,
-       true},
+      {"mlir-opt", "tosa", "MLIR's passes on TOSA", "", OpenMlirOpt, FindMlirOpt, true},
       {"runtime", "onnx", "a runtime of yours, through Python", "", OpenRuntime},
       {kCommandTarget, kAnyDialect, "a program or a Python function of yours", "", OpenCommand},
   };
@@ -82,8 +81,7 @@ absl::StatusOr<Path> FuzzerOf(absl::string_view target, const TargetOptions& opt
   return std::filesystem::absolute(path, ignored);
 }
 
-OpenedRunner OpenRunner(absl::string_view target,
-                                                   const TargetOptions& options) {
+OpenedRunner OpenRunner(absl::string_view target, const TargetOptions& options) {
   RWFUZZ_ASSIGN_OR_RETURN(const Path fuzzer, FuzzerOf(target, options));
   RWFUZZ_RETURN_IF_ERROR(CheckFlagsApply(target, options));
   if (!fuzzer.empty()) return OpenFuzzer(fuzzer, options);

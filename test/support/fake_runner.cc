@@ -64,8 +64,8 @@ Description FakeRuntime(std::initializer_list<const char*> passes) {
 }
 
 std::unique_ptr<Judge> FakeJudge(Description description, Misbehaviour misbehaviour) {
-  return Must(
-      Judge::Open(std::make_unique<FakeRunner>(std::move(description), std::move(misbehaviour)), 10));
+  return Must(Judge::Open(
+      std::make_unique<FakeRunner>(std::move(description), std::move(misbehaviour)), 10));
 }
 
 bool Has(const Job& job, absl::string_view op) {
@@ -84,7 +84,8 @@ void Lie(Outcome& outcome) {
   for (Evaluated& evaluated : outcome.evaluations) {
     for (auto& [name, tensor] : evaluated.outputs) {
       Tensor wrong = *tensor;
-      for (int64_t i = 0; i < wrong.size(); ++i) wrong[i] = ElementOf(wrong.dtype(), wrong.Number(i) + 1);
+      for (int64_t i = 0; i < wrong.size(); ++i)
+        wrong[i] = ElementOf(wrong.dtype(), wrong.Number(i) + 1);
       tensor = Share(std::move(wrong));
     }
   }
@@ -93,7 +94,8 @@ void Lie(Outcome& outcome) {
 std::string Gist(const Verdict& verdict) {
   if (!verdict.is_finding()) return std::string(Name(verdict.ruling));
   return absl::StrCat(Name(verdict.kind), verdict.culprit.empty() ? "" : " in ",
-                      absl::StrJoin(verdict.culprit, "+"), verdict.repeats.unsteady() ? ", unsteady" : "");
+                      absl::StrJoin(verdict.culprit, "+"),
+                      verdict.repeats.unsteady() ? ", unsteady" : "");
 }
 
 }  // namespace rwfuzz::test

@@ -5,10 +5,10 @@
 
 #include <cstdlib>
 
+#include "base/files.h"
 #include "base/json.h"
 #include "paths.h"
 #include "runners/options.h"
-#include "base/files.h"
 
 namespace rwfuzz::test {
 

@@ -6,8 +6,8 @@
 #include "dialects/mir/rows.h"
 #include "dialects/mir/syntax.h"
 #include "dialects/mir/writer.h"
-#include "graph/opaque.h"
 #include "dialects/text/notes.h"
+#include "graph/opaque.h"
 
 namespace rwfuzz {
 
@@ -28,7 +28,7 @@ class Mir final : public Dialect {
                             .tensors = false,
                             .dead_code = true,
                             .input_styles = kInputStyles,
- .constant_style = ValueStyle::kImmediate}) {}
+                            .constant_style = ValueStyle::kImmediate}) {}
 
   absl::string_view name() const override { return "mir"; }
   absl::string_view extension() const override { return ".mir"; }
@@ -54,7 +54,8 @@ class Mir final : public Dialect {
 
   // For people, the function alone.
   std::string Print(const Graph& graph) const override {
-    return graph.surroundings ? WriteProgram(graph, StoredInputs::kOnlyFixed) : WriteFunction(graph, "f");
+    return graph.surroundings ? WriteProgram(graph, StoredInputs::kOnlyFixed)
+                              : WriteFunction(graph, "f");
   }
 
   absl::Status Check(const Graph& graph) const override {

@@ -142,7 +142,8 @@ class Legalizer {
       id = stand_ins_[id];
     }
     if (is_mask) PlaceMask(node.operands[i], field);
-    if (!kWide.contains(TypeOf(id)) || IsWideSource(graph_, node, i)) node.operands[i].modifier = kLowHalf;
+    if (!kWide.contains(TypeOf(id)) || IsWideSource(graph_, node, i))
+      node.operands[i].modifier = kLowHalf;
   }
 
   void LegalizeSources(Node& node) {
@@ -211,7 +212,8 @@ absl::Status Legalize(Graph& graph, Random& random) {
   DropIdleAttributes(graph);
   const int kill_percent = random.Pick({0, 50, 100});
   for (Node& node : graph.nodes) {
-    for (Operand& operand : node.operands) operand.encoding = random.Percent(kill_percent) ? kKilledIfLast : kUnmarked;
+    for (Operand& operand : node.operands)
+      operand.encoding = random.Percent(kill_percent) ? kKilledIfLast : kUnmarked;
   }
   return absl::OkStatus();
 }

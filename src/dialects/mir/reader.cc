@@ -5,8 +5,10 @@
 #include "absl/strings/match.h"
 #include "base/hash.h"
 #include "dialects/mir/decoding.h"
+#include "dialects/mir/dialect.h"
 #include "dialects/mir/frame.h"
 #include "dialects/mir/legality.h"
+#include "dialects/mir/opaque_text.h"
 #include "dialects/mir/registers.h"
 #include "dialects/mir/rows.h"
 #include "dialects/mir/writer.h"
@@ -14,8 +16,6 @@
 #include "graph/opaque.h"
 #include "graph/structure.h"
 #include "graph/verifier.h"
-#include "dialects/mir/opaque_text.h"
-#include "dialects/mir/dialect.h"
 
 namespace rwfuzz::mir {
 namespace {
@@ -293,7 +293,8 @@ class FunctionReader {
     return absl::OkStatus();
   }
 
-  // The end is unknown here, as it was not in the original. The outputs are still there, but not their values.
+  // The end is unknown here, as it was not in the original. The outputs are still there, but not
+  // their values.
   void AddOpaqueOutputs() {
     for (const ValueId id : ObservedOutputs(*original_)) {
       graph_.outputs.push_back(

@@ -210,7 +210,8 @@ int64_t ImmediateOf(const Graph& graph, const Node& node, size_t operand) {
   const Value& constant = graph[node.operands[operand].value];
   const int64_t number = (*constant.data.tensor)[0].integer();
   if (IsWideSource(graph, node, operand)) return number;
-  const bool high = kWide.contains(constant.type.dtype) && node.operands[operand].modifier == kHighHalf;
+  const bool high =
+      kWide.contains(constant.type.dtype) && node.operands[operand].modifier == kHighHalf;
   return static_cast<int32_t>(high ? number >> 32 : number);
 }
 

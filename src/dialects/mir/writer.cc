@@ -92,9 +92,9 @@ class BodyWriter {
     if (name.front() == '$') return name;
     const bool killed = operand.encoding == kKilledIfLast && last_uses_[operand.value] == index;
     return absl::StrCat(killed ? "killed " : "", name,
-                        !half               ? ""
+                        !half                          ? ""
                         : operand.modifier == kLowHalf ? ".sub0"
-                                            : ".sub1");
+                                                       : ".sub1");
   }
 
   void AppendKnown(int index, std::string& text) {

@@ -50,6 +50,8 @@ void Definitions::Complete(const onnx::NodeProto& node, Opaque& opaque) const {
       for (const onnx::NodeProto& inner : graph.node()) note(inner);
     });
   }
+  // The version of the default domain is the graph's own.
+  domains.erase("");
   for (const onnx::OperatorSetIdProto& opset : model_.opset_import()) {
     if (const std::string domain = DomainOf(opset.domain()); domains.erase(domain) > 0)
       opaque.meaning += StableHash(domain, opset.version());

@@ -2,6 +2,8 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
+#include "dialects/onnx/dither.h"
+#include "dialects/onnx/metadata.h"
 #include "dialects/onnx/operators/rows.h"
 #include "dialects/onnx/parser.h"
 #include "dialects/onnx/printer.h"
@@ -10,8 +12,6 @@
 #include "dialects/onnx/tensor_proto.h"
 #include "dialects/onnx/writer.h"
 #include "graph/input_values.h"
-#include "dialects/onnx/dither.h"
-#include "dialects/onnx/metadata.h"
 
 namespace rwfuzz {
 

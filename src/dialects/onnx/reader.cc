@@ -311,8 +311,8 @@ absl::StatusOr<Graph> ReadModel(absl::string_view program, const ReadOptions& op
   if (options.keeps_source) {
     // A compiler takes neither text nor, from memory, a model whose weights lie in other files.
     const bool as_it_is = IsSerialized(program) && model.ByteSizeLong() == bytes_as_parsed;
-    source = std::make_shared<std::string>(as_it_is ? std::string(program)
-                                                    : model.SerializeAsString());
+    source =
+        std::make_shared<std::string>(as_it_is ? std::string(program) : model.SerializeAsString());
   }
   RWFUZZ_ASSIGN_OR_RETURN(Graph graph, Reader(model, options).Read());
   graph.source = std::move(source);

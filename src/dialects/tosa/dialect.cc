@@ -1,5 +1,6 @@
 #include "dialects/tosa/dialect.h"
 
+#include "dialects/text/notes.h"
 #include "dialects/text/scanner.h"
 #include "dialects/tosa/operators/rows.h"
 #include "dialects/tosa/reader.h"
@@ -7,7 +8,6 @@
 #include "dialects/tosa/versions.h"
 #include "dialects/tosa/writer.h"
 #include "graph/opaque.h"
-#include "dialects/text/notes.h"
 
 namespace rwfuzz {
 

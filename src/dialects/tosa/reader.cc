@@ -8,11 +8,11 @@
 #include "dialects/tosa/body.h"
 #include "dialects/tosa/operators/rows.h"
 #include "dialects/tosa/spelling.h"
+#include "dialects/tosa/surroundings.h"
 #include "dialects/tosa/versions.h"
+#include "dialects/tosa/writer.h"
 #include "graph/structure.h"
 #include "graph/verifier.h"
-#include "dialects/tosa/surroundings.h"
-#include "dialects/tosa/writer.h"
 
 namespace rwfuzz::tosa {
 namespace {

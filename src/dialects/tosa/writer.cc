@@ -5,8 +5,8 @@
 #include "dialects/text/notes.h"
 #include "dialects/tosa/literals.h"
 #include "dialects/tosa/spelling.h"
-#include "graph/structure.h"
 #include "dialects/tosa/surroundings.h"
+#include "graph/structure.h"
 
 namespace rwfuzz::tosa {
 namespace {

@@ -22,16 +22,16 @@ Message GreetingOf(const Rewriter& rewriter) {
 }
 
 Rewriter RewriterOf(const Message& greeting) {
-  Rewriter rewriter = {.name = greeting.Get("name"),
-                       .dialect = greeting.Get("dialect"),
-                       .exact = greeting.Has("exact"),
-                       .idempotent = greeting.Has("idempotent"),
-                       .may_refuse = greeting.Has("may_refuse"),
-                       .limits = {greeting.Each("operator"), greeting.Each("type"),
-                                  static_cast<int>(greeting.Number("min_opset")),
-                                  static_cast<int>(greeting.Number("max_opset")),
-                                  greeting.Get("version")},
-                       .rules = greeting.Each("rule")};
+  Rewriter rewriter = {
+      .name = greeting.Get("name"),
+      .dialect = greeting.Get("dialect"),
+      .exact = greeting.Has("exact"),
+      .idempotent = greeting.Has("idempotent"),
+      .may_refuse = greeting.Has("may_refuse"),
+      .limits = {greeting.Each("operator"), greeting.Each("type"),
+                 static_cast<int>(greeting.Number("min_opset")),
+                 static_cast<int>(greeting.Number("max_opset")), greeting.Get("version")},
+      .rules = greeting.Each("rule")};
   for (const Message& defect : greeting.Inner("defect"))
     rewriter.defects.push_back({defect.Get("name"), defect.Get("does")});
   return rewriter;

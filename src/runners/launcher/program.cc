@@ -44,7 +44,8 @@ absl::StatusOr<Program> Program::Open(const Path& program, const Path& helpers, 
     if (worker.ok()) return Program(*std::move(worker));
   }
   RWFUZZ_ASSIGN_OR_RETURN(
-      auto worker, Worker::Start({helpers, {helpers / "rwfuzz_launcher", "start", program}, {kQuickStacks}}));
+      auto worker,
+      Worker::Start({helpers, {helpers / "rwfuzz_launcher", "start", program}, {kQuickStacks}}));
   return Program(std::move(worker));
 }
 

@@ -54,8 +54,9 @@ class Llc final : public LlvmTool {
     std::vector<absl::string_view> documents = mir::FunctionDocuments(output);
     // llc also prints an empty function for each one that only the IR module has.
     if (documents.size() > count) {
-      std::erase_if(documents,
-                    [](absl::string_view document) { return !absl::StrContains(document, "  bb."); });
+      std::erase_if(documents, [](absl::string_view document) {
+        return !absl::StrContains(document, "  bb.");
+      });
     }
     documents.resize(count);
     return {documents.begin(), documents.end()};

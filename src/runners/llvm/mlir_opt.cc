@@ -1,7 +1,10 @@
 // MLIR's passes from TOSA to TOSA, through the user's mlir-opt.
 #include <sys/wait.h>
 
+#include <set>
+
 #include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -12,12 +15,9 @@
 #include "runners/llvm/log.h"
 #include "runners/llvm/tool.h"
 #include "runners/openers.h"
-#include <set>
-#include "absl/strings/str_join.h"
 
 namespace rwfuzz {
 namespace {
-
 
 // A part of a batch costs as much as nine functions, and an error in it loses all of them.
 constexpr size_t kPartSize = 32;
@@ -29,7 +29,8 @@ constexpr char kFunctionMarker[] = "func.func @f";
 // "name{option=1}" for "--name=option=1".
 std::string InAPipeline(absl::string_view pass) {
   pass.remove_prefix(std::min(pass.find_first_not_of('-'), pass.size()));
-  const std::pair<absl::string_view, absl::string_view> parts = absl::StrSplit(pass, absl::MaxSplits('=', 1));
+  const std::pair<absl::string_view, absl::string_view> parts =
+      absl::StrSplit(pass, absl::MaxSplits('=', 1));
   return absl::StrCat(parts.first, "{", parts.second, "}");
 }
 
@@ -55,7 +56,9 @@ absl::StatusOr<std::set<std::string>> PassesOnFunctions(Program& program,
   RWFUZZ_ASSIGN_OR_RETURN(const Launch plain, program.Run(Flags(passes, {}), "", kProbeSeconds));
   if (!absl::StrContains(plain.end.log, "unable to schedule pass")) return names;
   for (const std::string& pass : passes) {
-    RWFUZZ_ASSIGN_OR_RETURN(const Launch alone, program.Run({absl::StrCat(kPipelineFlag, InAPipeline(pass), ")")}, "", kProbeSeconds));
+    RWFUZZ_ASSIGN_OR_RETURN(
+        const Launch alone,
+        program.Run({absl::StrCat(kPipelineFlag, InAPipeline(pass), ")")}, "", kProbeSeconds));
     if (!alone.succeeded()) names.insert(pass);
   }
   return names;
@@ -160,7 +163,8 @@ absl::StatusOr<size_t> MotifsTaken(Program& program, int version) {
     if (graph.ok() && TosaDialect().Check(*graph).ok())
       absl::StrAppend(&file, tosa::WriteFunction(*graph, "f"), kPartMarker);
   }
-  RWFUZZ_ASSIGN_OR_RETURN(const Launch launch, program.Run({"--split-input-file"}, file, kProbeSeconds));
+  RWFUZZ_ASSIGN_OR_RETURN(const Launch launch,
+                          program.Run({"--split-input-file"}, file, kProbeSeconds));
   return std::vector<absl::string_view>(absl::StrSplit(launch.output, kFunctionMarker)).size() - 1;
 }
 
@@ -177,7 +181,8 @@ absl::StatusOr<std::unique_ptr<Runner>> OpenMlirOpt(const TargetOptions& options
   std::vector<std::string> passes = options.passes;
   if (passes.empty()) passes = {"canonicalize", "cse"};
   RWFUZZ_ASSIGN_OR_RETURN(auto on_functions, PassesOnFunctions(program.forked, passes));
-  return std::make_unique<MlirOpt>(std::move(program), passes, std::move(description), std::move(on_functions));
+  return std::make_unique<MlirOpt>(std::move(program), passes, std::move(description),
+                                   std::move(on_functions));
 }
 
 }  // namespace rwfuzz

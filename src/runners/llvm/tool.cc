@@ -83,7 +83,8 @@ absl::StatusOr<BatchOutcome> LlvmTool::RunTogether(absl::Span<const Job* const> 
                           program_.forked.Run(arguments, input, settings.cpu_seconds));
   RWFUZZ_RETURN_IF_ERROR(Within(program_.path.string(), CheckObeyed(launch.end.log)));
   BatchOutcome batch;
-  if (!launch.succeeded()) batch = {.failure = FailureOf(launch), .suspects = Suspects(launch, input)};
+  if (!launch.succeeded())
+    batch = {.failure = FailureOf(launch), .suspects = Suspects(launch, input)};
   if (batch.failure && in_parts.empty()) return batch;
   for (std::string& output : Separate(launch.output, jobs.size())) {
     std::optional<Outcome>& outcome = batch.outcomes.emplace_back();

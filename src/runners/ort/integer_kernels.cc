@@ -15,7 +15,8 @@ bool MayLosePrecision(const Graph& graph, absl::Span<const int> producers, Value
   const Value& weights = graph[id];
   if (weights.type.known() && weights.type.dtype != DType::kI8) return false;
   const Tensor* known = nullptr;
-  if (weights.source == Source::kConstant && !weights.overridable) known = weights.data.tensor.get();
+  if (weights.source == Source::kConstant && !weights.overridable)
+    known = weights.data.tensor.get();
   if (const int index = producers[id]; index != kNoNode) {
     for (const Attribute& attribute : graph.nodes[index].attributes) {
       const auto* literal = std::get_if<Literal>(&attribute.value);

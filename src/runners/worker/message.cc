@@ -2,10 +2,10 @@
 
 #include <sys/socket.h>
 
-#include <cerrno>
-#include <string_view>
 #include <algorithm>
+#include <cerrno>
 #include <charconv>
+#include <string_view>
 
 namespace rwfuzz {
 namespace {

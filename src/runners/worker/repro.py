@@ -72,7 +72,9 @@ def main() -> int:
     backend = Backend(CASE["arguments"])
     if len(sys.argv) > 1:
         try:
-            return 0 if all(runs_right(backend, sys.argv[1]) for _ in range(CASE["attempts"])) else 1
+            return (
+                0 if all(runs_right(backend, sys.argv[1]) for _ in range(CASE["attempts"])) else 1
+            )
         except Exception as error:  # noqa: BLE001 - a runtime's errors share no other base.
             print(f"  {type(error).__name__}: {error}")
             return 1

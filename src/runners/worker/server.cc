@@ -8,11 +8,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
-#include <array>
 #include <cstdlib>
 #include <utility>
+
 #include "base/random.h"
 
 namespace rwfuzz {

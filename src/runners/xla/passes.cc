@@ -14,9 +14,10 @@ namespace {
 constexpr char kTraceMarker[] = " hlo_pass_pipeline.cc:";
 // Parts of the names of passes that turn a module into what the code generator takes.
 constexpr absl::string_view kLowering[] = {
-    "expander", "decomposer", "normaliz", "canonicaliz", "layout",  "copy-insertion", "wrapper",
-    "remover",  "flatten",    "caster",   "splitter",    "padder",  "setter",         "converter",
-    "-inline",  "replacer",   "annotations", "dce",      "-to-select", "_simplifier", "control-dep"};
+    "expander",   "decomposer",  "normaliz",   "canonicaliz", "layout",      "copy-insertion",
+    "wrapper",    "remover",     "flatten",    "caster",      "splitter",    "padder",
+    "setter",     "converter",   "-inline",    "replacer",    "annotations", "dce",
+    "-to-select", "_simplifier", "control-dep"};
 
 // What follows `start` in the trace's lines that have it, each once.
 std::vector<std::string> Named(absl::string_view log, absl::string_view start) {

@@ -50,8 +50,7 @@ Verdict JudgeXlaDeath(const Death& death) {
 }
 
 Verdict XlaError(absl::string_view message) {
-  Verdict verdict =
-      Fault(FaultKind::kRejected, message.substr(0, message.find('\n')));
+  Verdict verdict = Fault(FaultKind::kRejected, message.substr(0, message.find('\n')));
   verdict.symptom = verdict.symptom.substr(0, kTellingCharacters);
   verdict.evidence = absl::StrCat(message, "\n");
   return verdict;
@@ -81,7 +80,9 @@ void DropShiftedOutputs(const Graph& graph, Evaluated& evaluated) {
 class Xla final : public Runner {
  public:
   Xla(Description description, TargetOptions options, std::unique_ptr<Worker> tracing)
-      : Runner(std::move(description)), options_(std::move(options)), tracing_(std::move(tracing)) {}
+      : Runner(std::move(description)),
+        options_(std::move(options)),
+        tracing_(std::move(tracing)) {}
 
   absl::StatusOr<Outcome> Run(const Job& job, const Settings& settings) override {
     RWFUZZ_ASSIGN_OR_RETURN(std::vector<Outcome> outcomes, Compile(job.program, {&job}, settings));
@@ -161,8 +162,9 @@ absl::StatusOr<Path> FindXlaPython(const TargetOptions& options) {
 OpenedRunner OpenXla(const TargetOptions& options) {
   RWFUZZ_ASSIGN_OR_RETURN(Description description, DescriptionUnder(options, HloDialect()));
   RWFUZZ_ASSIGN_OR_RETURN(auto worker, StartXla(options, true));
-  RWFUZZ_ASSIGN_OR_RETURN(const Worker::Answer traced,
-                          worker->Call(Message().Add("program", kTrivialModule), {.cpu_seconds = 60}));
+  RWFUZZ_ASSIGN_OR_RETURN(
+      const Worker::Answer traced,
+      worker->Call(Message().Add("program", kTrivialModule), {.cpu_seconds = 60}));
   description.gives = Gives::kValues;
   description.version = worker->greeting().Get("version");
   description.name = "jaxlib " + description.version;

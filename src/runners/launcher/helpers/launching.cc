@@ -52,8 +52,9 @@ class Launching {
   explicit Launching(const Message& request)
       : cpu_seconds_(request.Number("limit")),
         needs_whole_output_(request.Has("output_bytes")),
-        output_(needs_whole_output_ ? BoundedLog(static_cast<size_t>(request.Number("output_bytes")))
-                                    : BoundedLog()) {}
+        output_(needs_whole_output_
+                    ? BoundedLog(static_cast<size_t>(request.Number("output_bytes")))
+                    : BoundedLog()) {}
 
   void Start(const std::string& input, const std::function<int()>& start) {
     const int input_file = FileInMemory(input);

@@ -42,10 +42,14 @@ using Logger = void (*)(void*, int, const char*, const char*, const char*, const
 
 inline constexpr Slot<int(Status*)> kErrorCode = {1};
 inline constexpr Slot<const char*(Status*)> kErrorMessage = {2};
-inline constexpr Slot<Status*(Logger, void*, int, const char*, Environment**)> kNewEnvironment = {4};
+inline constexpr Slot<Status*(Logger, void*, int, const char*, Environment**)> kNewEnvironment = {
+    4};
 inline constexpr Slot<Status*(Environment*)> kDisableTelemetry = {6};
-inline constexpr Slot<Status*(Environment*, const void*, size_t, Options*, Session**)> kNewSession = {8};
-inline constexpr Slot<Status*(Session*, void*, const char**, Value**, size_t, const char**, size_t, Value**)> kRun = {9};
+inline constexpr Slot<Status*(Environment*, const void*, size_t, Options*, Session**)> kNewSession =
+    {8};
+inline constexpr Slot<Status*(Session*, void*, const char**, Value**, size_t, const char**, size_t,
+                              Value**)>
+    kRun = {9};
 inline constexpr Slot<Status*(Options**)> kNewOptions = {10};
 inline constexpr Slot<Status*(Options*, const char*)> kSetOptimizedModelFile = {11};
 inline constexpr Slot<Status*(Options*)> kDisableMemoryPattern = {17};
@@ -54,7 +58,8 @@ inline constexpr Slot<Status*(Options*, int)> kSetLogLevel = {22};
 inline constexpr Slot<Status*(Options*, int)> kSetOptimizations = {23};
 inline constexpr Slot<Status*(Options*, int)> kSetThreadsInANode = {24};
 inline constexpr Slot<Status*(Options*, int)> kSetThreadsAcrossNodes = {25};
-inline constexpr Slot<Status*(MemoryInfo*, void*, size_t, const int64_t*, size_t, int, Value**)> kWrapTensor = {49};
+inline constexpr Slot<Status*(MemoryInfo*, void*, size_t, const int64_t*, size_t, int, Value**)>
+    kWrapTensor = {49};
 inline constexpr Slot<Status*(Value*, int*)> kIsTensor = {50};
 inline constexpr Slot<Status*(Value*, void**)> kTensorData = {51};
 inline constexpr Slot<Status*(TypeAndShape*, int*)> kElementType = {60};

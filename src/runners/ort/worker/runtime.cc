@@ -28,9 +28,10 @@ struct ElementType {
 
 // By ONNX's code.
 constexpr ElementType kElementTypes[] = {
-    {"no value", 0}, {"float32", 4}, {"uint8", 1},     {"int8", 1},       {"uint16", 2},  {"int16", 2},
-    {"int32", 4},    {"int64", 8},   {"string", 0},    {"bool", 1},       {"float16", 2}, {"float64", 8},
-    {"uint32", 4},   {"uint64", 8},  {"complex64", 0}, {"complex128", 0}, {"bfloat16", 2}};
+    {"no value", 0},   {"float32", 4}, {"uint8", 1},  {"int8", 1},   {"uint16", 2},
+    {"int16", 2},      {"int32", 4},   {"int64", 8},  {"string", 0}, {"bool", 1},
+    {"float16", 2},    {"float64", 8}, {"uint32", 4}, {"uint64", 8}, {"complex64", 0},
+    {"complex128", 0}, {"bfloat16", 2}};
 
 void AddOnce(std::string_view name, std::vector<std::string>& names) {
   if (std::ranges::find(names, name) == names.end()) names.emplace_back(name);
@@ -173,7 +174,8 @@ Message Runtime::Answer(const Message& request) {
       }
     }
   } catch (const Failure& failure) {
-    reply.Add("error", failure.what()).AddFlag("lacks_kernel", failure.code == api::kNotImplemented);
+    reply.Add("error", failure.what())
+        .AddFlag("lacks_kernel", failure.code == api::kNotImplemented);
   }
   reply.AddNumber("seconds", stopwatch.Seconds()).AddEach("acted", std::exchange(acted_, {}));
   if (request.Has("wants_program")) reply.Add("rewritten", Drain(optimized_model_file_));
