@@ -1,7 +1,7 @@
 """Right and wrong rewriters, and a check of rwfuzz's verdicts on them against ONNX Runtime.
 
-Run as a script with rwfuzz's path and a step, it takes every STEP-th of ONNX's test models. It fails
-if a wrong rewriter passes where ONNX Runtime shows a difference, or a right one gives a finding.
+Run as a script with rwfuzz's path and a step, it takes every STEP-th of ONNX's test models. It
+fails if a wrong rewriter passes where ONNX Runtime shows a difference, or a right one is flagged.
 """
 
 import collections
