@@ -24,10 +24,7 @@ install_newest() {
   local version
   for version in {22..17}; do
     if has "$1-$version"; then return; fi
-    if has_apt && is_offered "${2/N/$version}"; then
-      install_packages "${2/N/$version}"
-      return
-    fi
+    if has_apt && is_offered "${2/N/$version}" && (install_packages "${2/N/$version}"); then return; fi
   done
   has "$1" || die "No package here has $1. Put one on PATH, or name it with --tool."
 }

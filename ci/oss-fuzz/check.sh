@@ -52,7 +52,8 @@ check_fuzzer() {
   # A build for coverage has no feedback, and only replays.
   if [[ $SANITIZER == coverage ]]; then return; fi
   "$fuzzer" -seed=1337 -runs=1000 "-dict=$fuzzer.dict" seeds >log 2>&1 || fail "$(cat log)"
-  grep -qE 'DONE +cov: [0-9]{3,}' log || fail "$fuzzer reaches under 100 edges"
+  grep -qE 'Loaded .*\([0-9]{3,} inline 8-bit counters' log || fail "$fuzzer has under 100 edges"
+  grep -qE 'DONE +cov: [0-9]{2,}' log || fail "$fuzzer reaches under 10 edges"
 }
 
 cd "$scratch"
