@@ -57,6 +57,15 @@ TEST(Bounds, PolesJumpsAndOverflowsAreUnknown) {
   EXPECT_TRUE(math.Less(nearly_zero, R(1)).exact());
 }
 
+TEST(Bounds, APowerOfMinusOneNeedsItsExponentsParity) {
+  const Arithmetic math(DType::kI64, kBounded);
+  const auto power = [&](int64_t exponent) {
+    return math.Pow(Element::Integer(-1), DType::kI64, Element::Integer(exponent));
+  };
+  EXPECT_EQ(power((int64_t{1} << 53) - 1).integer(), -1);
+  EXPECT_TRUE(power(std::numeric_limits<int64_t>::max()).unknown());
+}
+
 TEST(Bounds, CoverOtherArrangementsAndStayTight) {
   const Arithmetic math(DType::kF32, kBounded);
   Random random(1);

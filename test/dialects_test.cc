@@ -131,7 +131,8 @@ TEST_P(Reference, IsRightAndUsesEveryRuleAndGuard) {
   ASSERT_EQ(Search({"--runs", "10000"}), 0) << SummaryJson();
   const Json stats = SummaryJson()["targets"][0];
   EXPECT_EQ(stats["valid"], 10000);
-  EXPECT_LE(stats["inconclusive"], 1000);
+  // One output that is undefined on the inputs tried makes a whole program so.
+  EXPECT_LE(stats["inconclusive"], 1250);
   for (const auto& [rule, count] : stats["rules"].items()) EXPECT_GT(count, 0) << rule;
 }
 

@@ -133,6 +133,8 @@ Element Arithmetic::Modulo(const Element& a, const Element& b) const {
 
 Element Arithmetic::IntegerPow(const Element& base, double exponent) const {
   if (!base.exact() || exponent < 0 || exponent != std::floor(exponent)) return Element::Unknown();
+  // A double has lost the parity of a larger one, on which a power of -1 depends.
+  if (exponent >= kLargestExactInteger) return Element::Unknown();
   const double power = std::pow(ToDouble(type_, base), exponent);
   if (!(std::abs(power) < kLargestExactInteger)) return Element::Unknown();
   const Element result = Whole(absl::int128(power), base, base);

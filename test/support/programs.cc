@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "dialects/registry.h"
@@ -17,7 +18,7 @@ namespace rwfuzz::test {
 
 std::string OnnxText(absl::string_view graph, int opset) {
   return absl::StrCat("<ir_version: ", opset < 19 ? 8 : 10, R"(, opset_import: ["" : )", opset,
-                      "]>\n", graph);
+                      absl::StrContains(graph, "own.") ? R"(, "own" : 1)" : "", "]>\n", graph);
 }
 
 Graph Onnx(absl::string_view graph, int opset) {

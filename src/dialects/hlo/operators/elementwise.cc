@@ -18,7 +18,6 @@ constexpr TypeSet kLogicalTypes = kIntegerTypes | DType::kBool;
 constexpr TypeSet kTypesWithSign = kSignedTypes | kFloatTypes;
 constexpr const char* kDirections[] = {"EQ", "NE", "LT", "LE", "GT", "GE"};
 
-constexpr RealFunction kCbrt = {.value = [](double x) { return std::cbrt(x); }, .relative_ulps = 8};
 constexpr RealFunction kExpm1 = {
     .value = [](double x) { return std::expm1(x); }, .relative_ulps = 8, .absolute_ulps = 4};
 // XLA's rational approximation is some 100 units off in f64.
@@ -26,6 +25,14 @@ constexpr RealFunction kLog1p = {
     .value = [](double x) { return std::log1p(x); }, .relative_ulps = 256, .absolute_ulps = 4};
 constexpr RealFunction kAtan = {
     .value = [](double x) { return std::atan(x); }, .relative_ulps = 8, .absolute_ulps = 4};
+
+// It may be a power, whose exponent is rounded. That costs more the further the root is from 1.
+Element CubeRoot(const Arithmetic& math, const Element& a) {
+  const double size = std::abs(a.real());
+  return math.Apply({.value = [](double x) { return std::cbrt(x); },
+                     .relative_ulps = 8 + (std::isnormal(size) ? std::abs(std::log(size)) / 3 : 0)},
+                    a);
+}
 
 absl::StatusOr<ResultTypes> SameType(const NodeView& view) {
   for (size_t i = 1; i < view.operand_count(); ++i) {
@@ -220,7 +227,7 @@ Rows ElementwiseRows() {
       Unary<RoundHalfToEven>("round-nearest-even", kFloatTypes),
       Unary<Applied<kSqrt>>("sqrt", kFloatTypes),
       Unary<Applied<kRsqrt>>("rsqrt", kFloatTypes),
-      Unary<Applied<kCbrt>>("cbrt", kFloatTypes),
+      Unary<CubeRoot>("cbrt", kFloatTypes),
       Unary<Applied<kExp>>("exponential", kFloatTypes),
       Unary<Applied<kExpm1>>("exponential-minus-one", kFloatTypes),
       Unary<Applied<kLog>>("log", kFloatTypes),
