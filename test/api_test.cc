@@ -63,7 +63,7 @@ TEST(Api, AWrongDescriptionIsNamed) {
         .rewrite = SwapSubtractions,
         .limits = {.operators = {"Not"}, .types = {"f32"}}},
        "can generate none"},
-      {{.name = "a", .rewrite = SwapSubtractions, .limits = {.max_opset = 9}}, "from 13 to 21"}};
+      {{.name = "a", .rewrite = SwapSubtractions, .limits = {.max_opset = 6}}, "from 7 to 27"}};
   for (const auto& [rewriter, message] : cases)
     EXPECT_THAT(CheckRewriter(rewriter).status().ToString(), HasSubstr(message));
 }
@@ -172,9 +172,9 @@ TEST_F(OwnFuzzer, StaysWithinItsLimitsAndFindsWhatOnlyItsOwnMotifShows) {
 
 TEST_F(OwnFuzzer, ExportedModelsAreMotifsAsTheyAre) {
   ASSERT_EQ(CopyFolder(SourceFolder() / "test/data/models", Scratch("motifs")), absl::OkStatus());
-  WriteScratch(
-      "motifs/old.onnxtxt",
-      OnnxText("g (float[N,2] x) => (float[N,2] y) { a = Selu(x) b = Selu(x) y = Add(a, b) }", 11));
+  WriteScratch("motifs/old.onnxtxt", OnnxText("g (float[N,2] x) => (float[N,2] y) { a = "
+                                              "own.Unknown(x) b = own.Unknown(x) y = Add(a, b) }",
+                                              11));
   const Finished run =
       Rwfuzz({"run", "onnx-cse", "--motifs", Scratch("motifs"), "--runs", "400", "--jobs", "1",
               "--seed", "1", "--empty-corpus", "--out", Scratch("out")});

@@ -17,10 +17,10 @@ Json Bench(const std::string& target, const std::string& figures) {
 
 TEST(Bench, ReportsEveryDefectBesideItsBaselines) {
   const Json bench = Bench("onnx-cse", "defects");
-  ASSERT_EQ(bench["defects"].size(), 4);
-  EXPECT_EQ(bench["all_defects"]["found"], 4);
-  EXPECT_EQ(bench["all_defects"]["no_feedback"]["found"], 4);
-  EXPECT_EQ(bench["all_defects"]["byte_mutation"]["seeds"], 4);
+  ASSERT_EQ(bench["defects"].size(), 6);
+  EXPECT_EQ(bench["all_defects"]["found"], 6);
+  EXPECT_EQ(bench["all_defects"]["no_feedback"]["found"], 6);
+  EXPECT_EQ(bench["all_defects"]["byte_mutation"]["seeds"], 6);
   EXPECT_FALSE(bench.contains("throughput"));
 }
 

@@ -70,7 +70,7 @@ TEST_F(Cli, ListShowsTargetsAndDefects) {
   const Json cse = Json::parse(Rwfuzz({"list", "--json"}).out)["targets"][0];
   EXPECT_EQ(cse["name"], "onnx-cse");
   EXPECT_EQ(cse["available"], true);
-  EXPECT_EQ(cse["defects"].size(), 4);
+  EXPECT_EQ(cse["defects"].size(), 6);
   EXPECT_THAT(Rwfuzz({"list"}).out, HasSubstr("--defect misaligned-read"));
 }
 
@@ -116,7 +116,8 @@ TEST_F(Cli, ACleanCampaignFindsNothingAndResumes) {
   EXPECT_LE(stats["inconclusive"], 400);
   ASSERT_EQ(RunCse({"--runs", "1000", "--empty-corpus"}).status, 0);
   EXPECT_EQ(SummaryJson()["targets"][0]["executions"], 5000);
-  EXPECT_GE(SummaryJson()["targets"][0]["coverage"], stats["coverage"]);
+  // A stored program is spelled anew, which may move a count in the rewriter's reader.
+  EXPECT_GE(SummaryJson()["targets"][0]["coverage"], 0.99 * stats["coverage"].get<double>());
 }
 
 TEST_F(Cli, ASeedAndACountRepeatACampaign) {

@@ -143,8 +143,10 @@ TEST_P(Reference, HasEachDefectFoundAndReplayed) {
                       "--empty-corpus", "--timeout", "1s"}),
               1)
         << defect.name;
-    const Path reproducer =
-        Scratch("out") / SummaryJson()["findings"][0]["reproducer"].get<std::string>();
+    const Json findings = SummaryJson()["findings"];
+    const Json& last = *std::ranges::max_element(
+        findings, {}, [](const Json& finding) { return finding["seconds_to_find"].get<double>(); });
+    const Path reproducer = Scratch("out") / last["reproducer"].get<std::string>();
     EXPECT_EQ(Execute({reproducer.parent_path() / "replay.sh"}).status, 1) << defect.name;
     EXPECT_EQ(Rwfuzz({"check", GetParam(), reproducer}).status, 0) << defect.name;
   }

@@ -4,9 +4,11 @@
 
 #include <set>
 
+#include "absl/strings/match.h"
 #include "generate/editing.h"
 #include "graph/fingerprint.h"
 #include "graph/opaque.h"
+#include "graph/regions.h"
 #include "graph/structure.h"
 #include "support/process.h"
 #include "support/programs.h"
@@ -30,11 +32,12 @@ class Generating : public ScratchTest {
 };
 
 TEST_F(Generating, TheDefaultSampleUsesEverythingAndSurvivesARoundTrip) {
-  ASSERT_EQ(Rwfuzz({"gen", "onnx", "--count", "2000", "--out", Scratch("out")}).status, 0);
-  std::set<const Operator*> operators;
+  ASSERT_EQ(Rwfuzz({"gen", "onnx", "--count", "10000", "--out", Scratch("out")}).status, 0);
+  std::set<absl::string_view> operators;
   std::set<DType> types;
   std::set<int> versions;
   std::vector<size_t> live_nodes;
+  int with_regions = 0;
   for (const Path& file : Must(ListFiles(Scratch("out")))) {
     const std::string bytes = Must(ReadFile(file));
     Graph graph = Must(OnnxDialect().Read(bytes, {}));
@@ -43,14 +46,23 @@ TEST_F(Generating, TheDefaultSampleUsesEverythingAndSurvivesARoundTrip) {
     Prune(graph);
     live_nodes.push_back(graph.nodes.size());
     versions.insert(graph.version);
-    for (const Node& node : graph.nodes) operators.insert(node.op);
+    for (const Node& node : graph.nodes) operators.insert(node.op_name());
+    with_regions += HasRegions(graph) ? 1 : 0;
     for (const Value& value : graph.values) types.insert(value.type.dtype);
   }
   std::ranges::sort(live_nodes);
   EXPECT_GE(live_nodes[live_nodes.size() / 2], 10);
-  EXPECT_EQ(operators.size(), OnnxDialect().operators().size());
-  EXPECT_EQ(types.size(), std::size(kAllDTypes));
-  EXPECT_EQ(versions.size(), 9);
+  std::set<absl::string_view> standard;
+  for (const Operator& op : OnnxDialect().operators()) {
+    if (op.draw == nullptr || op.extension) continue;
+    EXPECT_TRUE(operators.contains(op.name)) << op.name;
+    if (!absl::StrContains(op.name, '.')) standard.insert(op.name);
+  }
+  EXPECT_GE(standard.size(), 180);
+  EXPECT_THAT(operators, testing::IsSupersetOf({"If", "Loop", "Scan", "call"}));
+  EXPECT_GE(with_regions, 2000);
+  EXPECT_THAT(types, testing::IsSupersetOf(kAllDTypes));
+  EXPECT_EQ(versions.size(), 21);
 }
 
 TEST_F(Generating, OnnxsCheckerAcceptsGeneratedModels) {
@@ -73,7 +85,7 @@ TEST_F(Generating, MutantsOfExportedAndOpaqueModelsAreValid) {
   std::vector<Graph> seeds = {Onnx(R"(g (bool c, float[2] x) => (float[2] y) {
       n = Neg(x)
       i = If<then_branch = a () => (float[2] p) { p = Abs(n) }, else_branch = b () => (float[2] q) { q = Neg(x) }>(c)
-      y = Selu(i) })")};
+      y = own.Unknown(i) })")};
   for (const Path& file : Must(ListFiles(SourceFolder() / "test/data/models")))
     seeds.push_back(LoadOne(OnnxDialect(), file));
   std::set<uint64_t> distinct;
@@ -89,7 +101,9 @@ TEST_F(Generating, EveryEditChangesSomeMotif) {
     int changed = 0;
     for (const Motif& motif : motifs_) {
       Graph graph = motif.graph;
-      if (TryEdit(graph, scope_, edit.apply) && Bytes(graph) != Bytes(motif.graph)) ++changed;
+      if (edit.needs_region && !TryEdit(graph, scope_, WrapSomeNodes)) continue;
+      const std::string before = Bytes(graph);
+      if (TryEdit(graph, scope_, edit.apply) && Bytes(graph) != before) ++changed;
     }
     EXPECT_GT(changed, 0) << edit.name;
   }
@@ -97,7 +111,7 @@ TEST_F(Generating, EveryEditChangesSomeMotif) {
 
 TEST_F(Generating, ARefusedPairIsNotMadeAgain) {
   const Graph refused = Onnx("g (float x) => (float y) { y = Mul(x, x) }", 21);
-  vocabulary_.Refuse(Vocabulary::KeysOf(refused, refused.nodes[0]).pair, refused.version);
+  vocabulary_.Refuse(Vocabulary::KeysOf(refused, refused.nodes[0]).pair, kLastVersion);
   int other_products = 0;
   for (int i = 0; i < 500; ++i) {
     const Graph graph = generator_.Mutate(generator_.Fresh());
@@ -119,7 +133,7 @@ TEST_F(Generating, ASeedFixesTheProgramsAndNodesTheirSize) {
   const std::string first = generated("3", "a");
   EXPECT_TRUE(first == generated("3", "b"));
   EXPECT_FALSE(first == generated("4", "c"));
-  EXPECT_EQ(Must(OnnxDialect().Read(first, {})).nodes.size(), 300);
+  EXPECT_EQ(NodeCount(Must(OnnxDialect().Read(first, {}))), 300);
 }
 
 }  // namespace

@@ -88,7 +88,7 @@ TEST(Judging, WhatGoesWrongWithoutPassesIsTheBaselinesOnEveryKindOfTarget) {
   Description pipeline = FakeRewriter();
   pipeline.pass_control = PassControl::kPipeline;
   pipeline.passes = {{"a"}};
-  const Graph opaque = Onnx("g (float[2] x) => (float[2] y) { y = Selu(x) }");
+  const Graph opaque = Onnx("g (float[2] x) => (float[2] y) { y = own.Unknown(x) }");
   for (const Description& description : {FakeRuntime({"a"}), pipeline}) {
     for (const Graph& graph : {Negation(), opaque}) {
       EXPECT_EQ(Examined(
@@ -117,9 +117,9 @@ TEST(Judging, AnOpaqueProgramThatCompilesAndNeverEndsMayJustLoop) {
   const auto loops = [](const Job& job, const Settings&, Outcome& outcome) {
     if (!job.input_sets.empty()) outcome = {.failure = Hang()};
   };
-  EXPECT_EQ(
-      Examined(FakeRuntime({"a"}), loops, Onnx("g (float[2] x) => (float[2] y) { y = Selu(x) }")),
-      "inconclusive");
+  EXPECT_EQ(Examined(FakeRuntime({"a"}), loops,
+                     Onnx("g (float[2] x) => (float[2] y) { y = own.Unknown(x) }")),
+            "inconclusive");
   EXPECT_EQ(Examined(FakeRuntime({"a"}), loops), "baseline");
 }
 

@@ -55,10 +55,36 @@ TEST(OnnxCse, KeepsTheNamesOfOutputs) {
             "y = Neg(x); z = Neg(x); w = Abs(y)");
 }
 
-TEST(OnnxCse, KeepsTheNamesThatASubgraphUses) {
-  EXPECT_THAT(AfterCse("float[6] y", R"(a = Neg(x) b = Neg(x) s = Abs(a)
-      y = If<then_branch = t () => (float[6] p) { p = Abs(b) }, else_branch = e () => (float[6] q) { q = Abs(s) }>(c))"),
-              testing::StartsWith("b = Neg(x); s = Abs(b); y = If"));
+// How often the rewritten model has the operator, in any region.
+int64_t CountAfterCse(absl::string_view graph, absl::string_view op) {
+  const std::string rewritten = RewriteWith(OnnxCse(), Onnx(graph)).text;
+  return std::ranges::count(Must(OnnxDialect().Read(rewritten, {})).nodes, op, &Node::op_name);
+}
+
+TEST(OnnxCse, MergesWithinABodyAndIntoTheGraphAroundItButNotBetweenBranches) {
+  constexpr char kModel[] = R"(g (float[2] x, bool c) => (float[2] y) {
+      a = Neg(x) b = Neg(x)
+      y = If<then_branch = t () => (float[2] p) { n = Neg(x) s = Sin(n) r = Sin(a) p = Add(s, r) },
+             else_branch = e () => (float[2] q) { s = Sin(b) q = Abs(s) }>(c) })";
+  EXPECT_EQ(CountAfterCse(kModel, "Neg"), 1);
+  EXPECT_EQ(CountAfterCse(kModel, "Sin"), 2);
+}
+
+TEST(OnnxCse, DoesNotMergeIntoANameThatABodyShadows) {
+  EXPECT_EQ(CountAfterCse(R"(g (float[2] x, int64 n) => (float[2] y) {
+      a = Neg(x)
+      y = Loop<body = each (int64 i, bool go, float[2] a) => (bool on, float[2] next) {
+        on = Identity(go) b = Neg(x) next = Add(a, b) }>(n, , a) })",
+                          "Neg"),
+            2);
+}
+
+TEST(OnnxCse, WorksInsideAFunction) {
+  EXPECT_EQ(CountAfterCse(R"(g (float[2] x) => (float[2] y) { y = own.f(x) }
+      <domain: "own", opset_import: ["" : 17]>
+      f (u) => (w) { a = Neg(u) b = Neg(u) w = Add(a, b) })",
+                          "Neg"),
+            1);
 }
 
 }  // namespace

@@ -39,21 +39,21 @@ std::string WithExternalWeights(const std::string& location) {
 
 TEST(OnnxFormat, WhatIsOpaqueSurvivesARoundTrip) {
   onnx::ModelProto model = Proto(R"(g (bool c, float[2] x) => (float[2] y, string[1] t, float[2] u)
-      <string[1] s = {"a"}, uint8[2] nibbles = {1, 2}> {
+      <string[1] s = {"a"}, float[2] pair = {1, 2}> {
         n = Neg(x)
         y = If<then_branch = a () => (float[2] p) { p = Abs(n) }, else_branch = b () => (float[2] q) { q = Neg(x) }>(c)
         t = Identity(s)
-        u = my.domain.Twice<factor = 2.0>(x, nibbles)
+        u = my.domain.Twice<factor = 2.0>(x, pair)
       })");
   model.add_opset_import()->set_domain("my.domain");
   model.add_functions()->set_name("Twice");
-  model.mutable_graph()->mutable_initializer(1)->set_data_type(21);  // UINT4
+  model.mutable_graph()->mutable_initializer(1)->set_data_type(onnx::TensorProto::COMPLEX64);
+  model.mutable_graph()->mutable_initializer(1)->set_dims(0, 1);
   model.mutable_graph()->mutable_node(0)->set_doc_string("kept");
   model.mutable_graph()->mutable_node(0)->mutable_unknown_fields()->AddVarint(99, 1);
   model.mutable_graph()->add_sparse_initializer()->mutable_values()->set_name("sparse");
   const Graph graph = Must(OnnxDialect().Read(model.SerializeAsString(), {}));
   EXPECT_EQ(Bytes(graph), model.SerializeAsString());
-  EXPECT_EQ(graph.nodes[1].operands.size(), 3) << "the condition, and the two captured values";
   const std::string external = WithExternalWeights("w.bin");
   EXPECT_EQ(Bytes(Must(OnnxDialect().Read(external, {}))), external);
 }

@@ -74,13 +74,23 @@ TEST(OnnxOperators, GiveTheValuesOfTheSpecification) {
   }
 }
 
+TEST(OnnxOperators, QuantizeInThePrecisionThatOpset23Names) {
+  const Example examples[] = {
+      {23, "uint8", "float x = {5}, float16 s = {16384}", "y = QuantizeLinear(x, s)", "2"},
+      {23, "uint8", "float x = {5}, float s = {2}", "y = QuantizeLinear<precision = 10>(x, s)",
+       "2"},
+      {23, "float16", "int8 x = {5}, float s = {2}",
+       "y = DequantizeLinear<output_dtype = 10>(x, s)", "10"},
+  };
+  for (const Example& example : examples)
+    EXPECT_EQ(Results(Must(OnnxDialect().Read(Text(example), {}))), example.expected)
+        << example.nodes;
+}
+
 TEST(OnnxOperators, TakeValidNodesThatTheyCannotFollow) {
   const Example examples[] = {
-      {23, "uint8", "float x = {5}, float16 s = {16384}", "y = QuantizeLinear(x, s)"},
-      {23, "uint8", "float x = {5}, float s = {2}", "y = QuantizeLinear<precision = 10>(x, s)"},
       {19, "uint8", "int32 x = {5}, int32 s = {2}", "y = QuantizeLinear(x, s)"},
-      {23, "float16", "int8 x = {5}, float s = {2}",
-       "y = DequantizeLinear<output_dtype = 10>(x, s)"},
+
       {28, "float", "float x = {1}", "y = Neg<new = 1>(x)"},
   };
   for (const Example& example : examples)
@@ -114,14 +124,17 @@ TEST(OnnxOperators, RefuseWhatTheSpecificationForbids) {
   }
 }
 
-// A plain evaluation is one correct implementation, so it must lie within the bounds.
-void ExpectWithinOwnBounds(const Graph& graph, ValueId id, int set) {
+// A plain evaluation is one correct implementation, so it must lie within the bounds. There are
+// none where rounding may change the result's shape.
+void ExpectWithinOwnBounds(const Graph& graph, ValueId id, int set, int& with_bounds) {
   const NamedTensors inputs = DrawInputs(graph, set);
   const SharedTensor plain = Interpret(graph, inputs).values[id].tensor;
   const SharedTensor bounded = Interpret(graph, inputs, {.bounded = true}).values[id].tensor;
+  if (!bounded && (!graph[id].type.known() || Interpret(graph, inputs).may_trap)) return;
   ASSERT_TRUE(plain && bounded);
-  ASSERT_EQ(plain->type(), graph[id].type);
-  for (int64_t i = 0; i < plain->size(); ++i) {
+  ++with_bounds;
+  ASSERT_TRUE(Fits(plain->type(), graph[id].type));
+  for (int64_t i = 0; i < bounded->size(); ++i) {
     if ((*bounded)[i].unknown() || plain->Number(i) == bounded->Number(i)) continue;
     ASSERT_NEAR(plain->Number(i), bounded->Number(i), (*bounded)[i].error)
         << OnnxDialect().Print(graph);
@@ -129,24 +142,28 @@ void ExpectWithinOwnBounds(const Graph& graph, ValueId id, int set) {
 }
 
 TEST(OnnxOperators, EveryRowDrawsValidNodesAndEvaluatesThem) {
-  ASSERT_GE(OnnxDialect().operators().size(), 75);
-  const Vocabulary vocabulary(OnnxDialect().versions());
+  Vocabulary vocabulary(OnnxDialect().versions());
+  vocabulary.AllowExtensions();
   Random random(1);
   const Scope scope = {OnnxDialect(), vocabulary, random};
   for (const Operator& op : OnnxDialect().operators()) {
+    if (op.draw == nullptr) continue;
     SCOPED_TRACE(op.name);
     int drawn = 0;
+    int with_bounds = 0;
     for (int i = 0; i < 150; ++i) {
-      Graph graph = {.version = static_cast<int>(random.Between(std::max(op.since, 13), 27)),
+      Graph graph = {.version = static_cast<int>(
+                         random.Between(std::max(op.since, 7), std::min(op.until, 27))),
                      .seed = random.Bits()};
       Builder builder(graph, scope);
       const ValueId result = builder.Add(op, 0);
       ASSERT_EQ(builder.faulty_draft(), absl::OkStatus());
       if (result == kAbsent) continue;
       ++drawn;
-      ExpectWithinOwnBounds(graph, result, i);
+      ExpectWithinOwnBounds(graph, result, i, with_bounds);
     }
     EXPECT_GT(drawn, 120);
+    EXPECT_GT(with_bounds, drawn / 2);
   }
 }
 

@@ -1,9 +1,15 @@
 """Prints what ONNX says of each named operator in each opset from 7 on, as JSON."""
 
 import json
+import re
 import sys
 
 import onnx
+
+
+def tensor_types(operand):
+    """Also those inside a sequence or an optional."""
+    return sorted(set(re.findall(r"tensor\(\w+\)", " ".join(operand.types))))
 
 
 def describe(schema, opset):
@@ -11,7 +17,7 @@ def describe(schema, opset):
         "name": schema.name,
         "opset": opset,
         "operands": [
-            {"types": sorted(operand.types), "optional": operand.option.name == "Optional"}
+            {"types": tensor_types(operand), "optional": operand.option.name == "Optional"}
             for operand in schema.inputs
         ],
         "attributes": {
@@ -27,7 +33,7 @@ print(
             describe(onnx.defs.get_schema(name, opset), opset)
             for name in sys.argv[1:]
             for opset in range(7, onnx.defs.onnx_opset_version() + 1)
-            if onnx.defs.has(name, opset)
+            if onnx.defs.has(name, opset) and not onnx.defs.get_schema(name, opset).deprecated
         ]
     )
 )

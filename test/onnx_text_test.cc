@@ -109,9 +109,8 @@ TEST(OnnxSyntax, NestingIsRefusedPastItsLimit) {
     return all;
   };
   const auto subgraphs = [&](int levels) {
-    return OnnxText(
-        absl::StrCat(repeated("g (bool[1] c) => (y) { y = If(c) <then_branch = ", levels),
-                     "g () => (bool[1] c) {}", repeated("> }", levels)));
+    return OnnxText(absl::StrCat(repeated("g (bool[1] c) => (y) { y = own.Run(c) <body = ", levels),
+                                 "g () => (bool[1] c) {}", repeated("> }", levels)));
   };
   EXPECT_EQ(ErrorOf(Bytes(Must(OnnxDialect().Read(subgraphs(30), {})))), "");
   for (const std::string& text :
@@ -170,7 +169,7 @@ TEST_F(OnnxTextFiles, ValuesThatAPrinterLeftOutAreOpaque) {
         f = Sub(x, x)
       })"));
   const Graph graph = LoadOne(OnnxDialect(), file);
-  EXPECT_EQ(Results(graph), "opaque; opaque; opaque; opaque; opaque; 0, 0");
+  EXPECT_EQ(Results(graph), "opaque; opaque; opaque; opaque; ; 0, 0");
   const Path again = WriteScratch("again.onnxtxt", OnnxDialect().Print(graph));
   EXPECT_EQ(Results(LoadOne(OnnxDialect(), again)), Results(graph));
 }

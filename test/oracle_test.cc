@@ -82,23 +82,27 @@ TEST(Oracle, WhatIsUndefinedOrOnAJumpIsInconclusive) {
 }
 
 TEST(Oracle, AnOpaqueNodeIsAnUninterpretedFunction) {
-  const char* twice = "p = Selu<alpha = 1.0>(a) q = Selu<alpha = 1.0>(a) y = Add(p, q)";
-  EXPECT_EQ(Judged(kFloats, twice, "p = Selu<alpha = 1.0>(a) y = Add(p, p)", kExact), "pass");
-  EXPECT_EQ(Judged(kFloats, twice, "p = Selu<alpha = 2.0>(a) y = Add(p, p)", kExact),
+  const char* twice =
+      "p = own.Unknown<alpha = 1.0>(a) q = own.Unknown<alpha = 1.0>(a) y = Add(p, q)";
+  EXPECT_EQ(Judged(kFloats, twice, "p = own.Unknown<alpha = 1.0>(a) y = Add(p, p)", kExact),
+            "pass");
+  EXPECT_EQ(Judged(kFloats, twice, "p = own.Unknown<alpha = 2.0>(a) y = Add(p, p)", kExact),
             "wrong-result: value");
-  EXPECT_EQ(Judged(kFloats, twice, "p = Selu<alpha = 2.0>(a) y = Add(p, p)", kInexact),
+  EXPECT_EQ(Judged(kFloats, twice, "p = own.Unknown<alpha = 2.0>(a) y = Add(p, p)", kInexact),
             "inconclusive");
 }
 
 TEST(Oracle, AnExactRewriteMayUseAlgebraBehindAnOpaqueNode) {
   const auto judged = [](const char* before, const char* after) {
-    constexpr char kOpaque[] = "p = Selu<alpha = 1.0>(a) q = Selu<alpha = 2.0>(a) ";
+    constexpr char kOpaque[] = "p = own.Unknown<alpha = 1.0>(a) q = own.Unknown<alpha = 2.0>(a) ";
     return Judged(kFloats, absl::StrCat(kOpaque, before), absl::StrCat(kOpaque, after), kExact);
   };
   EXPECT_EQ(judged("t = Transpose(p) y = Transpose(t)", "y = Identity(p)"), "inconclusive");
   EXPECT_EQ(judged("y = Add(p, q)", "y = Add(q, p)"), "inconclusive");
-  EXPECT_EQ(judged("n = Neg(p) m = Neg(n) y = Selu(m)", "y = Selu(p)"), "inconclusive");
-  EXPECT_EQ(judged("n = Neg(p) y = Selu(n)", "n = Neg(q) y = Selu(n)"), "wrong-result: value");
+  EXPECT_EQ(judged("n = Neg(p) m = Neg(n) y = own.Unknown(m)", "y = own.Unknown(p)"),
+            "inconclusive");
+  EXPECT_EQ(judged("n = Neg(p) y = own.Unknown(n)", "n = Neg(q) y = own.Unknown(n)"),
+            "wrong-result: value");
 }
 
 Verdict Compared(const Dialect& dialect, const std::string& before,
@@ -111,13 +115,14 @@ Verdict Compared(const Dialect& dialect, const std::string& before,
 
 TEST(Oracle, PassesOnlyIfEveryOutputIsComparedOrComputedAsBefore) {
   const std::string model = OnnxText(
-      "g (float[2] x) => (float[2] y, float[2] z) { y = Abs(x) s = Selu(x) z = Identity(s) }");
+      "g (float[2] x) => (float[2] y, float[2] z) { y = Abs(x) s = own.Unknown(x) z = Identity(s) "
+      "}");
   EXPECT_EQ(Compared(OnnxDialect(), model, {{"Abs(x)", "Max(x, x, n)"}, {"{ y", "{ n = Neg(x) y"}})
                 .detail,
             "24 values compared, 1 output computed as before");
   const Verdict negated = Compared(OnnxDialect(), model, {{"Identity", "Neg"}});
   EXPECT_EQ(Summarized(negated), "inconclusive");
-  EXPECT_THAT(negated.detail, testing::AllOf(HasSubstr("output 'z'"), HasSubstr("Selu")));
+  EXPECT_THAT(negated.detail, testing::AllOf(HasSubstr("output 'z'"), HasSubstr("Unknown")));
 }
 
 TEST(Oracle, AFunctionsBodyAndAnOperatorsOpsetArePartOfTheMeaning) {
@@ -127,10 +132,10 @@ TEST(Oracle, AFunctionsBodyAndAnOperatorsOpsetArePartOfTheMeaning) {
       <domain: "own", opset_import: ["" : 12]> inner (a) => (b) { b = Add(a, a) })";
   for (const Promises promises : {kExact, kInexact}) {
     EXPECT_EQ(Summarized(Compared(OnnxDialect(), model, {}, promises)), "pass");
-    EXPECT_THAT(Compared(OnnxDialect(), model, {{"Add", "Sub"}}, promises).detail,
-                HasSubstr("the rewriter changed or removed own.outer"));
-    EXPECT_THAT(Compared(OnnxDialect(), model, {{"12, ", "13, "}}, promises).detail,
-                HasSubstr("'y' (and 1 more)"));
+    EXPECT_EQ(Summarized(Compared(OnnxDialect(), model, {{"Add", "Sub"}}, promises)),
+              "wrong-result: value");
+    EXPECT_THAT(Compared(OnnxDialect(), model, {{": 12", ": 13"}}, promises).detail,
+                HasSubstr("output 'z'"));
   }
 }
 
@@ -217,12 +222,40 @@ TEST(Oracle, InconclusiveNamesTheOperatorTheTypeOrTheLimit) {
                     {{"y = Abs(", "t = Abs("}, {" }", " y = Abs(t) }"}})
         .detail;
   };
-  EXPECT_THAT(why("g (float[20000000] x) => (float[20000000] y) { y = Abs(x) }"),
-              HasSubstr("input 'x' is past what rwfuzz draws: 16777216"));
-  EXPECT_THAT(why("g (string[2] x) => (float[2] y) { c = Cast<to = 1>(x) y = Abs(c) }"),
-              HasSubstr("of type string"));
+  EXPECT_THAT(why("g (float[3000000] x) => (float[3000000] y) { y = Abs(x) }"),
+              HasSubstr("Abs 'y' is past what rwfuzz evaluates: 2097152"));
+  EXPECT_THAT(why("g (float[2000000000] x) => (float[2000000000] y) { y = Abs(x) }"),
+              HasSubstr("input 'x' is past what rwfuzz draws"));
+  EXPECT_THAT(why("g (complex64[2] x) => (float[2] y) { c = Cast<to = 1>(x) y = Abs(c) }"),
+              HasSubstr("element type 14"));
   EXPECT_THAT(why("g (int32 x) => (int32 y) { z = Sub(x, x) q = Div(x, z) y = Abs(q) }"),
               HasSubstr("Div 'q' is undefined"));
+}
+
+TEST(Oracle, AResultWhoseShapeHangsOnRoundingIsNeverWrongByItsLastBit) {
+  const std::string model = OnnxText(
+      "g () => (float[?] y) <float[2] x = {1, 2}, float[2] near = {1.1752013, 3.6268604}> { s = "
+      "Sinh(x) y = Unique(s) }");
+  EXPECT_EQ(Summarized(Compared(OnnxDialect(), model, {{"Unique(s)", "Unique(near)"}})),
+            "inconclusive");
+}
+
+TEST(Oracle, ADefaultEpsilonMayBeTakenInDoublePrecision) {
+  const std::string model = OnnxText(
+      R"(g (double[1,1] x) => (double[1,1] y) <double[1] one = {1}, double[1] zero = {0}, double[1] sum = {1.00001}> {
+      y = BatchNormalization(x, one, zero, zero, one) })");
+  EXPECT_EQ(Summarized(Compared(OnnxDialect(), model,
+                                {{"y = BatchNormalization(x, one, zero, zero, one)",
+                                  "root = Sqrt(sum) y = Div(x, root)"}})),
+            "pass");
+}
+
+TEST(Oracle, AnOverflowThatDoesNotSaturateIsANaN) {
+  const std::string model = OnnxText(
+      "g () => (float8e4m3fn[2] y) <float[2] x = {1, 1e6}> { y = Cast<to = 17, saturate = 0>(x) }",
+      19);
+  EXPECT_EQ(Summarized(Compared(OnnxDialect(), model, {{"saturate = 0", "saturate = 1"}})),
+            "wrong-result: value");
 }
 
 TEST(Oracle, TwoRandomNodesNeverAgree) {

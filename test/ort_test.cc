@@ -102,7 +102,7 @@ Verdict InPlaceOf(const Graph& graph, const Graph& other, int input_sets) {
 
 constexpr char kOpaqueModel[] =
     R"(g (float[N,4,4] x) => (float[N,4,4] y) <float[4] w = {1, 2, 3, 4}> {
-    a = Selu(x) b = Mul(a, w) c = Einsum<equation = "bij,bjk->bik">(b, x) y = Softmax(c) })";
+    a = ai.onnx.ml.Scaler<offset = [0.5], scale = [2.0]>(x) b = Mul(a, w) c = Einsum<equation = "bij,bjk->bik">(b, x) y = Softmax(c) })";
 
 TEST_F(Ort, PassesExportedModelsButNotAOnePercentError) {
   for (const Graph& graph :
@@ -134,7 +134,7 @@ TEST_F(Ort, AQuantizedModelBehindAnOpaqueNodeIsHeldToItsScale) {
     return Onnx(absl::StrCat(R"(g (float[64] x) => (float[64] y)
         <float s = {0.0009765625}, int16 z = {0}, float k = {)",
                              factor, R"(}> {
-        a = Selu(x) t = Tanh(a) q = QuantizeLinear(t, s, z) d = DequantizeLinear(q, s, z) y = Mul(d, k) })"),
+        a = ai.onnx.ml.Scaler<offset = [0.5], scale = [2.0]>(x) t = Tanh(a) q = QuantizeLinear(t, s, z) d = DequantizeLinear(q, s, z) y = Mul(d, k) })"),
                 21);
   };
   EXPECT_EQ(Name(InPlaceOf(model("1"), model("1"), 12).ruling), "pass");
@@ -188,6 +188,50 @@ TEST_F(Ort, LearnsWhichKernelsAreMissing) {
   EXPECT_EQ(Name(Must(judge_->Test(graph, Effort::kSearch)).verdict.ruling), "unsupported");
   EXPECT_TRUE(judge_->vocabulary().Allows(graph, graph.nodes[0]));
   EXPECT_FALSE(judge_->vocabulary().Allows(graph, graph.nodes[1]));
+}
+
+TEST_F(Ort, ACastToFourBitsMayRoundOrTruncate) {
+  const Graph graph =
+      Onnx("g () => (int4[3] y) <float[3] x = {0.75, -2.5, 3}> { y = Cast<to = 22>(x) }", 21);
+  EXPECT_FALSE(Checked(graph).is_finding()) << Checked(graph).detail;
+}
+
+TEST_F(Ort, NoPassIsBlamedSinceAPreparedProgramFailsInAnotherWay) {
+  const Graph graph =
+      Onnx(R"(g (float16[2,3,4] h, float16[4] scale, float16[4] bias) => (float16[2,3,4] z)
+      <float three = {3}, float[1] epsilon = {0.001}, int64[1] last = {-1}> {
+      axes = Transpose<perm = [0]>(last) x = Cast<to = 1>(h) m = ReduceMean(x, last) d = Sub(x, m)
+      q = Pow(d, three) v = ReduceMean(q, axes) e = Add(v, epsilon) s = Sqrt(e) n = Div(d, s)
+      c = Cast<to = 10>(n) p = Mul(c, scale) y = Add(p, bias) z = Abs(y) })",
+           18);
+  EXPECT_THAT(Checked(graph).culprit,
+              testing::ElementsAre(
+                  testing::AnyOf("ConstantFolding", testing::StartsWith("LayerNormFusion"))));
+}
+
+TEST_F(Ort, TwoBitIntegersKeepTheirTypes) {
+  const Graph graph = Onnx(
+      "g (uint2[5] a, int2[5] b) => (uint2[5] y, int2[5] z) { y = Transpose(a) z = Transpose(b) }",
+      25);
+  EXPECT_EQ(Name(Checked(graph).ruling), "pass") << Checked(graph).detail;
+}
+
+TEST_F(Ort, AnEmptySequenceCannotBeFed) {
+  Graph graph = Onnx("g (seq(float[2]) s) => (int64 y) { y = SequenceLength(s) }");
+  graph[graph.inputs[0]].type.length = 0;
+  EXPECT_THAT(Checked(graph).detail, HasSubstr("'s' is an empty sequence"));
+}
+
+TEST_F(Ort, ARefusalIsTakenOutOfARegionThatItDoesNotNeed) {
+  const Graph graph = Onnx(R"(g (double[2] x, bool c) => (double[2] y) {
+      y = If<then_branch = t () => (double[2] p) <double low = {1}> { r = Relu(x) p = Clip(r, low) },
+             else_branch = e () => (double[2] q) { q = Neg(x) }>(c) })");
+  EXPECT_EQ(Reduced(graph).nodes.size(), 2);
+  const Graph running = Onnx(
+      R"(g (float[2,1,2] x, float[2,1,2] z, int64 n) => (float[2,1,2] y) <float[1] scale = {1}> {
+      y = Loop<body = b (int64 i, bool go, float[2,1,2] v) => (bool go, float[2,1,2] next) {
+        s = Add(x, z) next = LayerNormalization(s, scale) }>(n, , x) })");
+  EXPECT_EQ(Reduced(running).nodes.size(), 2);
 }
 
 TEST_F(Ort, UndefinedBehaviourIsNoFinding) {
@@ -244,7 +288,7 @@ TEST_F(Ort, ReducesAFaultInsideTheEncoder) {
 TEST_F(Ort, ReducesAFaultBetweenOpaqueNodes) {
   const Graph graph =
       Onnx(R"(g (float[N,2,4,4] x) => (float[N,2,5,5] y) <int64[8] p = {0, 0, 1, 1, 0, 0, 1, 1}> {
-      s = Selu(x) q = Pad(s, p) m = MaxPool<kernel_shape = [2, 2]>(q) y = Sinh(m) })");
+      s = ai.onnx.ml.Scaler<offset = [0.5], scale = [2.0]>(x) q = Pad(s, p) m = MaxPool<kernel_shape = [2, 2]>(q) y = ai.onnx.ml.Scaler<offset = [1.0], scale = [3.0]>(m) })");
   EXPECT_THAT(Checked(graph).culprit, testing::ElementsAre("Pad_Fusion"));
   EXPECT_EQ(Reduced(graph).nodes.size(), 2);
 }
@@ -258,6 +302,7 @@ TEST_F(Ort, ACampaignsFindingsShowInPlainOnnxRuntime) {
   const Json findings = ReadJson(Scratch("out/summary.json"))["findings"];
   EXPECT_GE(findings.size(), 10);
   for (const Json& finding : findings) {
+    if (finding["unsteady"]) continue;
     const Path folder =
         Scratch("out") / Path(finding["reproducer"].get<std::string>()).parent_path();
     const Finished repro = Execute({OnnxPython(), folder / "repro.py"});

@@ -5,6 +5,7 @@
 #include "generate/generator.h"
 #include "graph/input_values.h"
 #include "graph/interpreter.h"
+#include "graph/regions.h"
 #include "graph/verifier.h"
 #include "support/programs.h"
 
@@ -32,12 +33,13 @@ TEST(Reducer, FindsOneNodeInARandomGraph) {
   Generator generator({OnnxDialect(), vocabulary, random}, {});
   for (int i = 0; i < 20; ++i) {
     const Graph graph = generator.Generate(60);
-    const absl::string_view op = graph.nodes[30].op_name();
-    EXPECT_EQ(
-        Reduced(graph, [&](const Graph& candidate) { return FindNode(candidate, op) != nullptr; })
-            .nodes.size(),
-        1)
-        << op;
+    const absl::string_view op =
+        std::find_if(graph.nodes.begin() + 30, graph.nodes.end(), [](const Node& node) {
+          return node.op->draw != nullptr;
+        })->op_name();
+    const Graph reduced =
+        Reduced(graph, [&](const Graph& candidate) { return FindNode(candidate, op) != nullptr; });
+    EXPECT_EQ(reduced.nodes.size(), 1) << OnnxDialect().Print(reduced);
   }
 }
 
@@ -69,6 +71,39 @@ TEST(Reducer, GivesTheBestSoFarWhenStopped) {
   const ReduceOptions options = {.still_fails = [](const Graph&) { return true; },
                                  .should_stop = [] { return true; }};
   EXPECT_EQ(Body(Reduce(OnnxDialect(), graph, options)), Body(graph));
+}
+
+constexpr char kNested[] = R"(g (float[2] x, bool c, int64 n) => (float[2] y) {
+      a = Abs(x)
+      y = Loop<body = each (int64 i, bool go, float[2] v) => (bool on, float[2] next) {
+        on = Identity(go)
+        next = If<then_branch = yes () => (float[2] p) { s = Add(v, a) p = own.f(s) },
+                  else_branch = no () => (float[2] q) { q = Neg(v) }>(c) }>(n, , x) }
+    <domain: "own", opset_import: ["" : 17]>
+    f (u) => (w) { e = Erf(u) w = Sin(e) })";
+
+TEST(Reducer, TakesAFaultOutOfRegionsThatItDoesNotNeed) {
+  const Graph reduced = Reduced(Onnx(kNested), [](const Graph& candidate) {
+    return FindNode(candidate, "Erf") != nullptr && FindNode(candidate, "Add") != nullptr;
+  });
+  EXPECT_FALSE(HasRegions(reduced));
+  EXPECT_EQ(reduced.nodes.size(), 2);
+}
+
+TEST(Reducer, KeepsOnlyTheRegionThatAFaultNeeds) {
+  for (const absl::string_view owner : {"Loop", "If", "call"}) {
+    const Graph reduced = Reduced(Onnx(kNested), [&](const Graph& candidate) {
+      const Node* node = FindNode(candidate, "Erf");
+      return node != nullptr &&
+             std::ranges::any_of(Nesting(candidate).regions(), [&](const Region& region) {
+               return candidate.nodes[region.owner].op_name() == owner &&
+                      region.Holds(node - candidate.nodes.data());
+             });
+    });
+    EXPECT_EQ(std::ranges::count_if(reduced.nodes, &Node::control), 1)
+        << OnnxDialect().Print(reduced);
+    EXPECT_LE(NodeCount(reduced), 3) << OnnxDialect().Print(reduced);
+  }
 }
 
 }  // namespace

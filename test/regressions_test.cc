@@ -75,22 +75,41 @@ TEST(Regressions, OfLlvmStillFailOnTheirVersion) {
   EXPECT_EQ(ReplayThose([](const Finding& finding) { return !finding.passes.empty(); }), 0);
 }
 
+// Those in a folder of their own do not say which function they are for.
+void ExpectStillFailing(const std::string& name, const char* target_name, const Path& python,
+                        const std::string& function) {
+  TargetOptions options = ToolOptions(python);
+  options.python = function;
+  const auto target = Must(OpenJudge(target_name, options));
+  const std::vector<Path> folders = ListEntries(SourceFolder() / "test/regressions" / name);
+  EXPECT_FALSE(folders.empty()) << name;
+  for (const Path& folder : folders) {
+    const Verdict verdict =
+        Must(target->Test(LoadOne(OnnxDialect(), folder / "model.onnx"), Effort::kConfirm)).verdict;
+    EXPECT_TRUE(verdict.is_finding() && verdict.kind == Must(ReadFinding(folder)).kind)
+        << folder << ": " << verdict.detail;
+  }
+}
+
 TEST(Regressions, OfPythonOptimizersStillFail) {
   const Path python = InstalledCompilersFolder() / "optimizers/bin/python3";
   SKIP_UNLESS(IsFile(python), "onnxslim and onnxscript");
-  for (const auto& [name, function] :
-       {std::pair{"onnxslim", "onnxslim:slim"}, {"onnxscript", "onnxscript.optimizer:optimize"}}) {
-    TargetOptions options = ToolOptions(python);
-    options.python = function;
-    const auto target = Must(OpenJudge("command", options));
-    const std::vector<Path> folders = ListEntries(SourceFolder() / "test/regressions" / name);
-    EXPECT_FALSE(folders.empty());
-    for (const Path& folder : folders) {
-      const Verdict verdict = Must(target->Examine(LoadOne(OnnxDialect(), folder / "model.onnx")));
-      EXPECT_TRUE(verdict.is_finding() && verdict.kind == Must(ReadFinding(folder)).kind)
-          << folder << ": " << verdict.detail;
-    }
-  }
+  const std::string rewriters = KnownFault("reports/rewriters.py:");
+  const std::pair<std::string, std::string> functions[] = {
+      {"onnxslim", "onnxslim:slim"},
+      {"onnxscript", "onnxscript.optimizer:optimize"},
+      {"onnx-inline", rewriters + "inline"},
+      {"onnx-opset-up", rewriters + "opset_up"},
+      {"onnx-opset-down", rewriters + "opset_down"}};
+  for (const auto& [name, function] : functions)
+    ExpectStillFailing(name, "command", python, function);
+}
+
+TEST(Regressions, OfOpenVinoStillFail) {
+  const Path environment = InstalledCompilersFolder() / "openvino";
+  SKIP_UNLESS(IsFolder(environment), "OpenVINO");
+  ExpectStillFailing("openvino", "runtime", environment,
+                     SourceFolder() / "examples/openvino/cpu.py:run");
 }
 
 TEST(Regressions, AreWhatTheListOfFindingsLinksTo) {

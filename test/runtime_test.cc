@@ -102,13 +102,15 @@ TEST_F(Runtime, AModuleIsABackend) {
   EXPECT_THAT(check("json").err, HasSubstr("it is no onnx.backend"));
 }
 
-TEST_F(Runtime, TheOpenVinoExampleRunsAnExportedModel) {
+TEST_F(Runtime, TheOpenVinoExampleRunsAnExportedModelAndAScalar) {
   const Path environment = InstalledCompilersFolder() / "openvino";
   SKIP_UNLESS(IsFolder(environment), "OpenVINO");
-  const Finished check = Rwfuzz({"check", "runtime", "--tool", environment, "--python",
-                                 SourceFolder() / "examples/openvino/cpu.py:run",
-                                 SourceFolder() / "test/data/models/resnet_opset17.onnx"});
-  EXPECT_THAT(check.out, HasSubstr(": pass")) << check.err;
+  const Finished check =
+      Rwfuzz({"check", "runtime", "--tool", environment, "--python",
+              SourceFolder() / "examples/openvino/cpu.py:run",
+              SourceFolder() / "test/data/models/resnet_opset17.onnx",
+              WriteScratch("scalar.onnxtxt", OnnxText("g (float x) => (float y) { y = Abs(x) }"))});
+  EXPECT_THAT(check.out, testing::ContainsRegex(": pass.*\n.*: pass")) << check.err;
 }
 
 }  // namespace

@@ -81,12 +81,15 @@ TEST_F(Xla, TakesEveryGeneratedModuleAndAgreesWithTheInterpreter) {
     }
   }
   EXPECT_GE(passed, 300);
-  // These are in docs/findings.md: count-leading-zeros, a reduce-window, a remainder by zero.
+  // These are in docs/findings.md: count-leading-zeros twice, the remainder of an iota, a division
+  // by zero, and the `abs` of a square.
   using testing::HasSubstr;
   using testing::Pair;
-  EXPECT_THAT(not_passed, testing::ElementsAre(Pair("000264", HasSubstr("-8192 at [0,0,1,0,0]")),
-                                               Pair("000270", HasSubstr("reduce-window")),
-                                               Pair("000330", "killed by SIGFPE")));
+  EXPECT_THAT(not_passed, testing::ElementsAre(Pair("000022", HasSubstr("-1 at [1], expected 0")),
+                                               Pair("000121", HasSubstr("1 at [1], expected -3")),
+                                               Pair("000197", HasSubstr("-56 at [0,1]")),
+                                               Pair("000209", "killed by SIGFPE"),
+                                               Pair("000309", HasSubstr("-801105679 at [0]"))));
 }
 
 }  // namespace

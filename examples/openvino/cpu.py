@@ -34,7 +34,8 @@ class Shape(ctypes.Structure):
 
 def call(function: str, *arguments: Any) -> None:
     if getattr(library, function)(*arguments) != 0:
-        raise RuntimeError(library.ov_get_last_err_msg().decode(errors="replace").strip())
+        message = library.ov_get_last_err_msg() or f"{function} fails".encode()
+        raise RuntimeError(message.decode(errors="replace").strip())
 
 
 def fetch(result: Any, function: str, *arguments: Any, after: Any = ()) -> Any:
@@ -52,7 +53,9 @@ def core() -> ctypes.c_void_p:
 
 def read_array(tensor: ctypes.c_void_p) -> Any:
     dtype = np.dtype(TYPES[fetch(ctypes.c_int(), "ov_tensor_get_element_type", tensor).value])
-    shape = fetch(Shape(), "ov_tensor_get_shape", tensor)
+    shape = Shape()
+    # It fails for a scalar, and leaves the shape empty, which is right.
+    library.ov_tensor_get_shape(tensor, ctypes.byref(shape))
     array = np.empty(shape.sizes[: shape.rank], dtype)
     library.ov_shape_free(ctypes.byref(shape))
     if array.size > 0:

@@ -123,10 +123,10 @@ class Postcondition {
 
 // The part of a dialect that a rewriter supports. It never gets another program.
 struct Limits {
-  // As the dialect spells them. Empty for all.
+  // As the dialect spells them, with "call" for a call of an ONNX function. Empty for all.
   std::vector<std::string> operators = {};
-  // Of bool, i8 to i64, u8 to u64, f16, bf16, f32 and f64. Empty for all. An operand that can have
-  // none of them, such as a shape, keeps its own.
+  // Of bool, i8 to i64, u8 to u64, f16, bf16, f32, f64, and those that docs/dialects.md adds for
+  // ONNX. Empty for all. An operand that can have none of them, such as a shape, keeps its own.
   std::vector<std::string> types = {};
   // For ONNX. Zero for no limit.
   int min_opset = 0;

@@ -265,7 +265,9 @@ class Campaign {
     bool known = false;
     store_->UpdateRecord(finding.Id(), [&](FindingRecord& record) { known = record.known; });
     foreign_.erase(finding.Id());
-    stopping_ = stopping_ || (options_.stop_on_finding && !known);
+    // One that never came again gives nothing to work with, and a better one may follow.
+    const bool never_repeated = finding.repeats.runs > 0 && finding.repeats.failed == 0;
+    stopping_ = stopping_ || (options_.stop_on_finding && !known && !never_repeated);
     if (is_new && hooks_.on_new_finding) hooks_.on_new_finding(finding, debug_command);
   }
 

@@ -9,6 +9,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "runners/worker/jobs.h"
+#include "tensor/strings.h"
 
 namespace rwfuzz {
 namespace {
@@ -54,10 +55,20 @@ Json DescribeForScript(const Tensor& tensor, bool with_tolerance) {
     return absl::StrJoin(tensor, ", ",
                          [&](std::string* out, const Element& element) { *out += print(element); });
   };
-  Json json = {
-      {"dtype", NumpyName(tensor.dtype())},
-      {"shape", std::vector(tensor.shape().begin(), tensor.shape().end())},
-      {"values", list([&](const Element& element) { return ToString(printed, element); })}};
+  Json json = {{"dtype", NumpyName(tensor.type())},
+               {"shape", std::vector(tensor.shape().begin(), tensor.shape().end())}};
+  if (tensor.type().container()) {
+    json["items"] = Json::array();
+    for (const SharedTensor& item : tensor.items())
+      json["items"].push_back(DescribeForScript(*item, with_tolerance));
+    return json;
+  }
+  if (tensor.dtype() == DType::kString) {
+    json["values"] = Json::array();
+    for (const Element& element : tensor) json["values"].push_back(std::string(TextOf(element)));
+    return json;
+  }
+  json["values"] = list([&](const Element& element) { return ToString(printed, element); });
   if (with_tolerance) {
     json["tolerance"] =
         list([](const Element& element) { return absl::StrFormat("%.6g", element.error); });

@@ -7,6 +7,7 @@
 #include "campaign/explanation.h"
 #include "graph/fingerprint.h"
 #include "graph/input_values.h"
+#include "graph/regions.h"
 #include "graph/verifier.h"
 #include "runners/registry.h"
 
@@ -103,7 +104,7 @@ Finding Triage::Describe(const Inquiry& inquiry, const Failure& failure) const {
           .signature = Signature(verdict, graph),
           .culprit = verdict.culprit,
           .detail = verdict.detail,
-          .nodes = std::ssize(graph.nodes),
+          .nodes = static_cast<int64_t>(NodeCount(graph)),
           .seconds_to_find = inquiry.seconds,
           .program = absl::StrCat(kProgramStem, judge.dialect().extension()),
           .outline = absl::StrFormat("%016x", Outline(graph)),
@@ -142,7 +143,7 @@ absl::Status Triage::Keep(const Inquiry& inquiry, Finding finding, const Failure
   return absl::OkStatus();
 }
 
-absl::Status Triage::KeepUnreduced(const Inquiry& inquiry, Failure failure, bool confirmed) {
+absl::Status Triage::KeepUnreduced(const Inquiry& inquiry, const Failure& failure, bool confirmed) {
   Finding finding = Describe(inquiry, failure);
   finding.signature = SignatureOfUnreduced(failure.verdict);
   finding.confirmed = confirmed;
@@ -181,7 +182,7 @@ absl::Status Triage::Investigate(const Inquiry& inquiry, const Graph& graph, Adm
   if (again.verdict.repeats.failed == 0) {
     // The short watchdog alone proves nothing.
     if (seen.is_hang()) return Dismiss();
-    return KeepUnreduced(inquiry, std::move(again), true);
+    return KeepUnreduced(inquiry, again, true);
   }
   RWFUZZ_ASSIGN_OR_RETURN(again.verdict.culprit, judge.Blame(again.graph, again.verdict));
   RWFUZZ_ASSIGN_OR_RETURN(
@@ -194,7 +195,7 @@ absl::Status Triage::Investigate(const Inquiry& inquiry, const Graph& graph, Adm
     return absl::OkStatus();
   }
   if (reduced.verdict.is_hang() && options_.should_stop())
-    return KeepUnreduced(inquiry, std::move(reduced), false);
+    return KeepUnreduced(inquiry, reduced, false);
   const bool loads = judge.dialect()
                          .Read(judge.runner().Reproducer(reduced.graph),
                                {.version = judge.description().chosen_version})

@@ -69,7 +69,7 @@ class Triage {
   absl::Status Investigate(const Inquiry& inquiry, const Graph& graph, Admission admission);
   // Empty if it turns out to be no fault.
   absl::StatusOr<std::optional<Verdict>> Confirm(Judge& judge, const Failure& failure);
-  absl::Status KeepUnreduced(const Inquiry& inquiry, Failure failure, bool confirmed);
+  absl::Status KeepUnreduced(const Inquiry& inquiry, const Failure& failure, bool confirmed);
   absl::Status Keep(const Inquiry& inquiry, Finding finding, const Failure& failure);
   void Count(const Inquiry& inquiry, const Finding& finding, const Graph& graph);
   // Counts it as unconfirmed, and stores nothing.

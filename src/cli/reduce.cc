@@ -6,6 +6,7 @@
 #include "campaign/target.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "graph/regions.h"
 
 namespace rwfuzz::cli {
 namespace {
@@ -51,7 +52,7 @@ Result ReduceFile(const ReduceFileOptions& options) {
   status.Show("looking for the fault and its culprit", 0);
   RWFUZZ_ASSIGN_OR_RETURN(Failure failure, LoadFailure(*judge, options.file));
   CatchInterrupts();
-  const size_t original_nodes = failure.graph.nodes.size();
+  const size_t original_nodes = NodeCount(failure.graph);
   size_t nodes = original_nodes;
   const auto show_progress = [&] {
     status.Show(absl::StrFormat("reducing for %.0f s: %d of %s left", stopwatch.Seconds(), nodes,
@@ -63,7 +64,7 @@ Result ReduceFile(const ReduceFileOptions& options) {
       Failure reduced,
       Minimize(*judge, std::move(failure),
                {.should_stop = show_progress,
-                .on_progress = [&](const Graph& graph) { nodes = graph.nodes.size(); }}));
+                .on_progress = [&](const Graph& graph) { nodes = NodeCount(graph); }}));
   RWFUZZ_ASSIGN_OR_RETURN(reduced.verdict, judge->Settle(reduced.graph, reduced.verdict));
   status.Clear();
   RWFUZZ_RETURN_IF_ERROR(WriteFile(options.out, judge->runner().Reproducer(reduced.graph)));
@@ -71,8 +72,7 @@ Result ReduceFile(const ReduceFileOptions& options) {
             << DescribeFault(reduced.verdict.kind, reduced.verdict.culprit, reduced.verdict.detail)
             << DescribeUnsteadiness(reduced.verdict.repeats) << "\n"
             << absl::StrFormat("%s reduced to %d in %.1f s: %s\n", Counted(original_nodes, "node"),
-                               reduced.graph.nodes.size(), stopwatch.Seconds(),
-                               options.out.string());
+                               NodeCount(reduced.graph), stopwatch.Seconds(), options.out.string());
   return Exit::kClean;
 }
 

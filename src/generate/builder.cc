@@ -29,9 +29,9 @@ ValueId Builder::Insert(size_t position, ValueId subject,
     const auto node = graph_.nodes.insert(graph_.nodes.begin() + static_cast<ptrdiff_t>(position),
                                           std::move(drawn));
     absl::Status status = VerifyNode(graph_, position);
-    if (status.ok() && graph_[node->results[0]].opaque)
+    if (status.ok() && graph_[node->first_result()].opaque)
       status = Invalid(node->op_name(), " is undetermined");
-    if (status.ok() && IsWanted(*node)) return node->results[0];
+    if (status.ok() && IsWanted(*node)) return node->first_result();
     faulty_draft_.Update(status);
     graph_.nodes.erase(node);
   }
@@ -41,7 +41,7 @@ ValueId Builder::Insert(size_t position, ValueId subject,
 }
 
 ValueId Builder::Add(const Operator& op, size_t position, ValueId subject) {
-  if (op.since > graph_.version || op.draw == nullptr) return kAbsent;
+  if (!op.ExistsIn(graph_.version) || op.draw == nullptr) return kAbsent;
   return Insert(position, subject, [&op](NodeDraft& draft) { draft.Draw(op); });
 }
 
@@ -54,7 +54,7 @@ const Operator& Builder::SomeOperator() {
   while (weights_.size() < scope_.dialect.operators().size()) {
     const double favour = scope_.random.Pick({0.05, 0.05, 0.05, 0.05, 1.0, 1.0, 1.0, 8.0});
     const Operator& op = scope_.dialect.operators()[weights_.size()];
-    weights_.push_back(scope_.vocabulary.Has(op) ? favour * op.weight : 0);
+    weights_.push_back(op.draw != nullptr && scope_.vocabulary.Has(op) ? favour * op.weight : 0);
   }
   return scope_.dialect.operators()[scope_.random.WeightedIndex(weights_)];
 }

@@ -4,6 +4,7 @@
 
 #include "graph/input_values.h"
 #include "graph/opaque.h"
+#include "graph/region_edits.h"
 #include "graph/reshaping.h"
 #include "graph/structure.h"
 #include "graph/verifier.h"
@@ -13,6 +14,7 @@ namespace {
 
 constexpr int kEditAttempts = 16;
 constexpr int kRepairs = 2;
+constexpr int kMaxNesting = 3;
 // An edit may fill a constant of any size that the graph has, and each run computes them all.
 constexpr int64_t kComfortableElements = 1 << 18;
 constexpr int64_t kMaxEditedElements = 1 << 22;
@@ -25,9 +27,20 @@ int64_t LargestTensor(const Graph& graph) {
   return largest;
 }
 
+int DeepestNesting(const Graph& graph) {
+  int depth = 0;
+  int deepest = 0;
+  for (const Node& node : graph.nodes) {
+    depth += static_cast<int>(node.opens_region()) - static_cast<int>(node.closes_region());
+    deepest = std::max(deepest, depth);
+  }
+  return deepest;
+}
+
 bool IsAcceptable(const Graph& before, const Graph& after, const Scope& scope) {
   const auto allowed = [&](const Node& node) { return scope.vocabulary.Allows(after, node); };
   return std::ranges::all_of(after.nodes, allowed) &&
+         DeepestNesting(after) <= std::max(kMaxNesting, DeepestNesting(before)) &&
          LargestTensor(after) <= std::max(kMaxGeneratedElements, LargestTensor(before)) &&
          IsSafeEdit(before, after);
 }
@@ -37,10 +50,11 @@ bool IsAcceptable(const Graph& before, const Graph& after, const Scope& scope) {
 bool VerifyWithRepairs(Editor& editor) {
   size_t failed = 0;
   for (int repairs = editor.random.Percent(50) ? kRepairs : 0;; --repairs) {
+    CloseOver(editor.scope.dialect, editor.graph);
     if (Verify(editor.graph, &failed).ok()) return true;
     if (repairs == 0 || failed >= editor.graph.nodes.size()) return false;
     const Node& node = editor.graph.nodes[failed];
-    if (node.op == nullptr || node.op->draw == nullptr || node.op->since > editor.graph.version)
+    if (node.op == nullptr || node.op->draw == nullptr || !node.op->ExistsIn(editor.graph.version))
       return false;
     const Node repaired = editor.builder.Redrawn(node, failed, *node.op);
     // A repair that drops the first operand would cut the pattern in two.
@@ -56,7 +70,8 @@ bool VerifyWithRepairs(Editor& editor) {
 absl::Span<const Edit> AllEdits() {
   static const auto* const kAll = [] {
     auto* all = new std::vector<Edit>;
-    for (const auto group : {AttributeEdits, ConstantEdits, NodeEdits, TypeEdits, WiringEdits}) {
+    for (const auto group : {AttributeEdits, ConstantEdits, NamingEdits, NodeEdits, RegionEdits,
+                             TypeEdits, WiringEdits}) {
       all->insert(all->end(), group().begin(), group().end());
     }
     return all;
@@ -102,9 +117,11 @@ bool TryEdit(Graph& graph, const Scope& scope, absl::FunctionRef<bool(Editor&)> 
 }
 
 bool ApplySomeEdit(Graph& graph, const Scope& scope) {
-  absl::InlinedVector<double, 32> weights;
+  const bool has_regions = HasRegions(graph);
+  absl::InlinedVector<double, 48> weights;
   for (const Edit& edit : AllEdits()) {
-    const bool possible = edit.needs == nullptr || scope.dialect.traits().*edit.needs;
+    const bool possible = (edit.needs == nullptr || scope.dialect.traits().*edit.needs) &&
+                          (!edit.needs_region || has_regions);
     weights.push_back(possible ? edit.weight : 0);
   }
   for (int attempt = 0; attempt < kEditAttempts; ++attempt) {

@@ -3,6 +3,7 @@
 #include "generate/editing.h"
 #include "generate/splicing.h"
 #include "graph/opaque.h"
+#include "graph/regions.h"
 #include "graph/structure.h"
 
 namespace rwfuzz {
@@ -26,8 +27,21 @@ bool SpliceInto(Graph& graph, const Graph& piece, const Scope& scope) {
 }  // namespace
 
 int Generator::SomeVersion() {
-  const VersionRange range = scope_.vocabulary.versions();
+  VersionRange range = scope_.vocabulary.versions();
+  const VersionRange usual = scope_.dialect.usual_versions();
+  const VersionRange both = {std::max(range.oldest, usual.oldest),
+                             std::min(range.newest, usual.newest)};
+  const bool is_narrower = both.oldest > range.oldest || both.newest < range.newest;
+  if (is_narrower && both.oldest <= both.newest && scope_.random.Percent(45)) range = both;
   return static_cast<int>(scope_.random.Between(range.oldest, range.newest));
+}
+
+void Generator::MaybeWrap(Graph& graph) {
+  if (!scope_.dialect.traits().regions) return;
+  for (int chance = 22; scope_.random.Percent(chance); chance = 25) {
+    for (int attempt = 0; attempt < 4 && !TryEdit(graph, scope_, WrapSomeNodes);) ++attempt;
+    if (scope_.random.Percent(60)) ApplySomeEdit(graph, scope_);
+  }
 }
 
 Graph Generator::Finished(Graph graph) {
@@ -38,7 +52,9 @@ Graph Generator::Finished(Graph graph) {
 void Generator::Grow(Graph& graph, size_t nodes) {
   graph.source = nullptr;
   Builder builder(graph, scope_);
-  for (size_t attempts = 0; graph.nodes.size() < nodes && attempts < 4 * nodes; ++attempts) {
+  const size_t brackets = graph.nodes.size() - NodeCount(graph);
+  for (size_t attempts = 0; graph.nodes.size() < nodes + brackets && attempts < 4 * nodes;
+       ++attempts) {
     builder.AddAny(graph.nodes.size());
   }
   ExposeUnusedNodes(graph);
@@ -85,6 +101,7 @@ Graph Generator::Generate(size_t nodes) {
        --edits) {
     ApplySomeEdit(graph, scope_);
   }
+  if (nodes > 1) MaybeWrap(graph);
   Grow(graph, nodes);
   return Finished(std::move(graph));
 }
@@ -107,6 +124,7 @@ Graph Generator::NearMiss() {
       return editor.builder.AddAny(editor.graph.nodes.size(), output) != kAbsent;
     });
   }
+  MaybeWrap(*graph);
   return Finished(*std::move(graph));
 }
 
@@ -115,7 +133,7 @@ Graph Generator::Fresh() {
 }
 
 bool Generator::MutateOnce(Graph& graph) {
-  if (scope_.random.Percent(graph.nodes.size() > kComfortableNodes ? 40 : 3)) {
+  if (scope_.random.Percent(NodeCount(graph) > kComfortableNodes ? 40 : 3)) {
     return TryEdit(graph, scope_, KeepExcerpt);
   }
   if (scope_.random.Percent(8)) {

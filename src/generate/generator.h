@@ -31,6 +31,7 @@ class Generator {
   int SomeVersion();
   std::optional<Graph> EditedMotif();
 
+  void MaybeWrap(Graph& graph);
   bool MutateOnce(Graph& graph);
   Graph Finished(Graph graph);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "graph/node_view.h"
 #include "graph/structure.h"
 #include "tensor/random_tensor.h"
 
@@ -11,19 +12,6 @@ namespace {
 
 // A new node looks no further back, so that generating a large graph takes linear time.
 constexpr size_t kNodesInReach = 128;
-
-std::vector<ValueId> ValuesInReach(const Graph& graph, size_t position) {
-  if (position <= kNodesInReach) return ValuesBefore(graph, position);
-  std::vector<ValueId> values;
-  for (const Node& node :
-       absl::MakeSpan(graph.nodes).subspan(position - kNodesInReach, kNodesInReach)) {
-    ForEachOperand(node, [&](ValueId id) {
-      if (graph[id].source != Source::kResult) values.push_back(id);
-    });
-    ForEachResult(node, [&](ValueId id) { values.push_back(id); });
-  }
-  return values;
-}
 
 }  // namespace
 
@@ -42,7 +30,10 @@ Tensor DrawConstantFor(const Graph& graph, const Type& type, Random& random) {
 }
 
 NodeDraft::NodeDraft(Graph& graph, const Scope& scope, size_t position, ValueId subject)
-    : graph_(graph), scope_(scope), available_(ValuesInReach(graph, position)), subject_(subject) {}
+    : graph_(graph),
+      scope_(scope),
+      available_(ValuesBefore(graph, position, position - std::min(position, kNodesInReach))),
+      subject_(subject) {}
 
 void NodeDraft::Draw(const Operator& op) {
   node_.op = &op;
@@ -62,7 +53,7 @@ TypeSet NodeDraft::types() const {
 
 ValueId NodeDraft::Existing(Fits fits, int reuse_percent) {
   const auto usable = [&](ValueId id) {
-    return id != kAbsent && graph_[id].type.known() && fits(graph_[id].type);
+    return id != kAbsent && ItemType(graph_[id].type).known() && fits(graph_[id].type);
   };
   if (usable(subject_)) return std::exchange(subject_, kAbsent);
   if (const size_t slot = node_.operands.size();
@@ -89,8 +80,9 @@ ValueId NodeDraft::Constant(Tensor tensor) {
 }
 
 ValueId NodeDraft::Fresh(const Type& type, int constant_percent) {
-  return Percent(constant_percent) ? Constant(DrawConstantFor(graph_, type, random()))
-                                   : graph_.AddInput(type);
+  return type.known() && Percent(constant_percent)
+             ? Constant(DrawConstantFor(graph_, type, random()))
+             : graph_.AddInput(type);
 }
 
 Type NodeDraft::Append(ValueId value) {
@@ -111,8 +103,10 @@ DType NodeDraft::SomeType(TypeSet types) {
 Type NodeDraft::Take(Want want) {
   const TypeSet allowed = want.types.empty() ? types() : want.types;
   const auto fits = [&](const Type& type) {
-    return allowed.contains(type.dtype) && type.rank() >= want.min_rank &&
-           type.rank() <= want.max_rank && (!want.nonempty || ElementCount(type.shape) > 0);
+    return type.sequence == want.sequence && type.optional == want.optional &&
+           (!type.sequence || type.length > 0) && allowed.contains(type.dtype) &&
+           type.rank() >= want.min_rank && type.rank() <= want.max_rank &&
+           (!want.nonempty || ElementCount(type.shape) > 0);
   };
   if (const ValueId id = Existing(fits, 92); id != kAbsent) return Append(id);
   const int64_t rank = std::clamp(random().Pick<int64_t>({0, 1, 1, 2, 2, 2, 3, 3, 4, 4}),
@@ -121,13 +115,16 @@ Type NodeDraft::Take(Want want) {
       SomeShape(rank, rank + (rank == 3 && want.min_rank == 3 && want.max_rank > 3 ? 1 : 0));
   while (ElementCount(shape) > kMaxGeneratedElements / 4) *std::ranges::max_element(shape) /= 2;
   if (!want.nonempty && rank > 0 && Percent(3)) shape[random().Index(rank)] = 0;
-  return Append(Fresh({SomeType(allowed), shape}, 12));
+  Type type = {SomeType(allowed), shape};
+  if (want.sequence) type = SequenceType(type, random().Between(1, 3));
+  type.optional = want.optional;
+  return Append(Fresh(type, 12));
 }
 
 Type NodeDraft::TakeBroadcastable(const Type& type) {
   const TypeSet allowed = type.known() ? type.dtype : types();
   const auto fits = [&](const Type& other) {
-    return allowed.contains(other.dtype) &&
+    return other.known() && allowed.contains(other.dtype) &&
            (BroadcastsTo(other.shape, type.shape) || BroadcastsTo(type.shape, other.shape));
   };
   if (const ValueId id = Existing(fits, 50); id != kAbsent) return Append(id);
@@ -141,7 +138,13 @@ void NodeDraft::TakeOfType(const Type& type, int reuse_percent, int constant_per
   Append(id != kAbsent ? id : Fresh(type, constant_percent));
 }
 
-void NodeDraft::TakeConstant(Tensor tensor) { Append(Constant(std::move(tensor))); }
+void NodeDraft::TakeConstant(Tensor tensor) {
+  const AttributeRule* rule =
+      node_.op != nullptr ? node_.op->AttributeFor(node_.operands.size(), version()) : nullptr;
+  if (rule == nullptr) return static_cast<void>(Append(Constant(std::move(tensor))));
+  Set(rule->name, AsAttribute(tensor, rule->kind));
+  Skip();
+}
 
 void NodeDraft::Set(absl::string_view attribute, AttributeValue value) {
   node_.Set(attribute, std::move(value));

@@ -34,7 +34,9 @@ ValueId CopyValue(const Value& value, Graph& graph, int64_t symbol_suffix) {
   ValueId id = kAbsent;
   switch (value.source) {
     case Source::kResult:
-      return graph.AddResult();
+      id = graph.AddResult();
+      if (value.type.region) graph[id] = value;
+      break;
     case Source::kConstant:
       id = graph.AddConstant(*value.data.tensor);
       break;
@@ -49,6 +51,8 @@ ValueId CopyValue(const Value& value, Graph& graph, int64_t symbol_suffix) {
       }
   }
   graph[id].data = value.data;
+  graph[id].local = value.local;
+  graph[id].declared = value.declared;
   return id;
 }
 

@@ -3,11 +3,47 @@
 #include <algorithm>
 #include <array>
 
+#include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
 #include "base/hash.h"
 #include "base/status.h"
 #include "graph/fingerprint.h"
 
 namespace rwfuzz {
+
+std::vector<NamePattern> MadeUpNames(const Graph& before, const Graph& after) {
+  constexpr size_t kMostValues = 64;
+  std::vector<NamePattern> patterns;
+  if (!before.traits->named_values || before.values.size() > kMostValues) return patterns;
+  for (const Value& made : after.values) {
+    absl::string_view stem;
+    for (const Value& given : before.values) {
+      if (given.name.size() > stem.size() && absl::StrContains(made.name, given.name))
+        stem = given.name;
+    }
+    if (stem == made.name) continue;
+    const size_t at = absl::string_view(made.name).find(stem);
+    patterns.push_back(
+        {made.name.substr(0, at), !stem.empty(), made.name.substr(at + stem.size())});
+  }
+  return patterns;
+}
+
+void Vocabulary::LearnNames(absl::Span<const NamePattern> patterns) {
+  constexpr size_t kMostPatterns = 48;
+  constexpr size_t kLongest = 64;
+  for (const NamePattern& pattern : patterns) {
+    // A rewriter that is shown its own names makes ever longer ones.
+    if (pattern.before.size() + pattern.after.size() > kLongest ||
+        absl::c_linear_search(name_patterns_, pattern))
+      continue;
+    if (name_patterns_.size() == kMostPatterns)
+      name_patterns_.erase(std::ranges::max_element(
+          name_patterns_, {},
+          [](const NamePattern& known) { return known.before.size() + known.after.size(); }));
+    name_patterns_.push_back(pattern);
+  }
+}
 
 Vocabulary::Keys Vocabulary::KeysOf(const Graph& graph, const Node& node) {
   Hasher pair;
@@ -17,6 +53,7 @@ Vocabulary::Keys Vocabulary::KeysOf(const Graph& graph, const Node& node) {
   TypeSet seen;
   const auto add = [&](ValueId id) {
     const Value& value = graph[id];
+    if (value.type.container()) pair.Add(value.type.sequence ? "sequence" : "optional");
     if (!seen.contains(value.type.dtype)) pair.Add(static_cast<uint64_t>(value.type.dtype));
     seen = seen | value.type.dtype;
     form.Add(value.type.rank())
@@ -37,18 +74,20 @@ void Vocabulary::Limit(absl::Span<const std::string> operators, TypeSet types,
 
 // No machine function can do without moves.
 bool Vocabulary::Has(const Operator& op) const {
-  return operators_.empty() || op.role == Role::kMove || operators_.contains(op.name);
+  if (operators_.empty()) return has_extensions_ || !op.extension;
+  return op.role == Role::kMove || op.role >= Role::kOpen || operators_.contains(op.name);
 }
 
 bool Vocabulary::IsWithinLimits(const Graph& graph, const Node& node) const {
-  if (node.op != nullptr ? !Has(*node.op)
-                         : !operators_.empty() && !operators_.contains(node.op_name()))
+  if (!operators_.empty() &&
+      !(node.op != nullptr ? Has(*node.op) : operators_.contains(node.op_name())))
     return false;
-  if ((kAnyType - types_).empty()) return true;
+  if ((kEveryType - types_).empty()) return true;
   const auto fits = [&](ValueId id) {
-    return id == kAbsent || !graph[id].type.known() || types_.contains(graph[id].type.dtype);
+    return id == kAbsent || !graph[id].type.described() || types_.contains(graph[id].type.dtype);
   };
-  for (size_t i = 0; node.op != nullptr && i < node.operands.size(); ++i) {
+  for (size_t i = 0; node.op != nullptr && !node.op->operands.empty() && i < node.operands.size();
+       ++i) {
     const TypeSet own =
         node.op->operands[std::min(i, node.op->operands.size() - 1)].types.At(graph.version);
     if ((own.empty() || !(own & types_).empty()) && !fits(node.operands[i].value)) return false;
@@ -57,8 +96,9 @@ bool Vocabulary::IsWithinLimits(const Graph& graph, const Node& node) const {
 }
 
 bool Vocabulary::Covers(const Graph& graph) const {
-  return std::ranges::all_of(graph.nodes,
-                             [&](const Node& node) { return IsWithinLimits(graph, node); });
+  return std::ranges::all_of(graph.nodes, [&](const Node& node) {
+    return IsWithinLimits(graph, node) && (node.op == nullptr || Has(*node.op));
+  });
 }
 
 absl::Status Vocabulary::CheckLimits(const Graph& graph) const {
@@ -73,7 +113,7 @@ absl::Status Vocabulary::CheckLimits(const Graph& graph) const {
 
 bool Vocabulary::Allows(const Graph& graph, const Node& node) const {
   if (!IsWithinLimits(graph, node)) return false;
-  if (refused_until_.empty()) return true;
+  if (refused_until_.empty() || node.opens_region() || node.closes_region()) return true;
   const Keys keys = KeysOf(graph, node);
   return std::ranges::none_of(std::array{keys.op, keys.pair, keys.form}, [&](uint64_t key) {
     const auto refusal = refused_until_.find(key);

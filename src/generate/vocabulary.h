@@ -7,6 +7,18 @@
 
 namespace rwfuzz {
 
+// How a rewriter makes up a name: `before`, perhaps the name of a value, and `after`.
+struct NamePattern {
+  std::string before;
+  bool has_stem = true;
+  std::string after;
+
+  bool operator==(const NamePattern&) const = default;
+};
+
+// Of the names that only `after` has.
+std::vector<NamePattern> MadeUpNames(const Graph& before, const Graph& after);
+
 class Vocabulary {
  public:
   // These are the versions to generate.
@@ -23,6 +35,12 @@ class Vocabulary {
   absl::Status CheckLimits(const Graph& graph) const;
   // Of the operators and types alone, since a motif is converted to other versions.
   bool Covers(const Graph& graph) const;
+
+  void AllowExtensions() { has_extensions_ = true; }
+
+  // Never empty.
+  absl::Span<const NamePattern> name_patterns() const { return name_patterns_; }
+  void LearnNames(absl::Span<const NamePattern> patterns);
 
   // From those to generate.
   void DropVersionsAfter(int newest) { versions_.newest = newest; }
@@ -44,7 +62,9 @@ class Vocabulary {
   VersionRange versions_;
   VersionRange taken_versions_ = {0, kLastVersion};
   absl::flat_hash_set<std::string> operators_;
-  TypeSet types_ = kAnyType;
+  TypeSet types_ = kEveryType;
+  bool has_extensions_ = false;
+  std::vector<NamePattern> name_patterns_ = {{.after = "_1"}};
   absl::flat_hash_map<uint64_t, int> refused_until_;
 };
 

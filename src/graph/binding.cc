@@ -5,6 +5,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_join.h"
+#include "graph/operator.h"
 #include "graph/verifier.h"
 
 namespace rwfuzz {
@@ -32,7 +33,7 @@ std::vector<Symbol> FreeSymbols(Graph& graph, absl::Span<const ValueId> unbound)
   std::map<std::string, Symbol> free;
   for (const ValueId id : graph.inputs) {
     Value& input = graph[id];
-    for (size_t axis = 0; axis < input.symbols.size() && input.type.known(); ++axis) {
+    for (size_t axis = 0; axis < input.symbols.size() && ItemType(input.type).known(); ++axis) {
       std::string name = input.symbols[axis];
       if (name.empty()) continue;
       if (name == kUnnamedSymbol) absl::StrAppend(&name, id, ".", axis);
@@ -73,8 +74,9 @@ absl::Status VerifyBound(Graph& graph, absl::Span<const ValueId> unbound, Declar
   absl::Status status;
   for (const auto& [id, wanted] : declared) {
     const Type& type = graph[id].type;
-    if (!type.known()) continue;
-    const bool comparable = type.dtype == wanted.type.dtype && type.rank() == wanted.type.rank();
+    if (!type.described()) continue;
+    const bool comparable =
+        type.known() && type.dtype == wanted.type.dtype && type.rank() == wanted.type.rank();
     for (size_t axis = 0; comparable && axis < wanted.symbols.size(); ++axis)
       progress += wanted.symbols[axis].empty() && type.shape[axis] == wanted.type.shape[axis];
     if (wanted.Admits(type)) continue;
@@ -88,13 +90,16 @@ absl::Status VerifyBound(Graph& graph, absl::Span<const ValueId> unbound, Declar
 }  // namespace
 
 bool DeclaredType::IsStatic() const {
-  return ranked && std::ranges::all_of(symbols, &std::string::empty);
+  return ranked && !type.container() && std::ranges::all_of(symbols, &std::string::empty);
 }
 
 bool DeclaredType::Admits(const Type& actual) const {
-  if (actual.dtype != type.dtype) return false;
-  if (!ranked) return true;
+  if (!actual.described()) return actual.optional && type.optional;
+  if (actual.dtype != type.dtype || actual.sequence != type.sequence) return false;
+  // Exporters and runtimes take the shape of a sequence's tensors for a hint.
+  if (!ranked || actual.sequence || actual.sizes == Sizes::kUnranked) return true;
   if (actual.rank() != type.rank()) return false;
+  if (actual.sizes == Sizes::kOpen) return true;
   for (size_t axis = 0; axis < symbols.size(); ++axis) {
     if (symbols[axis].empty() && actual.shape[axis] != type.shape[axis]) return false;
   }
@@ -106,7 +111,9 @@ std::string DeclaredType::ToString() const {
   for (size_t axis = 0; axis < sizes.size(); ++axis) {
     if (sizes[axis].empty()) sizes[axis] = absl::StrCat(type.shape[axis]);
   }
-  return absl::StrCat(Name(type.dtype), "[", ranked ? absl::StrJoin(sizes, ",") : "*", "]");
+  const std::string tensor =
+      absl::StrCat(Name(type.dtype), "[", ranked ? absl::StrJoin(sizes, ",") : "*", "]");
+  return type.sequence ? absl::StrCat("seq(", tensor, ")") : tensor;
 }
 
 bool IsSymbolic(const Value& input) {
@@ -116,10 +123,13 @@ bool IsSymbolic(const Value& input) {
 std::vector<bool> DynamicValues(const Graph& graph) {
   std::vector<bool> dynamic(graph.values.size());
   for (const ValueId id : graph.inputs) {
-    dynamic[id] = graph[id].source == Source::kInput && (IsSymbolic(graph[id]) || graph[id].fixed);
+    const Value& input = graph[id];
+    dynamic[id] =
+        input.source == Source::kInput && (IsSymbolic(input) || input.fixed || input.type.sequence);
   }
+  const bool any_input = std::ranges::any_of(graph.inputs, [&](ValueId id) { return dynamic[id]; });
   for (const Node& node : graph.nodes) {
-    bool any = false;
+    bool any = any_input && node.opens_region();
     ForEachOperand(node, [&](ValueId id) { any = any || dynamic[id]; });
     ForEachResult(node, [&](ValueId id) { dynamic[id] = any; });
   }

@@ -1,4 +1,4 @@
-// Symbolic dimensions. A Graph is always concrete: each symbol is bound to one size for a test.
+// Symbolic dimensions. A Graph is concrete: each symbol is bound to one size for a test.
 #pragma once
 
 #include <vector>

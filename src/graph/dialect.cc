@@ -6,12 +6,20 @@ namespace rwfuzz {
 
 Dialect::Dialect(std::vector<Operator> operators, Traits traits)
     : operators_(std::move(operators)), traits_(traits) {
-  std::ranges::sort(operators_, {}, &Operator::name);
+  std::ranges::sort(operators_, {},
+                    [](const Operator& op) { return std::pair(op.name, op.since); });
 }
 
-const Operator* Dialect::FindOperator(absl::string_view op_name) const {
-  const auto found = std::ranges::lower_bound(operators_, op_name, {}, &Operator::name);
-  return found != operators_.end() && found->name == op_name ? &*found : nullptr;
+const Operator* Dialect::FindOperator(absl::string_view op_name, int version) const {
+  auto row = std::ranges::lower_bound(operators_, op_name, {}, &Operator::name);
+  if (row == operators_.end() || row->name != op_name) return nullptr;
+  while (row->until < version && row + 1 != operators_.end() && row[1].name == op_name) ++row;
+  return &*row;
+}
+
+const Operator* Dialect::FindOperator(Role role) const {
+  const auto row = std::ranges::find(operators_, role, &Operator::role);
+  return row != operators_.end() ? &*row : nullptr;
 }
 
 absl::StatusOr<std::vector<Graph>> Dialect::Load(const Path& file,

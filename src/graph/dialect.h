@@ -53,6 +53,8 @@ class Dialect {
   }
   // Those that are generated unless the user or the target asks for another.
   virtual VersionRange versions() const = 0;
+  // Those among them that most rewriters are written for.
+  virtual VersionRange usual_versions() const { return versions(); }
   // The version that a user calls `text`.
   virtual absl::StatusOr<int> VersionNamed(absl::string_view /*text*/) const {
     return absl::InvalidArgumentError(absl::StrCat(name(), " has no such choice"));
@@ -112,6 +114,8 @@ class Dialect {
   virtual absl::Status Legalize(Graph& graph, Random& /*random*/) const { return Check(graph); }
   // Respells the nodes for another version. The caller verifies the result.
   virtual void Convert(Graph& graph, int version) const { graph.version = version; }
+  // Says something in another of the ways that the dialect has. False if it found no place for it.
+  virtual bool Respell(Graph& /*graph*/, Random& /*random*/) const { return false; }
   // Drafts a node that changes nothing, on the first value that `draft` hands out.
   virtual const Operator& DraftNoOp(Draft& draft) const = 0;
   // A node, still without its result, that stands for a literal, if the dialect has such nodes.
@@ -124,10 +128,14 @@ class Dialect {
   // such rounding.
   virtual std::vector<std::string> WithStepsOff(absl::string_view /*program*/) const { return {}; }
 
-  // Sorted by name.
+  // Sorted by name, and then by version.
   absl::Span<const Operator> operators() const { return operators_; }
-  // Null where there is no such row.
-  const Operator* FindOperator(absl::string_view op_name) const;
+  // Null where there is no such row. Of several with one name, the one for `version`, or else the
+  // last.
+  const Operator* FindOperator(absl::string_view op_name, int version = kLastVersion) const;
+
+  // The first row with this role, or null.
+  const Operator* FindOperator(Role role) const;
 
   // Reads each function of a file, with the input values that lie beside it. Errors name the file.
   absl::StatusOr<std::vector<Graph>> Load(const Path& file, std::optional<int> version = {}) const;

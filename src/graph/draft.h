@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "graph/graph.h"
+#include "graph/operator.h"
 
 namespace rwfuzz {
 
@@ -12,6 +12,9 @@ struct Want {
   int64_t min_rank = 0;
   int64_t max_rank = 5;
   bool nonempty = false;
+  // Asks for a container of such tensors.
+  bool sequence = false;
+  bool optional = false;
 };
 
 class Draft {
@@ -34,7 +37,8 @@ class Draft {
   virtual void TakeExactly(const Type& type) = 0;
   // As TakeExactly, but most often a constant.
   virtual void TakeWeights(const Type& type) = 0;
-  // For an operand whose elements matter, such as a shape or an index.
+  // For an operand whose elements matter, such as a shape or an index. Where this version has an
+  // attribute in its place, these two set that.
   virtual void TakeConstant(Tensor tensor) = 0;
   virtual void Skip() = 0;
 
@@ -44,17 +48,22 @@ class Draft {
   virtual void SetResultCount(size_t count) = 0;
 
   bool Percent(int chance) { return random().Percent(chance); }
-  // Leaves the attribute at its default half of the time.
+  bool Has(absl::string_view attribute) const {
+    return op().FindAttribute(attribute, version()) != nullptr;
+  }
+  // Leaves the attribute at its default half of the time, and where this version lacks it.
   void MaybeSet(absl::string_view attribute, AttributeValue value) {
-    if (Percent(50)) Set(attribute, std::move(value));
+    if (Percent(50) && Has(attribute)) Set(attribute, std::move(value));
   }
   // Draws a 0-or-1 attribute, and gives the value that it then has.
   bool Flag(absl::string_view attribute, bool if_absent = false) {
-    if (Percent(40)) return if_absent;
+    if (Percent(40) || !Has(attribute)) return if_absent;
     const int64_t value = random().Between(0, 1);
     Set(attribute, value);
     return value != 0;
   }
+  // The number of features that weights give. Rewriters forget that it may be zero.
+  int64_t Width() { return Percent(4) ? 0 : Dimension(); }
   Shape SomeShape(int64_t min_rank, int64_t max_rank) {
     Shape shape(random().Between(min_rank, max_rank));
     for (int64_t& size : shape) size = Dimension();

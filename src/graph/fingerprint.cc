@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "graph/operator.h"
+#include "graph/regions.h"
 
 namespace rwfuzz {
 namespace {
@@ -17,6 +18,11 @@ struct AttributeHasher {
   void operator()(const Literal& literal) const { hasher.Add(Digest(literal)); }
   void operator()(const Ints& list) const { std::ranges::for_each(list, *this); }
   void operator()(const std::vector<double>& list) const { std::ranges::for_each(list, *this); }
+
+  void operator()(const std::vector<std::string>& list) const {
+    std::ranges::for_each(list, *this);
+  }
+  void operator()(const Type& type) const { hasher.Add(ToString(type)); }
 
   Hasher& hasher;
 };
@@ -46,6 +52,24 @@ uint64_t HashWiring(const Graph& graph, OfLeaf of_leaf, OfNode of_node) {
   return hasher.value();
 }
 
+// Two loops that start alike have the same arguments, which only their own nodes read.
+void DeriveArguments(const Graph& graph, const Region& region, std::vector<uint64_t>& derivations) {
+  const Node& owner = graph.nodes[region.owner];
+  Hasher hasher;
+  hasher.Add(Meaning(owner)).Add(region.depth);
+  for (size_t i = 0; i < owner.operand_count(); ++i)
+    hasher.Add(owner.operands[i].present() ? derivations[owner.operands[i].value] : 0);
+  for (const ValueId id : ArgumentsOf(graph, region)) derivations[id] = hasher.Add(1).value();
+}
+
+// Two random nodes differ, and only their names and those of their owners tell which is which.
+uint64_t PlaceOf(const Graph& graph, const Nesting& nesting, size_t index, ValueId result) {
+  Hasher hasher;
+  for (int around = nesting.Around(index); around != kNoRegion; around = nesting[around].parent)
+    hasher.Add(graph[graph.nodes[nesting[around].owner].first_result()].name);
+  return hasher.Add(graph[result].name).value();
+}
+
 }  // namespace
 
 uint64_t Digest(const Literal& literal) {
@@ -56,6 +80,8 @@ uint64_t Digest(const Literal& literal) {
 uint64_t Meaning(const Node& node) {
   uint64_t attributes = node.opaque ? node.opaque->meaning : 0;
   for (const Attribute& attribute : node.attributes) {
+    // The callee's copy has the values of those that it reads.
+    if (node.opens_region() || (node.op != nullptr && node.op->is_call())) break;
     Hasher hasher;
     std::visit(AttributeHasher{hasher.Add(attribute.name)}, attribute.value);
     attributes += hasher.value();
@@ -77,21 +103,35 @@ std::vector<uint64_t> Derivations(const Graph& graph) {
     if (value.source == Source::kInput || value.overridable)
       derivations[id] = StableHash(derivations[id], value.name);
   }
+  const Nesting nesting(graph);
   int effects = 0;
-  for (const Node& node : graph.nodes) {
+  for (size_t index = 0; index < graph.nodes.size(); ++index) {
+    const Node& node = graph.nodes[index];
+    const Node& owner =
+        node.opens_region() ? graph.nodes[nesting[nesting.Around(index)].owner] : node;
+    if (owner.op != nullptr && owner.op->is_call()) {
+      ForEachResult(node, [&](ValueId id) {
+        if (const ValueId origin = nesting.Origin(graph, index, id); origin != kAbsent)
+          derivations[id] = derivations[origin];
+      });
+      continue;
+    }
+    if (node.opens_region()) {
+      DeriveArguments(graph, nesting[nesting.Around(index)], derivations);
+      continue;
+    }
     if (node.op != nullptr && node.op->role == Role::kIdentity) {
       derivations[node.results[0]] = derivations[node.operands[0].value];
       continue;
     }
     Hasher hasher;
-    hasher.Add(graph.version).Add(Meaning(node));
+    hasher.Add(graph.VersionOf(node)).Add(Meaning(node));
     if (node.has_effect()) hasher.Add(++effects);
     for (const Operand& operand : node.operands)
       hasher.Add(operand.present() ? derivations[operand.value] : 0);
-    // Two random nodes differ, and only their names tell which is which.
     const bool random = node.op == nullptr ? node.opaque->random : node.op->is_random != nullptr;
     ForEachResult(node, [&](ValueId id) {
-      derivations[id] = hasher.Add(random ? graph[id].name : "").value();
+      derivations[id] = hasher.Add(random ? PlaceOf(graph, nesting, index, id) : 0).value();
     });
   }
   return derivations;
@@ -105,6 +145,7 @@ uint64_t Fingerprint(const Graph& graph) {
     for (size_t axis = 0; axis < value.symbols.size(); ++axis) {
       if (!value.symbols[axis].empty()) hasher.Add("open").Add(axis);
     }
+    if (value.type.container()) hasher.Add(ToString(value.type));
     return hasher.Add(Name(value.type.dtype)).value();
   };
   return StableHash(graph.version, HashWiring(graph, of_leaf, Meaning));

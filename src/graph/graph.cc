@@ -9,9 +9,8 @@ namespace rwfuzz {
 namespace {
 
 ValueId AddValue(Graph& graph, absl::string_view prefix, Source source, Type type) {
-  graph.values.push_back({.name = absl::StrCat(prefix, graph.next_number++),
-                          .source = source,
-                          .type = std::move(type)});
+  graph.values.push_back(
+      {.name = graph.FreshName(prefix), .source = source, .type = std::move(type)});
   return graph.value_count() - 1;
 }
 
@@ -19,11 +18,28 @@ ValueId AddValue(Graph& graph, absl::string_view prefix, Source source, Type typ
 
 absl::string_view Node::op_name() const { return op != nullptr ? op->name : opaque->name; }
 
+const Control* Node::control() const { return op != nullptr ? op->control : nullptr; }
+
+bool Node::opens_region() const { return op != nullptr && op->role == Role::kOpen; }
+
+bool Node::closes_region() const { return op != nullptr && op->role == Role::kClose; }
+
+size_t Node::operand_count() const {
+  return operands.size() - (control() != nullptr ? control()->regions.size() : 0);
+}
+
+ValueId Node::first_result() const {
+  for (const ValueId result : results) {
+    if (result != kAbsent) return result;
+  }
+  return kAbsent;
+}
+
 absl::string_view Node::family() const {
   if (op == nullptr) return opaque->name;
   const bool plumbing =
       op->role == Role::kConstant || op->role == Role::kIdentity || op->role == Role::kMove;
-  if (plumbing) return "";
+  if (plumbing || opens_region() || closes_region()) return "";
   return op->family.empty() ? op->name : op->family;
 }
 
@@ -47,6 +63,10 @@ void Node::Erase(absl::string_view attribute) {
   std::erase_if(attributes, [name = std::string(attribute)](const Attribute& candidate) {
     return candidate.name == name;
   });
+}
+
+std::string Graph::FreshName(absl::string_view prefix) {
+  return absl::StrCat(prefix, next_number++);
 }
 
 ValueId Graph::AddInput(Type type) {

@@ -1,4 +1,5 @@
 // One program form for every dialect: a flat list of nodes in SSA form, with value semantics.
+// Regions are bracketed in that list, as regions.h describes.
 #pragma once
 
 #include <map>
@@ -12,6 +13,7 @@
 
 namespace rwfuzz {
 
+struct Control;
 struct Operator;
 
 // An index into Graph::values.
@@ -33,22 +35,37 @@ struct Literal {
 };
 
 // The order of the alternatives is that of AttributeKind.
-using AttributeValue =
-    std::variant<int64_t, double, std::string, Ints, std::vector<double>, DType, Literal>;
-enum class AttributeKind : uint8_t { kInt, kReal, kText, kInts, kReals, kType, kLiteral };
+using AttributeValue = std::variant<int64_t, double, std::string, Ints, std::vector<double>, DType,
+                                    Literal, std::vector<std::string>, Type>;
+enum class AttributeKind : uint8_t {
+  kInt,
+  kReal,
+  kText,
+  kInts,
+  kReals,
+  kType,
+  kLiteral,
+  kTexts,
+  kValueType
+};
 
 struct Attribute {
   std::string name;
   AttributeValue value;
   Native native;
+  // In a function: the attribute of the call that the value is spelled as. It changes no meaning.
+  std::string reference;
 };
 
 enum class Source : uint8_t { kInput, kConstant, kResult };
 
+// How much a file says of a value's type, where it has the choice.
+enum class Declared : uint8_t { kAsNeeded, kInFull, kWithoutShape, kWithoutType };
+
 struct Value {
   std::string name;
   Source source = Source::kResult;
-  // Always concrete: symbolic dimensions have the size that this test binds them to.
+  // As concrete as it can be: symbolic dimensions have the size that this test binds them to.
   Type type;
   // A constant's value, or the value stored for an input.
   Literal data;
@@ -64,6 +81,9 @@ struct Value {
   bool opaque = false;
   // Set on an output that nobody observes. It only keeps dead code or a side effect in the program.
   bool hidden = false;
+  // Set on a constant that is defined in the innermost region around its uses.
+  bool local = false;
+  Declared declared = Declared::kAsNeeded;
   // For an input: the symbol of each dimension, or "" for a static one. May be empty.
   std::vector<std::string> symbols;
   // The type as the file declared it. Edits drop it.
@@ -72,7 +92,7 @@ struct Value {
 
 struct Operand {
   ValueId value = kAbsent;
-  // Not written as an operand, and so never rewired: a value that a sub-graph captures by name.
+  // Not written as an operand, and so never rewired: a region, or what an opaque node captures.
   bool implicit = false;
   // How the node reads the value, in the dialect's own code. It is part of the node's meaning.
   uint8_t modifier = 0;
@@ -104,8 +124,18 @@ struct Node {
   absl::InlinedVector<ValueId, 2> results;
   std::vector<Attribute> attributes;
   Native native;
+  // If not zero, the node is in a function that has another version than the graph.
+  int version = 0;
 
   absl::string_view op_name() const;
+  // Null unless it owns regions.
+  const Control* control() const;
+  bool opens_region() const;
+  bool closes_region() const;
+  // Those that are no regions.
+  size_t operand_count() const;
+  // The first that is present.
+  ValueId first_result() const;
   // What a signature calls it. Empty for a node that only holds or hands on a value.
   absl::string_view family() const;
   bool has_effect() const { return opaque && opaque->has_effect; }
@@ -143,6 +173,9 @@ struct Graph {
   Value& operator[](ValueId id) { return values[id]; }
   ValueId value_count() const { return static_cast<ValueId>(values.size()); }
 
+  int VersionOf(const Node& node) const { return node.version != 0 ? node.version : version; }
+
+  std::string FreshName(absl::string_view prefix = "v");
   // These give the new value a fresh name.
   ValueId AddInput(Type type);
   ValueId AddConstant(Tensor tensor);

@@ -23,12 +23,12 @@ bool IsLoneInteger(const Graph& graph, const Value& value) {
          !value.fixed && ElementCount(value.type.shape) == 1;
 }
 
-// By value: whether an opaque node reads it, or something computed from it.
+// By value: whether an owner of regions or an opaque node reads it, or something computed from it.
 std::vector<bool> ValuesBehindOpaqueNodes(const Graph& graph) {
   std::vector<bool> behind(graph.values.size());
   for (size_t index = graph.nodes.size(); index-- > 0;) {
     const Node& node = graph.nodes[index];
-    bool reaches = node.op == nullptr;
+    bool reaches = node.op == nullptr || node.control() != nullptr;
     ForEachResult(node, [&](ValueId id) { reaches = reaches || behind[id]; });
     if (reaches) ForEachOperand(node, [&](ValueId id) { behind[id] = true; });
   }
@@ -71,14 +71,23 @@ NamedTensors DrawInputs(const Graph& graph, int set) {
     const Value& input = graph[id];
     if (set == 0 && input.override) values[input.name] = input.override;
     const bool is_input = input.source == Source::kInput;
-    if (!input.type.known() || (!is_input && !IsOverriddenIn(input, set))) continue;
-    const int64_t count = ElementCount(input.type.shape);
+    const SharedTensor& stored = input.data.tensor;
+    const bool drawable = ItemType(input.type).known() && input.type.length != kOpenLength;
+    if ((!drawable && !(stored && input.type.described())) ||
+        (!is_input && !IsOverriddenIn(input, set)))
+      continue;
+    const int64_t count = ElementCount(input.type.shape) * std::max(input.type.length, 1);
     const auto place = std::ranges::find(steering, id);
-    if (is_input && input.data.tensor && (set == 0 || input.fixed)) {
-      values[input.name] = input.data.tensor;
+    if (is_input && stored && (set == 0 || input.fixed)) {
+      values[input.name] = stored;
+    } else if (input.type.optional && set % 4 == 3) {
+      values[input.name] = Share(Tensor::Nothing());
     } else if (place != steering.end()) {
-      values[input.name] =
-          Share(SteeringValue(input.type, set, static_cast<int>(place - steering.begin())));
+      const auto is_alike = [&](ValueId other) {
+        return (graph[other].type.dtype == DType::kBool) == (input.type.dtype == DType::kBool);
+      };
+      values[input.name] = Share(SteeringValue(
+          input.type, set, static_cast<int>(std::count_if(steering.begin(), place, is_alike))));
     } else if (set >= kSmallCounts && set % 2 == 0 && IsLoneInteger(graph, input) &&
                input.type.dtype != DType::kBool) {
       const uint64_t number = (StableHash(input.name) + set / 2) % kSmallCounts;
@@ -86,7 +95,8 @@ NamedTensors DrawInputs(const Graph& graph, int set) {
     } else if (count <= std::min(kMaxInputElements, budget)) {
       budget -= count;
       Random random(StableHash(graph.seed, set, input.name));
-      values[input.name] = Share(DrawTensor(input.type, StyleOf(graph, set), random));
+      values[input.name] = Share(drawable ? DrawTensor(input.type, StyleOf(graph, set), random)
+                                          : DrawLike(*stored, StyleOf(graph, set), random));
     }
   }
   return values;
@@ -103,7 +113,7 @@ void StoreInputs(Graph& graph, const NamedTensors& values) {
   for (const ValueId id : graph.inputs) {
     Value& input = graph[id];
     const auto found = values.find(input.name);
-    const bool fits = found != values.end() && found->second->type() == input.type;
+    const bool fits = found != values.end() && Fits(found->second->type(), input.type);
     if (input.source == Source::kInput && fits) input.data = {found->second};
     if (input.overridable && !values.empty()) input.override = fits ? found->second : nullptr;
   }

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "absl/container/flat_hash_set.h"
 #include "base/hash.h"
+#include "graph/error_caps.h"
 #include "graph/fingerprint.h"
-#include "graph/node_view.h"
-#include "graph/structure.h"
+#include "graph/tokens.h"
+#include "graph/verifier.h"
 
 namespace rwfuzz {
 namespace {
@@ -14,74 +16,78 @@ namespace {
 constexpr double kMaxOperations = 1e8;
 constexpr double kMaxStoredElements = 1 << 24;
 
-constexpr int kDeepGraph = 24;
-constexpr double kMaxGain = 32;
-// The largest error among fewer elements says too little about another evaluation's.
-constexpr int64_t kSampleSize = 16;
-constexpr double kObservedErrorFactor = 64;
+// What a value inherits from those that it depends on.
+struct Taint {
+  bool arbitrary = false;
+  bool unrepeatable = false;
 
-void CapErrors(const Tensor& plain, Precision precision, Tensor& bounded) {
-  if (!IsFloat(bounded.dtype()) || bounded.size() < kSampleSize) return;
-  double observed = 0;
-  double largest = 0;
-  for (int64_t i = 0; i < bounded.size(); ++i) {
-    if (bounded[i].unknown() || std::isinf(bounded[i].real())) continue;
-    const double difference = std::abs(plain[i].real() - bounded[i].real());
-    if (!std::isfinite(difference)) return;
-    observed = std::max(observed, difference);
-    largest = std::max(largest, std::abs(bounded[i].real()));
+  void Add(const Computed& value) {
+    arbitrary = arbitrary || value.arbitrary;
+    unrepeatable = unrepeatable || value.unrepeatable;
   }
-  // A tensor that cancels to nothing shows no error at all, though another order would.
-  if (observed == 0 && largest == 0) return;
-  const int bits = std::min(FormatOf(bounded.dtype()).precision, precision.max_bits);
-  // One evaluation may be lucky, so no element is held to more than half of its type's digits.
-  const double cap = std::max(kObservedErrorFactor * (observed + std::ldexp(largest, -bits)),
-                              std::ldexp(largest, -bits / 2));
-  for (Element& element : bounded) {
-    if (element.unknown() || std::isinf(element.real())) continue;
-    element.error = std::min(element.error, cap);
-    element.magnitude = std::min(element.magnitude, 4 * largest);
+  void Mark(Computed& value) const {
+    value.arbitrary = arbitrary;
+    value.unrepeatable = unrepeatable;
   }
-}
+};
 
-// A sum of n terms has a worst-case error about sqrt(n) times its usual one, and along a chain of
-// sums these factors multiply.
-bool HasExplodingBounds(const Graph& graph) {
-  std::vector<double> gains(graph.values.size(), 1);
-  const auto unknown = [](ValueId /*id*/) -> const Tensor* { return nullptr; };
-  for (const Node& node : graph.nodes) {
-    double gain = 1;
-    ForEachOperand(node, [&](ValueId id) { gain = std::max(gain, gains[id]); });
-    if (node.op != nullptr && node.op->work_per_element != nullptr &&
-        !graph[node.results[0]].opaque) {
-      gain *=
-          std::sqrt(static_cast<double>(node.op->work_per_element(NodeView(graph, node, unknown))));
-    }
-    if (gain > kMaxGain) return true;
-    ForEachResult(node, [&](ValueId id) { gains[id] = gain; });
-  }
-  return Depth(graph) > kDeepGraph;
-}
-
-class Interpreter {
+class Interpreter final : public Machine {
  public:
   Interpreter(const Graph& graph, Precision precision, const Execution* plain,
               const UnjudgedNodes& unjudged)
-      : graph_(graph), precision_(precision), plain_(plain), unjudged_(unjudged) {}
+      : graph_(graph), nesting_(graph), precision_(precision), plain_(plain), unjudged_(unjudged) {}
 
   Execution Run(const NamedTensors& inputs) && {
     execution_.values.resize(graph_.values.size());
     for (ValueId id = 0; id < graph_.value_count(); ++id) {
       if (graph_[id].source != Source::kResult) LoadLeaf(id, inputs);
     }
-    for (const Node& node : graph_.nodes) RunNode(node);
+    RunNodes(0, graph_.nodes.size());
     return std::move(execution_);
   }
 
+  bool Spend(double operations) override {
+    if (operations_ + operations > kMaxOperations) return false;
+    operations_ += operations;
+    return true;
+  }
+
+  std::optional<Values> RunRegion(size_t place, const Values& arguments) override {
+    Frame& frame = *frame_;
+    const Region& region = nesting_.Owned(graph_, frame.owner, place);
+    frame.stopped =
+        graph_.nodes[frame.owner].control()->flow == Flow::kLoop && ++trips_ > kMaxTrips;
+    if (frame.stopped) return std::nullopt;
+    for (size_t i = 0; i < arguments.size(); ++i)
+      frame.taint.Mark(At(ArgumentsOf(graph_, region)[i]) = {arguments[i]});
+    RunInside(region, frame.runs++);
+    frame.stopped = IsCutOff(graph_.nodes[region.close]);
+    Values yields;
+    for (const Operand& yield : YieldsOf(graph_, region)) {
+      frame.taint.Add(At(yield.value));
+      frame.blind = frame.blind || !yields.emplace_back(At(yield.value).tensor);
+    }
+    return frame.stopped || frame.blind ? std::nullopt : std::optional(std::move(yields));
+  }
+
+  uint64_t place() const override { return place_; }
+
  private:
+  // The run of one node.
+  struct Frame {
+    size_t owner;
+    Taint taint;
+    int runs = 0;
+    // A region of it yields what is undefined, or what is only a token.
+    bool stopped = false;
+    bool blind = false;
+  };
+
+  Computed& At(ValueId id) { return execution_.values[id]; }
+
   void LoadLeaf(ValueId id, const NamedTensors& inputs) {
     const Value& value = graph_[id];
-    Computed& entry = execution_.values[id];
+    Computed& entry = At(id);
     if (value.source == Source::kConstant) {
       entry.tensor = value.data.tensor;
       if (!entry.tensor) entry.token = Digest(value.data);
@@ -90,7 +96,7 @@ class Interpreter {
     }
     if (value.source == Source::kInput || value.overridable) {
       const auto given = inputs.find(value.name);
-      if (given != inputs.end() && given->second->type() == value.type)
+      if (given != inputs.end() && Fits(given->second->type(), value.type))
         entry.tensor = given->second;
     }
     entry.opaque_part = entry.token;
@@ -99,8 +105,14 @@ class Interpreter {
 
   // Shares the tensor unless it has NaNs or subnormals, which enter with an error.
   SharedTensor Loaded(const SharedTensor& stored) const {
+    if (stored->type().sequence) {
+      Values items;
+      for (const SharedTensor& item : stored->items()) items.push_back(Loaded(item));
+      return Share(Tensor::Sequence(stored->dtype(), std::move(items)));
+    }
     const Arithmetic math(stored->dtype(), precision_);
-    if (std::ranges::all_of(*stored, [&](const Element& e) { return math.Load(e).exact(); })) {
+    if (stored->size() > kMaxEvaluatedElements ||
+        std::ranges::all_of(*stored, [&](const Element& e) { return math.Load(e).exact(); })) {
       return stored;
     }
     Tensor loaded = *stored;
@@ -108,131 +120,197 @@ class Interpreter {
     return Share(std::move(loaded));
   }
 
-  // A computed shape or index may come out otherwise here than it did for the verifier.
-  bool KeepsItsTypes(const Node& node, const NodeView& view) const {
-    bool computed = false;
-    ForEachOperand(node, [&](ValueId id) { computed = computed || graph_[id].fixed; });
-    if (!computed) return true;
-    const absl::StatusOr<ResultTypes> types = node.op->infer(view);
-    for (size_t i = 0; types.ok() && i < node.results.size(); ++i) {
-      if (view.wants(i) && (*types)[i] != graph_[node.results[i]].type) return false;
+  void RunNodes(size_t first, size_t end) {
+    for (size_t index = first; index < end; ++index) {
+      if (graph_.nodes[index].opens_region()) index = nesting_[nesting_.Around(index)].owner;
+      RunNode(index);
     }
-    return types.ok();
   }
 
-  // Also charges the node to the budgets.
-  bool CanEvaluate(const Node& node, const NodeView& view) {
-    bool possible = node.op != nullptr;
-    double elements = 0;
-    ForEachResult(node, [&](ValueId id) {
-      const int64_t count = ElementCount(graph_[id].type.shape);
-      possible = possible && !graph_[id].opaque && count <= kMaxEvaluatedElements;
-      elements += static_cast<double>(count);
+  void RunInside(const Region& region, int run) {
+    const std::string& name = graph_[graph_.nodes[region.owner].first_result()].name;
+    const uint64_t outer = std::exchange(place_, StableHash(place_, name, run));
+    RunNodes(region.open + 1, region.close);
+    place_ = outer;
+  }
+
+  void NoteFailure(const Node& node, absl::string_view reason) {
+    if (execution_.failure.empty() && !reason.empty())
+      execution_.failure =
+          absl::StrCat(node.op_name(), " '", graph_[node.first_result()].name, "': ", reason);
+  }
+
+  // Whether an operand has no value, or is not what the file declared and the verifier relied on.
+  bool IsCutOff(const Node& node) {
+    for (size_t i = 0, count = node.operand_count(); i < count; ++i) {
+      if (!node.operands[i].present()) continue;
+      const Value& value = graph_[node.operands[i].value];
+      const Computed& entry = At(node.operands[i].value);
+      if (entry.undefined) return true;
+      if (value.opaque && value.type.known() && entry.tensor && entry.tensor->type() != value.type)
+        return true;
+    }
+    return false;
+  }
+
+  void Stop(const Node& node) {
+    execution_.may_trap = true;
+    ForEachResult(node, [&](ValueId id) { At(id) = {.undefined = true}; });
+  }
+
+  void RunCall(const Node& call, const Region& callee) {
+    const absl::Span<const ValueId> arguments = ArgumentsOf(graph_, callee);
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      if (arguments[i] != kAbsent) At(arguments[i]) = At(call.operands[i].value);
+    }
+    RunInside(callee, 0);
+    if (IsCutOff(graph_.nodes[callee.close])) return Stop(call);
+    for (size_t i = 0; i < call.results.size(); ++i) {
+      if (call.results[i] != kAbsent) At(call.results[i]) = At(YieldsOf(graph_, callee)[i].value);
+    }
+  }
+
+  // Each region runs once on arguments that are tokens, and so gets one for what it does.
+  void RunBlindly(size_t owner, Taint& taint) {
+    const bool may_trap = execution_.may_trap;
+    const std::string failure = execution_.failure;
+    for (size_t place = 0; place < graph_.nodes[owner].control()->regions.size(); ++place) {
+      const Region& region = nesting_.Owned(graph_, owner, place);
+      uint64_t token = region.depth;
+      for (const ValueId id : ArgumentsOf(graph_, region)) {
+        token = StableHash(token);
+        At(id) = {.token = token, .known_part = token};
+      }
+      RunInside(region, 0);
+      tokens_.Store(graph_.nodes[region.close], false, place_);
+      for (const Operand& yield : YieldsOf(graph_, region)) taint.Add(At(yield.value));
+    }
+    execution_.may_trap = may_trap;
+    execution_.failure = failure;
+  }
+
+  bool HasOperands(const Node& node) {
+    for (size_t i = 0, count = node.operand_count(); i < count; ++i) {
+      const ValueId id = node.operands[i].value;
+      if (id != kAbsent && !At(id).tensor &&
+          !(node.op->role == Role::kShapeOnly && graph_[id].type.known()))
+        return false;
+    }
+    return true;
+  }
+
+  // The verifier could not follow every shape, and a computed one may come out otherwise here.
+  absl::StatusOr<ResultTypes> TypesInThisRun(const Node& node, const NodeView& view) const {
+    if (node.control() != nullptr) return ResultTypes();
+    bool open = false;
+    bool computed = false;
+    ForEachResult(node, [&](ValueId id) { open = open || graph_[id].opaque; });
+    ForEachOperand(node, [&](ValueId id) {
+      open = open || !graph_[id].type.known();
+      computed = computed || graph_[id].fixed;
     });
-    if (!possible) return false;
-    if (node.op->role != Role::kShapeOnly) {
-      ForEachOperand(node,
-                     [&](ValueId id) { possible = possible && execution_.values[id].tensor; });
+    if (!open && !computed) return TypesOf(graph_, node);
+    absl::StatusOr<ResultTypes> types = InferTypes(view.Running());
+    if (types.ok()) types->resize(node.results.size());
+    for (size_t i = 0; !open && i < node.results.size(); ++i) {
+      if (view.wants(i) && (!types.ok() || (*types)[i] != graph_[node.results[i]].type))
+        return Invalid("");
     }
-    if (!possible) return false;
-    if (!KeepsItsTypes(node, view)) {
-      execution_.may_trap = true;
-      return false;
+    return types;
+  }
+
+  // A value that is computed again takes no more room.
+  bool HasRoom(const Node& node, absl::Span<const Type> types) {
+    double elements = 0;
+    for (size_t i = 0; i < types.size(); ++i) {
+      if (node.results[i] != kAbsent && !At(node.results[i]).tensor)
+        elements += static_cast<double>(ElementCount(types[i].shape));
     }
-    const auto work = node.op->work_per_element;
-    const double operations = elements * (work != nullptr ? static_cast<double>(work(view)) : 1);
-    if (operations_ + operations > kMaxOperations || stored_ + elements > kMaxStoredElements) {
-      return false;
-    }
-    operations_ += operations;
+    if (stored_ + elements > kMaxStoredElements) return false;
     stored_ += elements;
     return true;
   }
 
-  void RunNode(const Node& node) {
+  // False if only tokens can stand for the results.
+  bool Evaluate(const Node& node, const NodeView& view, Frame& frame, bool arbitrary) {
+    if (node.op == nullptr || !HasOperands(node) || blind_owners_.contains(frame.owner))
+      return false;
+    const absl::StatusOr<ResultTypes> types = TypesInThisRun(node, view);
+    if (absl::IsUnimplemented(types.status())) return false;
+    if (!types.ok()) {
+      NoteFailure(node, types.status().message());
+      Stop(node);
+      return true;
+    }
+    const NodeView running = view.Running();
+    if (!Spend(CostOf(running, *types)) || !HasRoom(node, *types)) return false;
+    Evaluation evaluation(running, *types, precision_, this);
+    Frame* const outer = std::exchange(frame_, &frame);
+    evaluation.Run();
+    frame_ = outer;
+    if (frame.stopped) evaluation.Stop();
+    if (!frame.stopped && (frame.blind || evaluation.declined())) return false;
+    Store(node, evaluation, arbitrary);
+    return true;
+  }
+
+  void RunNode(size_t index) {
+    const Node& node = graph_.nodes[index];
+    if (IsCutOff(node)) return Stop(node);
+    if (node.op != nullptr && node.op->is_call())
+      return RunCall(node, nesting_.Owned(graph_, index, 0));
     if (node.op != nullptr && node.op->role == Role::kIdentity) {
-      execution_.values[node.results[0]] = execution_.values[node.operands[0].value];
+      At(node.results[0]) = At(node.operands[0].value);
       return;
     }
-    const auto lookup = [this](ValueId id) { return execution_.values[id].tensor.get(); };
-    const NodeView view(graph_, node, lookup);
+    const auto lookup = [this](ValueId id) { return At(id).tensor.get(); };
+    const NodeView view(graph_, node, lookup, &nesting_);
     const bool random = node.op == nullptr
                             ? node.opaque->random
                             : node.op->is_random != nullptr && node.op->is_random(view);
-    const bool arbitrary = random || (!unjudged_.empty() && unjudged_[&node - graph_.nodes.data()]);
-    if (CanEvaluate(node, view)) {
-      Evaluation evaluation(graph_, node, lookup, precision_);
-      evaluation.Run();
-      Store(node, evaluation, arbitrary);
-    } else {
-      StoreTokens(node, random);
+    const bool arbitrary = random || (!unjudged_.empty() && unjudged_[index]);
+    const bool seeded = random && node.op != nullptr && node.Find(node.op->seed) != nullptr;
+    Frame frame = {index, {arbitrary, arbitrary && !seeded}};
+    ForEachOperand(node, [&](ValueId id) { frame.taint.Add(At(id)); });
+    if (!Evaluate(node, view, frame, arbitrary)) {
+      if (node.control() != nullptr) {
+        // Trying again in each trip of each loop around it would take exponential time.
+        blind_owners_.insert(index);
+        RunBlindly(index, frame.taint);
+      }
+      tokens_.Store(node, random, place_);
     }
-    bool tainted = arbitrary;
-    ForEachOperand(node, [&](ValueId id) { tainted = tainted || execution_.values[id].arbitrary; });
-    ForEachResult(node, [&](ValueId id) { execution_.values[id].arbitrary = tainted; });
+    ForEachResult(node, [&](ValueId id) { frame.taint.Mark(At(id)); });
   }
 
   void Store(const Node& node, Evaluation& evaluation, bool arbitrary) {
     execution_.may_trap = execution_.may_trap || evaluation.may_trap();
+    NoteFailure(node, evaluation.failure());
     for (size_t i = 0; i < node.results.size(); ++i) {
       if (!evaluation.wants(i)) continue;
       Tensor& result = evaluation.result(i);
+      const ValueId id = node.results[i];
       if (arbitrary && precision_.bounded) std::ranges::fill(result, Element::Unknown());
-      if (plain_ != nullptr && plain_->values[node.results[i]].tensor) {
-        CapErrors(*plain_->values[node.results[i]].tensor, precision_, result);
-      }
-      execution_.values[node.results[i]].tensor = Share(std::move(result));
+      // The plain run has only the last trip's values.
+      if (plain_ != nullptr && frame_ == nullptr && plain_->values[id].tensor)
+        CapErrors(*plain_->values[id].tensor, precision_, result);
+      const bool defined = result.type().described() || result.type().optional;
+      At(id) = {.tensor = defined ? Share(std::move(result)) : nullptr, .undefined = !defined};
     }
-  }
-
-  // Two undefined values are equal only if they come about in the same way.
-  uint64_t DerivationOf(ValueId id) {
-    if (derivations_.empty()) derivations_ = Derivations(graph_);
-    return derivations_[id];
-  }
-
-  void StoreTokens(const Node& node, bool random) {
-    const bool known = node.op != nullptr && !random;
-    Hasher whole;
-    Hasher known_part;
-    Hasher opaque_part;
-    whole.Add(graph_.version).Add(Meaning(node));
-    if (node.has_effect()) whole.Add(++effects_);
-    (known ? known_part : opaque_part).Add(Meaning(node));
-    // A known operator may commute.
-    uint64_t opaque_operands = 0;
-    for (size_t i = 0; i < node.operands.size(); ++i) {
-      if (!node.operands[i].present()) continue;
-      const Computed& operand = execution_.values[node.operands[i].value];
-      const bool undefined =
-          operand.tensor && std::ranges::any_of(*operand.tensor, &Element::unknown);
-      const uint64_t token = undefined        ? DerivationOf(node.operands[i].value)
-                             : operand.tensor ? operand.tensor->Digest()
-                                              : operand.token;
-      whole.Add(i).Add(token);
-      if (operand.tensor) {
-        (known || undefined ? known_part : opaque_part).Add(i).Add(token);
-      } else {
-        known_part.Add(operand.known_part);
-        opaque_operands += known ? operand.opaque_part : StableHash(i, operand.opaque_part);
-      }
-    }
-    ForEachResult(node, [&](ValueId id) {
-      const std::string name = random ? graph_[id].name : "";
-      Computed& entry = execution_.values[id];
-      entry.token = whole.Add(name).value();
-      entry.known_part = known ? known_part.Add(name).value() : known_part.value();
-      entry.opaque_part = opaque_operands + (known ? 0 : opaque_part.Add(name).value());
-    });
   }
 
   const Graph& graph_;
+  const Nesting nesting_;
   Precision precision_;
   const Execution* plain_;
   const UnjudgedNodes& unjudged_;
   Execution execution_;
-  std::vector<uint64_t> derivations_;
-  int effects_ = 0;
+  Tokens tokens_{graph_, execution_};
+  // Of the node whose kernel is running.
+  Frame* frame_ = nullptr;
+  absl::flat_hash_set<size_t> blind_owners_;
+  uint64_t place_ = 0;
+  int trips_ = 0;
   double operations_ = 0;
   double stored_ = 0;
 };

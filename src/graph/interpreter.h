@@ -9,6 +9,10 @@
 
 namespace rwfuzz {
 
+// The trips of all loops in one run. A program that makes more may never end, and counts as
+// trapping.
+inline constexpr int kMaxTrips = 10'000;
+
 // What is known of one value after a run.
 struct Computed {
   // Null for a value that depends on an opaque node, or is too costly to compute.
@@ -20,12 +24,19 @@ struct Computed {
   uint64_t opaque_part = 0;
   // Nothing may be expected of it, since it depends on a random or an unjudged node.
   bool arbitrary = false;
+  // Not even one compiler gives it twice, as it would if each of those nodes had a seed.
+  bool unrepeatable = false;
+  // It has no tensor on these inputs: the run stops before it, or its shape is open.
+  bool undefined = false;
 };
 
 struct Execution {
-  std::vector<Computed> values;  // By ValueId.
+  // By ValueId. A value in a loop is that of the last trip.
+  std::vector<Computed> values;
   // A real run may stop with an error, so that anything it does is allowed.
   bool may_trap = false;
+  // If it must: why.
+  std::string failure;
 };
 
 // By node: whether a compiler documents that it may compute something else there. May be empty.

@@ -5,6 +5,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "base/hash.h"
 #include "graph/fingerprint.h"
+#include "graph/structure.h"
 
 namespace rwfuzz {
 namespace {
@@ -13,7 +14,9 @@ namespace {
 constexpr int64_t kMaxParameterElements = 16;
 
 bool IsOpaque(const Graph& graph, const Node& node) {
-  return node.op == nullptr || graph[node.results[0]].opaque;
+  return node.op == nullptr || std::ranges::any_of(node.results, [&](ValueId id) {
+           return id != kAbsent && graph[id].opaque;
+         });
 }
 
 uint64_t Usage(const Graph& graph, const Node& node) {
@@ -44,17 +47,16 @@ bool KeepsParameters(const Graph& before, const Node& original, const Graph& aft
 
 bool IsPortable(const Graph& graph) {
   const auto described = [](const Value& value) {
-    return value.type.known() && !value.opaque &&
+    return (value.type.described() || value.type.region) && !value.opaque &&
            (value.source != Source::kConstant || value.data.tensor);
   };
   return std::ranges::all_of(graph.values, described) &&
-         std::ranges::all_of(graph.nodes, [](const Node& node) { return node.op != nullptr; });
+         std::ranges::all_of(
+             graph.nodes, [](const Node& node) { return node.op != nullptr && node.version == 0; });
 }
 
 bool IsSafeEdit(const Graph& before, const Graph& after) {
-  const auto declarable = [&](ValueId id) {
-    return after[id].type.known() || after[id].declaration;
-  };
+  const auto declarable = [&](ValueId id) { return IsDeclarable(after[id]); };
   if (after.nodes.empty() || !std::ranges::all_of(after.outputs, declarable) ||
       !std::ranges::all_of(after.inputs, declarable)) {
     return false;
@@ -64,6 +66,8 @@ bool IsSafeEdit(const Graph& before, const Graph& after) {
     if (IsOpaque(before, node)) originals[Usage(before, node)].push_back(&node);
   }
   return std::ranges::all_of(after.nodes, [&](const Node& node) {
+    // What an edit adds to its function would be in the wrong version.
+    if (node.version != 0) return false;
     if (!IsOpaque(after, node)) return true;
     return std::ranges::any_of(originals[Usage(after, node)], [&](const Node* original) {
       return KeepsParameters(before, *original, after, node);

@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "graph/operator.h"
+#include "graph/regions.h"
 
 namespace rwfuzz {
 namespace {
 
 bool IsEditableLeaf(const Value& value) {
-  return value.type.known() && (value.source == Source::kInput ||
-                                (value.source == Source::kConstant && value.data.tensor));
+  return ItemType(value.type).known() && (value.source == Source::kInput ||
+                                          (value.source == Source::kConstant && value.data.tensor));
 }
 
 // Calls `change` with the type of each leaf and each literal attribute that is no parameter.
@@ -25,7 +26,7 @@ void ChangeDataTypes(Graph& graph, Change change) {
   for (Node& node : graph.nodes) {
     for (Attribute& attribute : node.attributes) {
       auto* literal = std::get_if<Literal>(&attribute.value);
-      if (literal == nullptr || parameters[node.results[0]]) continue;
+      if (literal == nullptr || parameters[node.first_result()]) continue;
       Type type = literal->tensor->type();
       change(type);
       literal->tensor = Share(literal->tensor->As(type.dtype).Resized(type.shape));
@@ -46,6 +47,7 @@ void ReplaceNumber(SharedTensor& list, int64_t from, int64_t to) {
 
 void SetLeafType(Value& value, const Type& type) {
   if (value.type == type) return;
+  if (type.container()) value.data = {};
   for (SharedTensor* stored : {&value.data.tensor, &value.override}) {
     if (*stored) *stored = Share((*stored)->As(type.dtype).Resized(type.shape));
   }
@@ -61,11 +63,16 @@ void SetLeafType(Value& value, const Type& type) {
 std::vector<bool> ParameterValues(const Graph& graph) {
   std::vector<bool> parameters(graph.values.size());
   if (!graph.traits->tensors) return parameters;
+  const Nesting nesting(graph);
   for (size_t index = graph.nodes.size(); index-- > 0;) {
     const Node& node = graph.nodes[index];
     if (node.op == nullptr) continue;
-    const bool computes_parameter =
-        node.op->role != Role::kShapeOnly && parameters[node.results[0]];
+    ForEachResult(node, [&](ValueId id) {
+      const ValueId origin = parameters[id] ? nesting.Origin(graph, index, id) : kAbsent;
+      if (origin != kAbsent) parameters[origin] = true;
+    });
+    const bool computes_parameter = node.op->role != Role::kShapeOnly &&
+                                    node.control() == nullptr && parameters[node.first_result()];
     for (size_t i = 0; i < node.operands.size() && !node.op->operands.empty(); ++i) {
       const Slot& slot = node.op->operands[std::min(i, node.op->operands.size() - 1)];
       const TypeSet types = slot.types.At(graph.version);
@@ -85,6 +92,7 @@ void ReplaceElementType(Graph& graph, DType from, DType to) {
   for (Node& node : graph.nodes) {
     for (Attribute& attribute : node.attributes) {
       if (auto* type = std::get_if<DType>(&attribute.value)) replace(*type);
+      if (auto* type = std::get_if<Type>(&attribute.value)) replace(type->dtype);
     }
   }
 }
@@ -109,7 +117,7 @@ void ReplaceSize(Graph& graph, int64_t from, int64_t to, bool in_lists) {
     if (parameters[id]) ReplaceNumber(graph[id].data.tensor, from, to);
   }
   for (Node& node : graph.nodes) {
-    if (node.op == nullptr || !parameters[node.results[0]]) continue;
+    if (node.op == nullptr || !parameters[node.first_result()]) continue;
     for (Attribute& attribute : node.attributes) {
       if (auto* literal = std::get_if<Literal>(&attribute.value)) {
         ReplaceNumber(literal->tensor, from, to);
@@ -132,7 +140,7 @@ void AddLeadingAxis(Graph& graph, int64_t rank, int64_t size) {
 
 void ForgetDeclarations(Graph& graph) {
   for (Value& value : graph.values) {
-    if (value.type.known() && !value.opaque) value.declaration = nullptr;
+    if (value.type.described() && !value.opaque) value.declaration = nullptr;
   }
 }
 

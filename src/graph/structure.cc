@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/algorithm/container.h"
+#include "graph/regions.h"
 
 namespace rwfuzz {
 namespace {
@@ -27,9 +28,13 @@ std::vector<bool> RemoveDeadNodes(Graph& graph) {
 
 void ChangeSource(Graph& graph, ValueId id, Source source, SharedTensor data) {
   Value& value = graph[id];
-  value = {.name = value.name, .source = source, .type = value.type, .data = {std::move(data)}};
+  Type type = data && !value.type.known() && data->type().described() ? data->type() : value.type;
+  type.optional = value.type.optional;
+  if (type.container()) source = Source::kInput;
+  value = {.name = value.name, .source = source, .type = type, .data = {std::move(data)}};
   std::erase(graph.inputs, id);
   std::erase(graph.outputs, id);
+  if (source == Source::kInput) graph.inputs.push_back(id);
 }
 
 }  // namespace
@@ -50,16 +55,33 @@ std::vector<int> UseCounts(const Graph& graph) {
   return counts;
 }
 
-std::vector<ValueId> ValuesBefore(const Graph& graph, size_t position) {
+std::vector<ValueId> ValuesBefore(const Graph& graph, size_t position, size_t first) {
   std::vector<ValueId> available;
-  available.reserve(graph.values.size());
-  for (ValueId id = 0; id < graph.value_count(); ++id) {
-    if (graph[id].source != Source::kResult) available.push_back(id);
-  }
-  for (size_t index = 0; index < position; ++index) {
-    ForEachResult(graph.nodes[index], [&](ValueId result) { available.push_back(result); });
+  const auto add_leaf = [&](ValueId id) {
+    if (graph[id].source != Source::kResult && !graph[id].local) available.push_back(id);
+  };
+  available.reserve(first == 0 ? graph.values.size() : position - first);
+  for (ValueId id = 0; first == 0 && id < graph.value_count(); ++id) add_leaf(id);
+  absl::InlinedVector<size_t, 4> region_starts;
+  for (size_t index = first; index < position; ++index) {
+    const Node& node = graph.nodes[index];
+    if (node.opens_region()) region_starts.push_back(available.size());
+    if (node.closes_region()) {
+      available.resize(region_starts.empty() ? 0 : region_starts.back());
+      if (!region_starts.empty()) region_starts.pop_back();
+    }
+    if (first > 0) ForEachOperand(node, add_leaf);
+    ForEachResult(node, [&](ValueId result) {
+      if (!graph[result].type.region) available.push_back(result);
+    });
   }
   return available;
+}
+
+bool IsDeclarable(const Value& value) {
+  const Type& type = value.type;
+  return value.declaration ||
+         (type.described() && (type.sizes != Sizes::kUnranked || type.container()));
 }
 
 bool IsOutput(const Graph& graph, ValueId value) {
@@ -104,7 +126,6 @@ void ReplaceUses(Graph& graph, ValueId from, ValueId to) {
 
 void MakeInput(Graph& graph, ValueId value, SharedTensor stored) {
   ChangeSource(graph, value, Source::kInput, std::move(stored));
-  graph.inputs.push_back(value);
 }
 
 void MakeConstant(Graph& graph, ValueId value, SharedTensor data) {
@@ -114,16 +135,13 @@ void MakeConstant(Graph& graph, ValueId value, SharedTensor data) {
 void ExposeUnusedNodes(Graph& graph) {
   std::vector<int> uses = UseCounts(graph);
   for (const ValueId output : graph.outputs) ++uses[output];
+  int depth = 0;
   for (const Node& node : graph.nodes) {
-    ValueId first = kAbsent;
-    bool used = false;
-    ForEachResult(node, [&](ValueId result) {
-      if (first == kAbsent) first = result;
-      used = used || uses[result] > 0;
-    });
-    if (!used && first != kAbsent && (graph[first].type.known() || graph[first].declaration)) {
-      graph.outputs.push_back(first);
-    }
+    depth += static_cast<int>(node.opens_region()) - static_cast<int>(node.closes_region());
+    const ValueId first = node.first_result();
+    bool used = depth > 0;
+    ForEachResult(node, [&](ValueId result) { used = used || uses[result] > 0; });
+    if (!used && first != kAbsent && IsDeclarable(graph[first])) graph.outputs.push_back(first);
   }
 }
 
@@ -153,13 +171,23 @@ void RenameValues(Graph& graph) {
           graph.nodes, [](const Node& node) { return node.opaque && node.opaque->has_regions; })) {
     return;
   }
-  std::map<char, int> counts;
-  for (const ValueId id : ValuesBefore(graph, graph.nodes.size())) {
-    Value& value = graph[id];
-    char prefix = IsOutput(graph, id) ? 'y' : 'v';
-    if (value.source != Source::kResult) prefix = value.source == Source::kInput ? 'x' : 'c';
-    value.name = prefix + std::to_string(counts[prefix]++);
-    graph.Reserve(value.name);
+  // Each callee counts for itself, so that two calls of one function still look alike.
+  const Nesting nesting(graph);
+  const std::vector<int> homes = nesting.Homes(graph);
+  std::map<std::pair<int, char>, int> counts;
+  const auto rename = [&](ValueId id, char prefix) {
+    if (graph[id].type.region) return;
+    const int call = homes[id] == kNoRegion ? kNoRegion : nesting[homes[id]].call;
+    graph[id].name = prefix + std::to_string(counts[{call, prefix}]++);
+    graph.Reserve(graph[id].name);
+  };
+  for (ValueId id = 0; id < graph.value_count(); ++id) {
+    if (graph[id].source != Source::kResult)
+      rename(id, graph[id].source == Source::kInput ? 'x' : 'c');
+  }
+  for (const Node& node : graph.nodes) {
+    const char prefix = node.opens_region() ? 'a' : 'v';
+    ForEachResult(node, [&](ValueId id) { rename(id, IsOutput(graph, id) ? 'y' : prefix); });
   }
   for (Node& node : graph.nodes) node.name.clear();
 }
@@ -177,21 +205,35 @@ void NameByPosition(const Graph& original, Graph& graph) {
   graph.next_number = std::max(graph.next_number, original.next_number);
   for (ValueId id = 0; id < graph.value_count(); ++id) {
     const auto owner = owners.find(graph[id].name);
-    if (owner != owners.end() && owner->second != id)
-      graph[id].name = absl::StrCat("v", graph.next_number++);
+    if (owner != owners.end() && owner->second != id) graph[id].name = graph.FreshName();
   }
 }
 
-Graph Isolate(const Graph& graph, const Node& node,
-              absl::FunctionRef<SharedTensor(ValueId)> value_of) {
-  Graph single = {
-      .traits = graph.traits, .version = graph.version, .values = graph.values, .nodes = {node}};
+Graph Isolate(const Graph& graph, size_t index, ValueSource value_of) {
+  Graph single = {.traits = graph.traits, .version = graph.version, .values = graph.values};
   single.next_number = graph.next_number;
-  ForEachOperand(node, [&](ValueId id) {
-    if (graph[id].source != Source::kConstant) MakeInput(single, id, value_of(id));
+  const Node& owner = graph.nodes[index];
+  if (owner.control() != nullptr) {
+    const Nesting nesting(graph);
+    for (size_t place = 0; place < owner.control()->regions.size(); ++place) {
+      single.nodes.push_back(graph.nodes[nesting.Owned(graph, index, place).open]);
+      single.nodes.push_back(graph.nodes[nesting.Owned(graph, index, place).close]);
+    }
+  }
+  single.nodes.push_back(owner);
+  const std::vector<int> producers = Producers(single);
+  for (const Node& node : single.nodes) {
+    ForEachOperand(node, [&](ValueId id) {
+      if (graph[id].source != Source::kConstant && producers[id] == kNoNode)
+        MakeInput(single, id, value_of(id));
+    });
+  }
+  ForEachResult(owner, [&](ValueId id) {
+    if (IsDeclarable(graph[id])) single.outputs.push_back(id);
   });
-  ForEachResult(node, [&](ValueId id) { single.outputs.push_back(id); });
   Prune(single);
+  // Values of several scopes may have shared a name.
+  if (HasRegions(graph)) RenameValues(single);
   return single;
 }
 

@@ -17,6 +17,10 @@ struct Traits {
   bool symbolic_sizes = false;
   // An input may have a constant as its default.
   bool overridable_constants = false;
+  // Its rows include owners of regions.
+  bool regions = false;
+  // Values go by names that the program chooses, and an input or a constant may be an output.
+  bool named_values = false;
   // Results that nobody observes stay in the program.
   bool dead_code = false;
   // For values that are no ordinary numbers: the styles that successive input sets are drawn in,

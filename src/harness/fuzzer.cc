@@ -147,7 +147,7 @@ class Fuzzer {
 
   size_t Emit(absl::Span<uint8_t> out, unsigned seed, absl::FunctionRef<Graph(Generator&)> make) {
     Random random(seed);
-    Generator generator({dialect_, description_.vocabulary, random}, motifs_);
+    Generator generator({dialect_, judge_->vocabulary(), random}, motifs_);
     for (int attempt = 0; attempt < kAttemptsToFit; ++attempt) {
       const bool fresh = attempt == 0 && random.Percent(kFreshPercent);
       const bool tiny = attempt >= kAttemptsToFit / 2;

@@ -43,15 +43,16 @@ void KeepUnexplained(std::vector<SharedFailure> failures,
     return trials[place] && (trials[place]->verdict.is_finding() ||
                              trials[place]->verdict.ruling == Ruling::kUnsupported);
   };
-  for (auto failure = failures.rbegin(); failure != failures.rend(); ++failure) {
-    Verdict& verdict = failure->verdict;
-    if (failure->members.empty() || verdict.is_hang() || verdict.symptom == kKilledSymptom ||
-        std::ranges::any_of(failure->members, explains)) {
+  std::ranges::reverse(failures);
+  for (SharedFailure& failure : failures) {
+    Verdict& verdict = failure.verdict;
+    if (failure.members.empty() || verdict.is_hang() || verdict.symptom == kKilledSymptom ||
+        std::ranges::any_of(failure.members, explains)) {
       continue;
     }
-    absl::StrAppend(&verdict.evidence, "\nThis was seen on ", failure->members.size(),
+    absl::StrAppend(&verdict.evidence, "\nThis was seen on ", failure.members.size(),
                     " programs that were compiled together.\n");
-    trials[failure->members[0]] = Trial{std::move(verdict), true};
+    trials[failure.members[0]] = Trial{std::move(verdict), true};
   }
 }
 

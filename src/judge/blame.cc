@@ -45,6 +45,8 @@ class SwitchSearch {
       if (prepared) stage = std::move(prepared);
     }
     if (!actors.empty() || stages_left == 0) return {Likeliest(actors.empty() ? singles : actors)};
+    // Any pass would seem to cure a program that fails in another way.
+    if (!Without({}, *stage).verdict.Resembles(question_.fault)) return {Likeliest(singles)};
     // Only a cure by several passes is left, which shows once the stage is set.
     SwitchSearch staged({*stage, question_.fault, question_.trials, question_.attempts});
     Culprit culprit = staged.Run(stages_left - 1);

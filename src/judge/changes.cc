@@ -12,6 +12,7 @@ uint64_t KindOf(const Graph& graph, const Node& node) {
   Hasher hasher;
   hasher.Add(node.op_name());
   ForEachOperand(node, [&](ValueId id) {
+    if (node.closes_region()) return;
     const Value& value = graph[id];
     hasher.Add(value.source == Source::kConstant ? 1 : 0);
     if (id == node.operands[0].value)

@@ -1,6 +1,7 @@
 #include "judge/expectation.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/status.h"
 #include "graph/input_values.h"
@@ -47,17 +48,40 @@ SharedTensor OutputOf(const Outcome& outcome, size_t run, const std::string& nam
   return found != outputs.end() ? found->second : nullptr;
 }
 
+// The runs without passes on each input set, and then on each perturbation of each. A seeded
+// operator's numbers follow from how often it has run, so for one each round has its own session.
+absl::StatusOr<Outcome> RunPerturbed(const Case& subject, bool is_seeded, Trials& trials) {
+  std::vector<Job> rounds;
+  for (const NamedTensors& inputs : subject.job.input_sets) {
+    const std::vector<NamedTensors> moved = WithPerturbations(*subject.job.graph, inputs);
+    rounds.resize(moved.size(), {subject.job.graph});
+    for (size_t round = 0; round < moved.size(); ++round)
+      rounds[round].input_sets.push_back(moved[round]);
+  }
+  Outcome all;
+  Job job = {subject.job.graph, subject.job.program};
+  for (const Job& round : rounds) {
+    std::ranges::copy(round.input_sets, std::back_inserter(job.input_sets));
+    if (!is_seeded && &round != &rounds.back()) continue;
+    RWFUZZ_ASSIGN_OR_RETURN(Outcome outcome, trials.Run(job, {.optimize = false}, subject.patient));
+    if (outcome.evaluations.size() != std::exchange(job.input_sets, {}).size()) return Outcome();
+    std::ranges::move(outcome.evaluations, std::back_inserter(all.evaluations));
+  }
+  return all;
+}
+
 // Fills in the outputs named in `open`. Drops the input sets that the program refuses, unless it
 // refuses them all.
-absl::Status ExpectFromPlainRun(absl::Span<const std::string> open, Case& subject, Trials& trials) {
+absl::Status ExpectFromPlainRun(const std::set<std::string>& open, bool is_seeded, Case& subject,
+                                Trials& trials) {
   const Graph& graph = *subject.job.graph;
-  Job probe = {&graph, subject.job.program};
-  for (const NamedTensors& inputs : subject.job.input_sets)
-    std::ranges::move(WithPerturbations(graph, inputs), std::back_inserter(probe.input_sets));
-  const size_t runs_per_set = probe.input_sets.size() / subject.job.input_sets.size();
-  RWFUZZ_ASSIGN_OR_RETURN(const Outcome plain,
-                          trials.Run(probe, {.optimize = false}, subject.patient));
-  if (plain.evaluations.size() != probe.input_sets.size()) return absl::OkStatus();
+  RWFUZZ_ASSIGN_OR_RETURN(const Outcome plain, RunPerturbed(subject, is_seeded, trials));
+  const size_t sets = subject.job.input_sets.size();
+  const auto is_refused = [](const Evaluated& run) { return run.refusal.has_value(); };
+  if (plain.evaluations.empty() ||
+      (is_seeded && std::ranges::any_of(plain.evaluations, is_refused)))
+    return absl::OkStatus();
+  const size_t runs_per_set = plain.evaluations.size() / sets;
   std::vector<Outcome> off_by_steps;
   for (std::string& program : trials.description().dialect->WithStepsOff(subject.job.program)) {
     RWFUZZ_ASSIGN_OR_RETURN(off_by_steps.emplace_back(),
@@ -67,13 +91,13 @@ absl::Status ExpectFromPlainRun(absl::Span<const std::string> open, Case& subjec
   std::vector<NamedTensors> usable_inputs;
   std::vector<NamedTensors> usable_outputs;
   for (size_t set = 0; set < subject.expected.size(); ++set) {
-    if (plain.evaluations[set * runs_per_set].refusal) continue;
+    if (plain.evaluations[set].refusal) continue;
     usable_inputs.push_back(subject.job.input_sets[set]);
     NamedTensors& expected = usable_outputs.emplace_back(subject.expected[set]);
     for (const std::string& name : open) {
       std::vector<SharedTensor> runs(runs_per_set);
       for (size_t run = 0; run < runs_per_set; ++run)
-        runs[run] = OutputOf(plain, set * runs_per_set + run, name);
+        runs[run] = OutputOf(plain, run * sets + set, name);
       std::vector<SharedTensor> stepped(off_by_steps.size());
       std::ranges::transform(off_by_steps, stepped.begin(),
                              [&](const Outcome& outcome) { return OutputOf(outcome, set, name); });
@@ -96,7 +120,8 @@ std::string WhyUnseen(const Case& subject, const Outcome& outcome, const Descrip
   const Execution execution = InterpretFor(description, graph, subject.job.input_sets[0]);
   const Computed& computed = execution.values[id];
   std::string why = WhyUnknown(dialect, graph, execution, id);
-  if (computed.tensor || computed.arbitrary || description.pass_control == PassControl::kNone)
+  if (computed.tensor || computed.arbitrary || computed.undefined ||
+      description.pass_control == PassControl::kNone)
     return why;
   if (const auto& others = outcome.evaluations[0].unreadable; others.contains(name))
     return absl::StrCat("the compiler's result cannot be read, and ", why);
@@ -114,7 +139,8 @@ absl::Status Expect(Case& subject, Trials& trials) {
   const int wanted = AffordableSets(graph, subject.input_sets);
   // A single set is the stored one, which no other can stand in for.
   const int spare = subject.input_sets == 1 ? 0 : kSpareInputSets;
-  std::vector<std::string> open;
+  std::set<std::string> open;
+  bool is_seeded = false;
   for (int set = 0; set < wanted + (subject.expected.empty() ? spare : 0); ++set) {
     NamedTensors inputs = InputsFor(description, graph, set);
     if (const ValueId missing = FirstMissingInput(graph, inputs); missing != kAbsent) {
@@ -125,17 +151,19 @@ absl::Status Expect(Case& subject, Trials& trials) {
     if (execution.may_trap) continue;
     subject.job.input_sets.push_back(std::move(inputs));
     NamedTensors& expected = subject.expected.emplace_back();
-    open.clear();
+
     for (const ValueId id : graph.outputs) {
       const Computed& computed = execution.values[id];
       expected[graph[id].name] = computed.tensor;
-      if (!computed.tensor && !computed.arbitrary) open.push_back(graph[id].name);
+      if (computed.undefined || computed.unrepeatable) continue;
+      if (!computed.tensor || computed.arbitrary) open.insert(graph[id].name);
+      is_seeded = is_seeded || computed.arbitrary;
     }
   }
   subject.always_traps = subject.expected.empty();
   if (open.empty() || description.pass_control == PassControl::kNone) return absl::OkStatus();
   if (subject.job.program.empty()) subject.job.program = description.dialect->BytesToCompile(graph);
-  return ExpectFromPlainRun(open, subject, trials);
+  return ExpectFromPlainRun(open, is_seeded, subject, trials);
 }
 
 Verdict CompareWithExpected(const Case& subject, const Outcome& outcome,

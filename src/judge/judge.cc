@@ -5,6 +5,7 @@
 #include "base/status.h"
 #include "graph/input_values.h"
 #include "graph/opaque.h"
+#include "graph/regions.h"
 #include "graph/verifier.h"
 #include "judge/blame.h"
 #include "judge/probe.h"
@@ -50,7 +51,7 @@ void Judge::Tell(absl::string_view step) const {
 absl::StatusOr<std::optional<Verdict>> Judge::Excuse(const Case& subject,
                                                      const Verdict& plain_fault) {
   const Graph& graph = *subject.job.graph;
-  const Verdict unsupported = Undecided(Ruling::kUnsupported, plain_fault.detail);
+  Verdict unsupported = Undecided(Ruling::kUnsupported, plain_fault.detail);
   const bool refused = plain_fault.kind == FaultKind::kRejected;
   if (description().gives == Gives::kProgram) {
     if (refused || plain_fault.kind == FaultKind::kInvalidOutput) return unsupported;
@@ -99,24 +100,30 @@ absl::StatusOr<Trial> Judge::TestOn(const Graph& graph, Effort effort, int input
   if (is_runtime) Tell("computing what it should give");
   RWFUZZ_ASSIGN_OR_RETURN(const Case subject, trials_.Prepare(graph, input_sets, confirming));
   if (subject.always_traps) {
-    return Trial{Undecided(
-        Ruling::kInconclusive,
-        absl::StrCat("on every input tried it may divide by zero, index out of range, or quantize "
-                     "with a scale that is not positive; give it valid inputs ",
-                     dialect().where_inputs_go()))};
+    return Trial{Undecided(Ruling::kInconclusive,
+                           absl::StrCat("on every input tried it may divide by zero, index out of "
+                                        "range, loop for ever, or quantize "
+                                        "with a scale that is not positive; give it valid inputs ",
+                                        dialect().where_inputs_go()))};
   }
   Tell(is_runtime ? "running it" : "rewriting it, and comparing the two");
+  // A fault may have damaged the heap, and the next program would be blamed for it.
+  const bool follows_fault =
+      is_runtime && effort == Effort::kSearch && std::exchange(saw_fault_, false);
   const Settings settings = {
       // A runtime's features are read from it.
       .wants_program = effort == Effort::kSearch ||
                        (confirming && graph.nodes.size() <= kLargestSeedWithFeatures),
-      .fresh = confirming || (effort == Effort::kReduce && description().restarts_cheaply),
+      .fresh = confirming || follows_fault ||
+               (effort == Effort::kReduce && description().restarts_cheaply),
       .verbose = confirming};
   RWFUZZ_ASSIGN_OR_RETURN(Trial trial, trials_.Try(subject, settings));
+  if (effort == Effort::kSearch) vocabulary_.LearnNames(trial.made_up_names);
   if (!trial.verdict.is_finding()) {
     if (is_runtime && effort == Effort::kSearch) refusals_.NoteAccepted(graph);
     return trial;
   }
+  saw_fault_ = true;
   // A tool with no passes hardly changes a value, and asking would double a reduction's cost.
   if (!is_runtime && !confirming && trial.verdict.kind == FaultKind::kWrongResult) return trial;
   RWFUZZ_ASSIGN_OR_RETURN(trial.verdict,
@@ -182,7 +189,9 @@ NamedTensors Judge::Observe(const Graph& graph) {
   if (description().gives != Gives::kValues) return {};
   Graph exposed = graph;
   exposed.outputs.clear();
+  const Nesting nesting(graph);
   for (const Node& node : graph.nodes) {
+    if (nesting.Around(&node - graph.nodes.data()) != kNoRegion) continue;
     ForEachResult(node, [&](ValueId id) {
       // One that takes results by position would lose count at a tuple.
       if (graph[id].type.known() || dialect().UnknownTypeName(graph[id]).empty())

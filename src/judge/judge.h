@@ -83,6 +83,7 @@ class Judge {
   Batcher batcher_;
   Refusals refusals_;
   std::function<void(absl::string_view)> on_progress_;
+  bool saw_fault_ = false;
 };
 
 }  // namespace rwfuzz

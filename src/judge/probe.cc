@@ -48,14 +48,19 @@ absl::Status Probe(Trials& trials, Vocabulary& vocabulary) {
   const Description& description = trials.description();
   const Dialect& dialect = *description.dialect;
   const VersionRange versions = vocabulary.versions();
-  const int oldest = description.gives == Gives::kValues ? versions.oldest : versions.newest;
+
   Random random(1);
   Generator generator({dialect, vocabulary, random}, {});
   RWFUZZ_ASSIGN_OR_RETURN(Graph graph, dialect.Read(dialect.trivial_program(), {}));
   std::optional<Verdict> first_failure;
   Stopwatch since_first;
   for (int tried = 0; tried < kMostPrograms && since_first.Seconds() < kMostSeconds; ++tried) {
-    for (int version = versions.newest; version >= oldest; --version) {
+    // Asking in every version is worth it only for the trivial program, or one that works in some.
+    std::optional<Verdict> as_made;
+    if (tried > 0) {
+      RWFUZZ_ASSIGN_OR_RETURN(as_made, Obstacle(graph, trials));
+    }
+    for (int version = versions.newest; !as_made && version >= versions.oldest; --version) {
       dialect.Convert(graph, version);
       if (!Verify(graph).ok() || !vocabulary.CheckLimits(graph).ok()) break;
       RWFUZZ_ASSIGN_OR_RETURN(const std::optional<Verdict> failure, Obstacle(graph, trials));

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/status.h"
 #include "graph/fingerprint.h"
+#include "graph/region_edits.h"
 #include "graph/reshaping.h"
 #include "graph/structure.h"
 #include "graph/verifier.h"
@@ -17,14 +18,8 @@ constexpr int kRefusalsOfAPair = 2;
 constexpr int kRefusalsOfAnOperator = 3;
 constexpr size_t kMostRememberedAnswers = 1 << 16;
 
-// The runtime gets no bounds with its inputs.
-SharedTensor Exact(const SharedTensor& computed) {
-  if (!computed) return nullptr;
-  Tensor tensor = *computed;
-  for (Element& element : tensor)
-    element = element.exact() ? element : ElementOf(tensor.dtype(), 1);
-  return Share(std::move(tensor));
-}
+// The node that Isolate kept. Those before it only bracket its regions, or hand their values on.
+const Node& Isolated(const Graph& single) { return single.nodes.back(); }
 
 }  // namespace
 
@@ -53,8 +48,11 @@ absl::StatusOr<Refusals::Answer> Refusals::Ask(const Graph& single) {
 }
 
 absl::StatusOr<bool> Refusals::RefusesAnyType(const Graph& single) {
-  const Node& node = single.nodes[0];
-  const ValueId typical = node.operands.empty() ? node.results[0] : node.operands[0].value;
+  const Node& node = Isolated(single);
+  const ValueId typical =
+      node.operands.empty() || !node.operands[0].present() || node.control() != nullptr
+          ? node.first_result()
+          : node.operands[0].value;
   for (const DType common : {DType::kF32, DType::kI32}) {
     Graph retyped = single;
     ReplaceElementType(retyped, single[typical].type.dtype, common);
@@ -66,7 +64,7 @@ absl::StatusOr<bool> Refusals::RefusesAnyType(const Graph& single) {
 }
 
 absl::Status Refusals::Learn(const Graph& single, Answer answer) {
-  const Vocabulary::Keys keys = Vocabulary::KeysOf(single, single.nodes[0]);
+  const Vocabulary::Keys keys = Vocabulary::KeysOf(single, Isolated(single));
   const auto is_hopeless = [&](uint64_t key, int refusals) {
     return records_[key].refusals >= refusals && records_[key].accepted_since > single.version;
   };
@@ -82,13 +80,14 @@ absl::Status Refusals::Learn(const Graph& single, Answer answer) {
 absl::StatusOr<bool> Refusals::RefusesAlone(const Graph& single) {
   RWFUZZ_ASSIGN_OR_RETURN(Answer answer, Ask(single));
   if (answer == Answer::kAccepted) return false;
-  const Vocabulary::Keys keys = Vocabulary::KeysOf(single, single.nodes[0]);
+  const Vocabulary::Keys keys = Vocabulary::KeysOf(single, Isolated(single));
   for (const uint64_t key : {keys.op, keys.pair}) ++records_[key].refusals;
   RWFUZZ_RETURN_IF_ERROR(Learn(single, answer));
   // What the newest version lacks too need not be learned for each.
   Graph newest = single;
   trials_.description().dialect->Convert(newest, vocabulary_.versions().newest);
-  if (newest.version <= single.version || newest.nodes.size() != 1 || !Verify(newest).ok())
+  if (newest.version <= single.version || newest.nodes.size() != single.nodes.size() ||
+      !Verify(newest).ok())
     return true;
   RWFUZZ_ASSIGN_OR_RETURN(answer, Ask(newest));
   if (answer != Answer::kAccepted) RWFUZZ_RETURN_IF_ERROR(Learn(newest, answer));
@@ -100,13 +99,16 @@ absl::StatusOr<bool> Refusals::RefusesANode(const Graph& graph, const NamedTenso
   bool refuses = false;
   // What has never run is the likely cause, and spares a look at the rest.
   for (const bool has_run : {false, true}) {
-    for (const Node& node : graph.nodes) {
+    for (size_t index = 0; index < graph.nodes.size(); ++index) {
+      const Node& node = graph.nodes[index];
+      if (node.opens_region() || node.closes_region()) continue;
       const auto record = records_.find(Vocabulary::KeysOf(graph, node).pair);
       if (has_run != (record != records_.end() && record->second.accepted_since <= graph.version))
         continue;
       Graph single =
-          Isolate(graph, node, [&](ValueId id) { return Exact(execution.values[id].tensor); });
-      if (!Verify(single).ok()) continue;
+          Isolate(graph, index, [&](ValueId id) { return Definite(execution.values[id].tensor); });
+      CloseOver(*trials_.description().dialect, single);
+      if (single.nodes.empty() || !Verify(single).ok()) continue;
       RWFUZZ_ASSIGN_OR_RETURN(const bool refused, RefusesAlone(single));
       refuses = refuses || refused;
     }

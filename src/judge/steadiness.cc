@@ -12,7 +12,7 @@ constexpr int kRunsOfAnUnsteadyFault = 20;
 // While it has failed too seldom to tell how often it does.
 constexpr int kRunsOfARareFault = 60;
 // For a large program, past the first few runs.
-constexpr double kMostSeconds = 20;
+constexpr double kMostSecondsOfRepeats = 20;
 
 // Goes past `least` runs only once they disagree.
 absl::StatusOr<Repeats> CountRepeats(const Case& subject, Trials& trials, bool optimize, int least,
@@ -21,7 +21,7 @@ absl::StatusOr<Repeats> CountRepeats(const Case& subject, Trials& trials, bool o
   const Stopwatch stopwatch;
   Repeats repeats;
   const auto wanted = [&] {
-    if (stopwatch.Seconds() > kMostSeconds) return kRunsOfASteadyFault;
+    if (stopwatch.Seconds() > kMostSecondsOfRepeats) return kRunsOfASteadyFault;
     if (repeats.failed == (must_fail ? repeats.runs : 0)) return least;
     return must_fail && repeats.failed < 2 ? kRunsOfARareFault : kRunsOfAnUnsteadyFault;
   };

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "base/status.h"
 #include "graph/input_values.h"
 #include "graph/opaque.h"
@@ -22,6 +25,16 @@ bool AlwaysTraps(const Graph& graph) {
     if (!Interpret(graph, DrawInputs(graph, set)).may_trap) return false;
   }
   return true;
+}
+
+// One refusal that names each operator in turn is one fault.
+std::string WithoutOperators(absl::string_view symptom, const Graph& graph) {
+  std::vector<absl::string_view> words = absl::StrSplit(symptom, ' ');
+  for (absl::string_view& word : words) {
+    const absl::string_view name = absl::StripSuffix(word, "_");
+    if (!name.empty() && std::ranges::count(graph.nodes, name, &Node::op_name) > 0) word = "_";
+  }
+  return absl::StrJoin(words, " ");
 }
 
 }  // namespace
@@ -73,6 +86,8 @@ Trial Trials::AssessRewrite(const Case& subject, const Graph& before,
   Trial trial = {.verdict = std::move(judgement.verdict), .fired = judgement.fired};
   if (!description().has_coverage && judgement.fired && judgement.output)
     trial.features = ChangeFeatures(before, *judgement.output);
+  if (judgement.fired && judgement.output)
+    trial.made_up_names = MadeUpNames(before, *judgement.output);
   return trial;
 }
 
@@ -94,6 +109,8 @@ Trial Trials::Assess(const Case& subject, Outcome outcome) const {
                               "it refuses a program that divides by zero or indexes out of range");
   } else {
     trial = {.verdict = *std::move(outcome.failure), .fired = true};
+    if (trial.verdict.kind == FaultKind::kRejected)
+      trial.verdict.symptom = WithoutOperators(trial.verdict.symptom, graph);
   }
   if (!outcome.features.empty()) trial.features = std::move(outcome.features);
   trial.rules = std::move(outcome.acted);

@@ -16,6 +16,7 @@ struct Trial {
   double target_seconds = 0;
   // The refusal says that an operator has no kernel for its types.
   bool lacks_kernel = false;
+  std::vector<NamePattern> made_up_names;
 };
 
 // A program, ready to run any number of times.

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "graph/input_values.h"
+#include "graph/regions.h"
 #include "graph/structure.h"
 
 namespace rwfuzz {
@@ -17,8 +18,17 @@ std::string WhyNotLoaded(const Dialect& dialect, const Value& leaf) {
   if (!leaf.type.known())
     return absl::StrCat("constant '", leaf.name, "' has a type that rwfuzz cannot read", kCutThere);
   return absl::StrCat("constant '", leaf.name,
-                      "' is past what rwfuzz reads: ", kMaxEvaluatedElements,
-                      " elements in one, and eight times that in all", kUseSmallerSizes);
+                      "' is sparse, lies in a file that is not at hand, or is too large to read",
+                      kCutThere);
+}
+
+std::vector<Operand> YieldsOfAll(const Graph& graph, size_t owner) {
+  const Nesting nesting(graph);
+  std::vector<Operand> yields;
+  for (size_t place = 0; place < graph.nodes[owner].control()->regions.size(); ++place)
+    std::ranges::copy(YieldsOf(graph, nesting.Owned(graph, owner, place)),
+                      std::back_inserter(yields));
+  return yields;
 }
 
 // All of its operands are known.
@@ -46,7 +56,7 @@ std::string WhyNotEvaluated(const Graph& graph, const Node& node, const Value& r
 }  // namespace
 
 std::string WhyNotDrawn(const Dialect& dialect, const Value& input) {
-  if (input.type.known()) {
+  if (ItemType(input.type).known()) {
     return absl::StrCat("input '", input.name, "' is past what rwfuzz draws: ", kMaxInputElements,
                         " elements in one, and twice that in all", kUseSmallerSizes);
   }
@@ -59,7 +69,7 @@ std::string WhyNotDrawn(const Dialect& dialect, const Value& input) {
 }
 
 std::string WhyNotNumbers(const Dialect& dialect, const Value& value) {
-  const std::string type = value.type.known() ? "" : dialect.UnknownTypeName(value);
+  const std::string type = value.type.described() ? "" : dialect.UnknownTypeName(value);
   if (type.empty()) return "";
   return absl::StrCat("its type is ", type,
                       ", which rwfuzz cannot compare; make tensors of numbers the outputs");
@@ -70,8 +80,9 @@ std::string WhyUnknown(const Dialect& dialect, const Graph& graph, const Executi
   const auto blindness = [&](ValueId id) {
     const Computed& computed = execution.values[id];
     if (computed.arbitrary) return 3;
-    if (!computed.tensor) return 2;
-    return std::ranges::any_of(*computed.tensor, &Element::unknown) ? 1 : 0;
+    if (computed.undefined) return 1;
+    if (!computed.tensor) return graph[id].type.region ? 0 : 2;
+    return computed.tensor->has_unknown() ? 1 : 0;
   };
   const int own = blindness(value);
   if (own == 0) {
@@ -83,7 +94,13 @@ std::string WhyUnknown(const Dialect& dialect, const Graph& graph, const Executi
   for (ValueId cause = value; producers[value] != kNoNode; value = cause) {
     const Node& node = graph.nodes[producers[value]];
     ForEachOperand(node, [&](ValueId id) { cause = blindness(id) == own ? id : cause; });
+    if (node.control() != nullptr) {
+      for (const Operand& yield : YieldsOfAll(graph, producers[value]))
+        cause = blindness(yield.value) == own ? yield.value : cause;
+    }
     if (cause != value) continue;
+    if (node.opens_region())
+      return "it depends on a loop or a call that rwfuzz cannot follow" + std::string(kCutThere);
     if (own == 2) return WhyNotEvaluated(graph, node, graph[value]);
     if (own == 3) {
       return absl::StrCat("it depends on ", node.op_name(), " '", graph[value].name,

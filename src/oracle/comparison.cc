@@ -28,6 +28,10 @@ Verdict* Comparison::Fail(absl::string_view symptom, absl::string_view output,
 
 void Comparison::Missing(const std::string& output) { Fail(kMissingOutput, output, "is missing"); }
 
+void Comparison::Stops(const std::string& output, absl::string_view reason) {
+  Fail(kMissingOutput, output, absl::StrCat("can no longer be computed: ", reason));
+}
+
 void Comparison::Unreadable(const std::string& output, absl::string_view what,
                             const Type& expected) {
   Fail(kWrongType, output, absl::StrCat("is ", what, ", expected ", ToString(expected)));
@@ -59,9 +63,10 @@ void Comparison::CountElements(const Tensor& expected, Output& output) const {
   if (expected.size() == 0) ++output.elements;
   // What underflows is as good as exact.
   double scale = IsFloat(expected.dtype()) ? 64 * FormatOf(expected.dtype()).smallest_normal : 0;
-  for (int64_t i = 0; i < expected.size(); ++i) {
-    if (!expected[i].unknown() && std::isfinite(expected.Number(i)))
-      scale = std::max({scale, std::abs(expected.Number(i)), expected[i].magnitude});
+  for (const Element& element : expected) {
+    const double number = ToDouble(expected.dtype(), element);
+    if (!element.unknown() && std::isfinite(number))
+      scale = std::max({scale, std::abs(number), element.magnitude});
   }
   for (const Element& element : expected) {
     // A bound as wide as the values would let even their negation through.
@@ -72,15 +77,35 @@ void Comparison::CountElements(const Tensor& expected, Output& output) const {
   }
 }
 
+void Comparison::CompareContainers(const std::string& output, const Tensor& expected,
+                                   const Tensor& actual) {
+  const auto form = [](const Tensor& value) {
+    if (value.type().sequence)
+      return absl::StrCat("a sequence of ", Counted(value.items().size(), "tensor"));
+    return value.type().optional ? "no value" : ToString(value.type());
+  };
+  if (form(expected) != form(actual)) {
+    Fail(expected.type().sequence == actual.type().sequence ? kWrongShape : kWrongType, output,
+         absl::StrCat("is ", form(actual), ", expected ", form(expected)));
+    return;
+  }
+  if (expected.items().empty()) ++outputs_[output].elements;
+  for (size_t i = 0; i < expected.items().size(); ++i)
+    Compare(output, *expected.items()[i], *actual.items()[i]);
+}
+
 void Comparison::Compare(const std::string& output, const Tensor& expected, const Tensor& actual) {
+  if (expected.type().container() || actual.type().container())
+    return CompareContainers(output, expected, actual);
   CompareTypes(output, expected.type(), actual.type());
   if (expected.type() != actual.type()) return;
-  CountElements(expected, outputs_[output]);
+
   const DType dtype = expected.dtype();
   int64_t wrong = 0;
   int64_t worst = 0;
   double excess = -1;
-  for (int64_t i = 0; i < expected.size(); ++i) {
+  for (int64_t i = expected.SkipEqual(actual, 0); i < expected.size();
+       i = expected.SkipEqual(actual, i + 1)) {
     if (expected[i].unknown() || Agree(dtype, expected[i], actual[i])) continue;
     ++wrong;
     const double gap = std::abs(expected.Number(i) - actual.Number(i));
@@ -95,7 +120,7 @@ void Comparison::Compare(const std::string& output, const Tensor& expected, cons
       worst = i;
     }
   }
-  if (wrong == 0) return;
+  if (wrong == 0) return CountElements(expected, outputs_[output]);
   const Element& bound = expected[worst];
   Verdict* verdict = Fail(
       kWrongValue, output,

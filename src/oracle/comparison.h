@@ -29,6 +29,8 @@ class Comparison {
   // For values that are only known as uninterpreted computations.
   void CompareTokens(const std::string& output, uint64_t expected, uint64_t actual);
   void Missing(const std::string& output);
+  // The run stops with an error before it, where it should not.
+  void Stops(const std::string& output, absl::string_view reason);
   // It is no tensor that rwfuzz reads, but `what`.
   void Unreadable(const std::string& output, absl::string_view what, const Type& expected);
   // The same nodes compute it from the same inputs.
@@ -59,6 +61,7 @@ class Comparison {
   Verdict* Fail(absl::string_view symptom, absl::string_view output, absl::string_view what,
                 double excess = INFINITY);
   bool Agree(DType dtype, const Element& expected, const Element& actual) const;
+  void CompareContainers(const std::string& output, const Tensor& expected, const Tensor& actual);
   void CountElements(const Tensor& expected, Output& output) const;
 
   Tolerance tolerance_;

@@ -207,9 +207,11 @@ class Equivalence {
                      before_.version == after_.version && KeepsRegions(before_, after_);
   }
 
-  void CompareTensors(const Pair& pair, const Tensor& wanted, const Tensor& got) {
-    if (pair.observed) return comparison_.Compare(pair.name, wanted, got);
-    // A node that nobody knows may tell any two values apart.
+  // Only equal values settle anything where rounding has no known bound, or where a node that
+  // nobody
+  // knows may tell any two apart.
+  void CompareTensors(const Pair& pair, const Tensor& wanted, const Tensor& got, bool has_bounds) {
+    if (pair.observed && has_bounds) return comparison_.Compare(pair.name, wanted, got);
     const bool same = wanted.exact() && got.exact() && wanted.Digest() == got.Digest();
     same ? comparison_.Compare(pair.name, wanted, got) : comparison_.Doubt(pair.name);
   }
@@ -230,8 +232,16 @@ class Equivalence {
       }
       // Agreement where a random node happens to be idle says nothing of the other sets.
       if (!promises_.exact && wanted->arbitrary && wanted->tensor) comparison_.Doubt(pair->name);
-      if (wanted->tensor && got.tensor) {
-        CompareTensors(*pair, *wanted->tensor, *got.tensor);
+      if (wanted->undefined) {
+        comparison_.Skip(pair->name);
+      } else if (got.undefined) {
+        const bool must_not_stop =
+            !expected.may_trap && !actual.failure.empty() && !wanted->arbitrary;
+        must_not_stop ? comparison_.Stops(pair->name, actual.failure)
+                      : comparison_.Doubt(pair->name);
+      } else if (wanted->tensor && got.tensor) {
+        CompareTensors(*pair, *wanted->tensor, *got.tensor,
+                       expected.values[pair->before].tensor != nullptr);
       } else if (!wanted->tensor && !got.tensor &&
                  (wanted->token == got.token ||
                   (tokens_decide_ && pair->observed && DifferOnlyInOpaqueNodes(*wanted, got)))) {

@@ -21,7 +21,7 @@ Snapshot TakeSnapshot(const Reduction& reduction) {
   const Execution execution = Interpret(graph, DrawInputs(graph, 0));
   Snapshot snapshot = {reduction.observed()};
   for (const Node& node : graph.nodes) {
-    bool constant = true;
+    bool constant = !node.opens_region();
     ForEachOperand(node, [&](ValueId id) {
       constant = constant && (graph[id].source == Source::kConstant ||
                               snapshot.constant.contains(graph[id].name));
@@ -29,11 +29,8 @@ Snapshot TakeSnapshot(const Reduction& reduction) {
     constant = constant || (node.op != nullptr && node.op->role == Role::kShapeOnly);
     ForEachResult(node, [&](ValueId id) {
       if (constant) snapshot.constant.insert(graph[id].name);
-      if (!execution.values[id].tensor) return;
-      Tensor defined = *execution.values[id].tensor;
-      for (Element& element : defined)
-        element = element.exact() ? element : ElementOf(defined.dtype(), 1);
-      snapshot.values[graph[id].name] = Share(std::move(defined));
+      if (execution.values[id].tensor)
+        snapshot.values[graph[id].name] = Definite(execution.values[id].tensor);
     });
   }
   return snapshot;
@@ -41,8 +38,8 @@ Snapshot TakeSnapshot(const Reduction& reduction) {
 
 SharedTensor ValueOf(const Snapshot& snapshot, const Value& value) {
   const auto found = snapshot.values.find(value.name);
-  return found != snapshot.values.end() && found->second->type() == value.type ? found->second
-                                                                               : nullptr;
+  return found != snapshot.values.end() && Fits(found->second->type(), value.type) ? found->second
+                                                                                   : nullptr;
 }
 
 enum class CutStyle : uint8_t { kDropProducers, kKeepProducers, kAsInputs };
@@ -96,7 +93,7 @@ std::vector<const Operator*> PlainOperators(const Dialect& dialect, const Graph&
     const auto* row = std::ranges::find_if(rows, [&](const Operator& op) {
       return op.role == role && op.operands.size() == 1 &&
              op.operands[0].arity == Slot::Arity::kOne && op.attributes.empty() &&
-             op.types.At(graph.version).contains(dtype);
+             op.ExistsIn(graph.version) && op.types.At(graph.version).contains(dtype);
     });
     if (row != rows.end()) plain.push_back(row);
   }
@@ -155,10 +152,12 @@ void BypassNodes(Reduction& reduction) {
     const Node node = reduction.graph().nodes[index];
     for (const Operand& operand : node.operands) {
       const auto bypass = [&](Graph& graph) {
-        if (operand.modifier != 0) SetModifierOfUses(graph, node.results[0], operand.modifier);
+        if (operand.modifier != 0) SetModifierOfUses(graph, node.first_result(), operand.modifier);
         ForEachResult(node, [&](ValueId result) { ReplaceUses(graph, result, operand.value); });
       };
-      if (operand.present() && reduction.Try(bypass)) break;
+      if (operand.present() && !reduction.graph()[operand.value].type.region &&
+          !node.closes_region() && reduction.Try(bypass))
+        break;
     }
   }
 }
@@ -190,7 +189,9 @@ void ReplaceWithPlainNodes(Reduction& reduction) {
   for (size_t index = reduction.graph().nodes.size(); index-- > 0 && !reduction.stopped();) {
     if (index >= reduction.graph().nodes.size()) continue;
     const Node node = reduction.graph().nodes[index];
-    if (node.results.empty() || node.results[0] == kAbsent) continue;
+    if (node.results.empty() || node.results[0] == kAbsent ||
+        reduction.graph()[node.results[0]].type.region)
+      continue;
     std::vector<ValueId> sources;
     ForEachOperand(node, [&](ValueId id) { sources.push_back(id); });
     sources.push_back(node.results[0]);

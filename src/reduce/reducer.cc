@@ -27,10 +27,11 @@ Graph Reduce(const Dialect& dialect, Graph graph, const ReduceOptions& options) 
   // that needs the user's own spelling ends the reduction here.
   reduction.Try([](Graph& /*graph*/) {});
   do {
-    while (RunOnce(reduction, {DropOutputs, CutNodes, BypassNodes, MergeEqualValues})) {
+    while (RunOnce(reduction, {DropOutputs, UnwrapRegions, NarrowRegions, CutNodes, BypassNodes,
+                               MergeEqualValues})) {
     }
-  } while (RunOnce(reduction,
-                   {SimplifyDeclarations, ReplaceWithPlainNodes, DropOptionalParts, ShrinkShapes}));
+  } while (RunOnce(reduction, {HoistNodes, SimplifyRegions, SimplifyDeclarations,
+                               ReplaceWithPlainNodes, DropOptionalParts, ShrinkShapes}));
   if (options.canonical_operators) RunOnce(reduction, {CanonicalizeOperators});
   SimplifyValues(reduction);
   reduction.Try(RenameValues);

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "graph/input_values.h"
 #include "graph/opaque.h"
+#include "graph/region_edits.h"
 #include "graph/reshaping.h"
 #include "graph/structure.h"
 #include "graph/verifier.h"
@@ -47,6 +48,11 @@ bool Reduction::Try(absl::FunctionRef<void(Graph&)> change) {
   candidate.source = nullptr;
   change(candidate);
   Prune(candidate);
+  const size_t nodes = candidate.nodes.size();
+  CloseOver(dialect_, candidate);
+  // A change that only this undoes would be made again and again.
+  if (candidate.nodes.size() > nodes && candidate.nodes.size() >= graph_.nodes.size()) return false;
+  if (candidate.nodes.size() > nodes) Prune(candidate);
   StoreInputs(candidate, DrawInputs(candidate, 0));
   if (!Verify(candidate).ok() || !IsSafeEdit(graph_, candidate) || !dialect_.Check(candidate).ok())
     return false;

@@ -60,6 +60,10 @@ class Reduction {
 void DropOutputs(Reduction& reduction);
 void CutNodes(Reduction& reduction);
 void BypassNodes(Reduction& reduction);
+void UnwrapRegions(Reduction& reduction);
+void HoistNodes(Reduction& reduction);
+void NarrowRegions(Reduction& reduction);
+void SimplifyRegions(Reduction& reduction);
 void MergeEqualValues(Reduction& reduction);
 void ReplaceWithPlainNodes(Reduction& reduction);
 void CanonicalizeOperators(Reduction& reduction);

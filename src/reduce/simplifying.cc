@@ -27,7 +27,8 @@ void ForEachLeaf(Reduction& reduction, absl::FunctionRef<void(ValueId)> visit) {
       reduction, [](const Graph& graph) { return graph.values.size(); },
       [&](size_t index) {
         const Value& value = reduction.graph().values[index];
-        if (value.source != Source::kResult && value.data.tensor)
+        if (value.source != Source::kResult && value.data.tensor &&
+            value.data.tensor->type().known())
           visit(static_cast<ValueId>(index));
       });
 }
@@ -91,7 +92,7 @@ bool IsPlain(const Tensor& tensor) {
 void CanonicalizeOperators(Reduction& reduction) {
   ForEachNode(reduction, [&](size_t index) {
     const Operator* own = reduction.graph().nodes[index].op;
-    if (own == nullptr || own->role != Role::kCompute) return;
+    if (own == nullptr || own->role != Role::kCompute || own->control != nullptr) return;
     for (const Operator& row : reduction.dialect().operators()) {
       if (&row == own) return;
       const bool alike = row.infer == own->infer && row.role == own->role &&
@@ -105,12 +106,14 @@ void CanonicalizeOperators(Reduction& reduction) {
 
 void DropOptionalParts(Reduction& reduction) {
   ForEachNode(reduction, [&](size_t index) {
-    if (reduction.graph().nodes[index].op == nullptr) return;
+    const Operator* op = reduction.graph().nodes[index].op;
+    if (op == nullptr) return;
     DropAttributes(reduction, index);
+    if (op->control != nullptr || op->role >= Role::kOpen) return;
     reduction.Try([&](Graph& graph) {
       auto& results = graph.nodes[index].results;
       if (results.size() > 1) std::erase(graph.outputs, std::exchange(results.back(), kAbsent));
-      while (results.back() == kAbsent) results.pop_back();
+      while (results.size() > 1 && results.back() == kAbsent) results.pop_back();
     });
     if (index >= reduction.graph().nodes.size()) return;
     reduction.Try([&](Graph& graph) {
@@ -139,12 +142,18 @@ void SimplifyDeclarations(Reduction& reduction) {
   reduction.Try([](Graph& graph) {
     for (Value& value : graph.values) value.symbols.clear();
   });
+  reduction.Try([](Graph& graph) {
+    for (Value& value : graph.values) value.declared = Declared::kAsNeeded;
+  });
   ForEachLeaf(reduction, [&](ValueId id) {
     reduction.Try([&](Graph& graph) { graph[id].symbols.clear(); });
     if (!reduction.graph()[id].fixed || !ParameterValues(reduction.graph())[id]) return;
     reduction.Try([&](Graph& graph) { MakeConstant(graph, id, graph[id].data.tensor); });
   });
+  TypeSet present;
+  for (const Value& value : reduction.graph().values) present = present | value.type.dtype;
   for (const DType dtype : kAllDTypes) {
+    if (!present.contains(dtype)) continue;
     for (const DType common : {DType::kF32, DType::kI32}) {
       if (dtype == common ||
           reduction.Try([&](Graph& graph) { ReplaceElementType(graph, dtype, common); }))
@@ -162,21 +171,21 @@ void ShrinkShapes(Reduction& reduction) {
   }
   ShrinkEqualSizes(reduction);
   ForEachLeaf(reduction, [&](ValueId id) {
-    if (!ParameterValues(reduction.graph())[id]) ShrinkLeaf(reduction, id);
+    if (reduction.graph()[id].type.known() && !ParameterValues(reduction.graph())[id])
+      ShrinkLeaf(reduction, id);
   });
 }
 
 void SimplifyValues(Reduction& reduction) {
   ForEachLeaf(reduction, [&](ValueId id) {
     const Tensor old = *reduction.graph()[id].data.tensor;
-    if (IsPlain(old)) return;
+    if (old.dtype() == DType::kString || IsPlain(old)) return;
     // Counting numbers show where an element went. Signs may matter, so they are kept next.
     for (const bool keep_signs : {false, true}) {
-      Tensor plain(old.type());
-      for (int64_t i = 0; i < old.size(); ++i) {
+      const Tensor plain = Tensor::Tabulated(old.type(), [&](int64_t i) {
         const auto number = static_cast<double>(1 + i % 9);
-        plain[i] = ElementOf(old.dtype(), keep_signs && old.Number(i) < 0 ? -number : number);
-      }
+        return ElementOf(old.dtype(), keep_signs && old.Number(i) < 0 ? -number : number);
+      });
       if (reduction.Try([&](Graph& graph) { graph[id].data.tensor = Share(plain); })) return;
     }
   });

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "graph/fingerprint.h"
+#include "graph/regions.h"
 #include "graph/structure.h"
 #include "report/markup.h"
 #include "runners/compilers.h"
@@ -45,6 +46,10 @@ struct AttributeText {
   std::string operator()(const std::vector<double>& list) const {
     return absl::StrJoin(list, ", ");
   }
+  std::string operator()(const std::vector<std::string>& list) const {
+    return absl::StrJoin(list, ", ");
+  }
+  std::string operator()(const Type& type) const { return ToString(type); }
   std::string operator()(DType type) const { return std::string(Name(type)); }
   std::string operator()(const Literal& literal) const {
     return literal.tensor ? ListElements(*literal.tensor, kShownElements) : "...";
@@ -60,8 +65,15 @@ std::string Label(absl::Span<const std::string> lines) {
                       "\"");
 }
 
+std::string RegionName(const Graph& graph, const Nesting& nesting, size_t open) {
+  const size_t owner = nesting[nesting.Around(open)].owner;
+  size_t place = 0;
+  while (nesting.Owned(graph, owner, place).open != open) ++place;
+  return std::string(graph.nodes[owner].control()->regions[place]);
+}
+
 std::string TypeText(const Graph& graph, const Value& value) {
-  if (!value.type.known()) return "?";
+  if (!value.type.described()) return "?";
   return graph.traits->tensors ? ToString(value.type)
                                : absl::StrCat(8 * ByteWidth(value.type.dtype), " bits");
 }
@@ -88,6 +100,9 @@ std::string ToDot(const Graph& graph, const std::vector<bool>& marked) {
       "color=\"#57606a\" fontname=\"sans-serif\" fontsize=9]\n";
   const std::vector<int> producers = Producers(graph);
   const std::vector<int> uses = UseCounts(graph);
+  const Nesting nesting(graph);
+  // An edge within a cluster would pull both its ends into it.
+  std::string edges;
   const auto origin = [&](ValueId id) {
     return producers[id] == kNoNode ? absl::StrCat("v", id) : absl::StrCat("n", producers[id]);
   };
@@ -101,7 +116,16 @@ std::string ToDot(const Graph& graph, const std::vector<bool>& marked) {
   }
   for (size_t index = 0; index < graph.nodes.size(); ++index) {
     const Node& node = graph.nodes[index];
-    std::vector<std::string> lines = {std::string(node.op_name())};
+    std::vector<std::string> lines = {node.opens_region()    ? "arguments"
+                                      : node.closes_region() ? "yield"
+                                                             : std::string(node.op_name())};
+    if (node.opens_region()) {
+      absl::StrAppend(
+          &dot, "subgraph cluster", index,
+          " { style=rounded color=\"#8c959f\" fontname=\"sans-serif\" fontsize=9 labeljust=l ",
+          Label({RegionName(graph, nesting, index)}), "\n");
+      if (node.results.size() == 1) continue;
+    }
     if (!node.name.empty()) lines.push_back(node.name);
     for (const Attribute& attribute : node.attributes)
       lines.push_back(
@@ -110,9 +134,13 @@ std::string ToDot(const Graph& graph, const std::vector<bool>& marked) {
                     marked[index]
                         ? " class=changed fillcolor=\"#ffe2b8\" color=\"#bc4c00\" penwidth=2]\n"
                         : " fillcolor=\"#f6f8fa\" color=\"#8c959f\"]\n");
-    ForEachOperand(node,
-                   [&](ValueId id) { absl::StrAppend(&dot, origin(id), " -> n", index, "\n"); });
+    if (node.closes_region()) dot += "}\n";
+    ForEachOperand(node, [&](ValueId id) {
+      if (!graph[id].type.region || !node.closes_region())
+        absl::StrAppend(&edges, origin(id), " -> n", index, "\n");
+    });
   }
+  dot += edges;
   for (const ValueId id : ObservedOutputs(graph)) {
     absl::StrAppend(&dot, "o", id, " [", Label({graph[id].name, TypeText(graph, graph[id])}), "]\n",
                     origin(id), " -> o", id, "\n");

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "dialects/onnx/dialect.h"
 #include "graph/fingerprint.h"
+#include "graph/regions.h"
 #include "rewriters/graph_checks.h"
 #include "rewriters/onnx_cse/pass.h"
 
@@ -12,45 +13,66 @@ namespace {
 
 // The pass cannot know whether a Dropout with a training mode is in training.
 bool MustBeMerged(const Node& node) {
-  if (node.op == nullptr) return false;
+  if (node.op == nullptr || node.op->extension || node.control() != nullptr ||
+      node.op->role >= Role::kOpen)
+    return false;
   return node.op->is_random == nullptr || (node.op->name == "Dropout" && node.operands.size() <= 2);
 }
 
-uint64_t Computation(const Node& node) {
+uint64_t Computation(const Node& node, bool in_function) {
   Hasher hasher;
   hasher.Add(Meaning(node));
-  for (const Operand& operand : node.operands) hasher.Add(operand.value);
+  for (const Operand& operand : node.operands) hasher.Add(operand.value).Add(operand.encoding);
+  // In a function, the pass sees references and not their values.
+  hasher.Add(node.native && in_function ? *node.native : "");
   // Meaning takes all NaNs for one.
   for (const Attribute& attribute : node.attributes) {
-    if (const auto* literal = std::get_if<Literal>(&attribute.value))
-      hasher.Add(literal->tensor->ToBytes());
+    const auto* literal = std::get_if<Literal>(&attribute.value);
+    if (literal != nullptr)
+      hasher.Add(literal->tensor->ToBytes())
+          .Add(kAnyType.contains(literal->tensor->dtype()) ? 0 : literal->encoding);
+    if (!attribute.reference.empty()) hasher.Add(attribute.name).Add(attribute.reference);
   }
   return hasher.value();
 }
 
-// Shares no code with the pass. Two equal nodes may only stay if one value would need two names.
+// Shares no code with the pass. Two equal nodes may only stay if one value would need two names, if
+// a region needs a value of its own, or if a name stands for several values.
 absl::Status CheckNoDuplicateIsLeft(const Graph& graph) {
+  const Nesting nesting(graph);
   std::vector<bool> named(graph.values.size());
   for (const ValueId output : graph.outputs) named[output] = true;
   for (const Node& node : graph.nodes) {
     for (const Operand& operand : node.operands) {
-      if (operand.implicit) named[operand.value] = true;
+      if (operand.present() && node.closes_region()) named[operand.value] = true;
     }
+    if (node.opaque && node.opaque->has_regions) return absl::OkStatus();
   }
-  absl::flat_hash_map<uint64_t, std::vector<const Node*>> seen;
-  for (const Node& node : graph.nodes) {
+  const auto is_ambiguous = [&](ValueId id) {
+    return !nesting.regions().empty() &&
+           std::ranges::count(graph.values, graph[id].name, &Value::name) > 1;
+  };
+  absl::flat_hash_map<std::pair<int, uint64_t>, std::vector<size_t>> seen;
+  for (size_t index = 0; index < graph.nodes.size(); ++index) {
+    const Node& node = graph.nodes[index];
     if (!MustBeMerged(node)) continue;
-    std::vector<const Node*>& equals = seen[Computation(node)];
-    for (const Node* earlier : equals) {
-      bool needs_both = false;
+    const int around = nesting.Around(index);
+    const int call = around == kNoRegion ? kNoRegion : nesting[around].call;
+    std::vector<size_t>& equals = seen[{call, Computation(node, call != kNoRegion)}];
+    for (const size_t earlier : equals) {
+      const int home = nesting.Around(earlier);
+      bool needs_both = home != kNoRegion && !nesting[home].Holds(index);
       for (size_t i = 0; i < node.results.size(); ++i) {
-        needs_both |=
-            node.results[i] != kAbsent && named[node.results[i]] && named[earlier->results[i]];
+        const ValueId own = node.results[i];
+        const ValueId other = graph.nodes[earlier].results[i];
+        needs_both |= own != kAbsent && ((named[own] && (named[other] || home != around)) ||
+                                         is_ambiguous(own) || is_ambiguous(other));
       }
       if (!needs_both)
-        return Invalid("'", node.op_name(), " ", graph[node.results[0]].name, "' is a duplicate");
+        return Invalid("'", node.op_name(), " ", graph[node.first_result()].name,
+                       "' is a duplicate");
     }
-    equals.push_back(&node);
+    equals.push_back(index);
   }
   return absl::OkStatus();
 }
@@ -66,13 +88,16 @@ Rewriter OnnxCse() {
       .exact = true,
       .idempotent = true,
       .postcondition = OnGraphs(OnnxDialect(), CheckNoDuplicateIsLeft),
-      .rules = {cse::kMerged, cse::kRenamed, cse::kRefusedRandom, cse::kRefusedUnknown,
-                cse::kRefusedResults, cse::kRefusedAttributes, cse::kRefusedPinned},
-      .defects = {{cse::kMisalignedRead,
-                   "reads a one-element tensor attribute through a typed pointer"},
-                  {cse::kIgnoreAttribute, "compares attributes other than tensors by name alone"},
-                  {cse::kIgnoreOutputCount, "merges nodes whatever results they have"},
-                  {cse::kMergeRandom, "merges random operators"}},
+      .rules = {cse::kMerged, cse::kMergedAcross, cse::kRenamed, cse::kRefusedRandom,
+                cse::kRefusedUnknown, cse::kRefusedResults, cse::kRefusedAttributes,
+                cse::kRefusedPinned, cse::kRefusedShadowed},
+      .defects =
+          {{cse::kMisalignedRead, "reads a one-element tensor attribute through a typed pointer"},
+           {cse::kIgnoreAttribute, "compares attributes other than tensors by name alone"},
+           {cse::kIgnoreOutputCount, "merges nodes whatever results they have"},
+           {cse::kMergeRandom, "merges random operators"},
+           {cse::kShadowedName, "merges into a name that a sub-graph gives to its own value"},
+           {cse::kStaleCapture, "leaves the old name in a sub-graph that reads a merged value"}},
   };
 }
 

@@ -29,7 +29,7 @@ std::vector<Interval> Intervals(const Graph& graph) {
     if (value.source != Source::kConstant || value.data.tensor->size() == 0) continue;
     const auto [least, most] =
         std::ranges::minmax_element(*value.data.tensor, {}, &Element::integer);
-    intervals[id] = {least->integer(), most->integer()};
+    intervals[id] = {(*least).integer(), (*most).integer()};
   }
   for (const Node& node : graph.nodes) {
     if (node.op == nullptr || !IsSigned(graph[node.results[0]].type.dtype)) continue;

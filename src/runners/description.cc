@@ -15,7 +15,7 @@ namespace {
 constexpr char kUncheckedTosa[] = "unchecked";
 
 absl::StatusOr<TypeSet> TypesNamed(absl::Span<const std::string> names) {
-  TypeSet types = names.empty() ? kAnyType : TypeSet();
+  TypeSet types = names.empty() ? kEveryType : TypeSet();
   for (const std::string& name : names) {
     const auto* type =
         std::ranges::find_if(kAllDTypes, [&](DType candidate) { return Name(candidate) == name; });

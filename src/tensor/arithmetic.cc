@@ -65,7 +65,8 @@ Element Arithmetic::Load(const Element& stored) const {
   const double size = std::abs(stored.real());
   if (std::isnan(size)) return Element::Unknown();
   Element loaded = stored;
-  if (size != 0 && size < format_.smallest_normal) loaded.error += size;
+  if (size != 0 && size < format_.smallest_normal && kFloatTypes.contains(type_))
+    loaded.error += size;
   return loaded;
 }
 

@@ -32,6 +32,8 @@ class Arithmetic {
 
   DType type() const { return type_; }
   Precision precision() const { return precision_; }
+  // The relative error of one operation. Zero without bounds.
+  double unit() const { return unit_; }
   bool is_float() const { return IsFloat(type_); }
   // The same precision for another type.
   Arithmetic For(DType type) const { return {type, precision_}; }

@@ -6,21 +6,28 @@
 #include <cmath>
 
 #include "base/random.h"
+#include "tensor/narrow_floats.h"
 
 namespace rwfuzz {
 namespace {
 
 struct TypeFacts {
   absl::string_view name;
-  int bytes;
+  int bits;
   double weight;
 };
 
 const TypeFacts& FactsOf(DType type) {
   static constexpr TypeFacts kFacts[] = {
-      {"?", 0, 0},   {"bool", 1, 2}, {"i8", 1, 1.5}, {"i16", 2, 1}, {"i32", 4, 3},
-      {"i64", 8, 3}, {"u8", 1, 1.5}, {"u16", 2, 1},  {"u32", 4, 1}, {"u64", 8, 1},
-      {"f16", 2, 3}, {"bf16", 2, 1}, {"f32", 4, 12}, {"f64", 8, 3},
+      {"?", 0, 0},        {"bool", 8, 2},         {"i8", 8, 1.5},
+      {"i16", 16, 1},     {"i32", 32, 3},         {"i64", 64, 3},
+      {"u8", 8, 1.5},     {"u16", 16, 1},         {"u32", 32, 1},
+      {"u64", 64, 1},     {"f16", 16, 3},         {"bf16", 16, 1},
+      {"f32", 32, 12},    {"f64", 64, 3},         {"i2", 2, 0.1},
+      {"i4", 4, 0.5},     {"u2", 2, 0.1},         {"u4", 4, 0.5},
+      {"f4e2m1", 4, 0.3}, {"f8e4m3fn", 8, 0.4},   {"f8e4m3fnuz", 8, 0.2},
+      {"f8e5m2", 8, 0.3}, {"f8e5m2fnuz", 8, 0.2}, {"f8e8m0", 8, 0.4},
+      {"string", 0, 0.7},
   };
   return kFacts[static_cast<int>(type)];
 }
@@ -29,7 +36,7 @@ const TypeFacts& FactsOf(DType type) {
 
 absl::string_view Name(DType type) { return FactsOf(type).name; }
 
-int ByteWidth(DType type) { return FactsOf(type).bytes; }
+int BitWidth(DType type) { return FactsOf(type).bits; }
 
 FloatFormat FormatOf(DType type) {
   switch (type) {
@@ -40,7 +47,8 @@ FloatFormat FormatOf(DType type) {
     case DType::kF32:
       return {FLT_MANT_DIG, FLT_MIN, FLT_MAX};
     default:
-      return {DBL_MANT_DIG, DBL_MIN, DBL_MAX};
+      return kNarrowFloats.contains(type) ? NarrowFormatOf(type)
+                                          : FloatFormat{DBL_MANT_DIG, DBL_MIN, DBL_MAX};
   }
 }
 
@@ -48,10 +56,11 @@ absl::int128 LowestInteger(DType type) { return IsSigned(type) ? -HighestInteger
 
 absl::int128 HighestInteger(DType type) {
   if (type == DType::kBool) return 1;
-  return (absl::int128{1} << (8 * ByteWidth(type) - (IsSigned(type) ? 1 : 0))) - 1;
+  return (absl::int128{1} << (BitWidth(type) - (IsSigned(type) ? 1 : 0))) - 1;
 }
 
 double RoundTo(DType type, double value) {
+  if (kNarrowFloats.contains(type)) return NarrowValue(type, NarrowCode(type, value));
   if (type == DType::kF64 || !std::isfinite(value) || value == 0) return value;
   const FloatFormat format = FormatOf(type);
   if (type == DType::kF32 && std::abs(value) <= format.largest) return static_cast<float>(value);

@@ -11,7 +11,7 @@ namespace rwfuzz {
 
 class Random;
 
-// kUnknown stands for every type that rwfuzz does not model, such as strings and 4-bit integers.
+// kUnknown stands for every type that rwfuzz does not model, such as complex numbers.
 enum class DType : uint8_t {
   kUnknown,
   kBool,
@@ -27,9 +27,30 @@ enum class DType : uint8_t {
   kBF16,
   kF32,
   kF64,
+  // These are only stored, moved and converted.
+  kI2,
+  kI4,
+  kU2,
+  kU4,
+  kF4E2M1,
+  kF8E4M3FN,
+  kF8E4M3FNUZ,
+  kF8E5M2,
+  kF8E5M2FNUZ,
+  kF8E8M0,
+  kString,
 };
 
 inline constexpr DType kAllDTypes[] = {
+    DType::kBool,   DType::kI8,         DType::kI16,    DType::kI32,      DType::kI64,
+    DType::kU8,     DType::kU16,        DType::kU32,    DType::kU64,      DType::kF16,
+    DType::kBF16,   DType::kF32,        DType::kF64,    DType::kI2,       DType::kI4,
+    DType::kU2,     DType::kU4,         DType::kF4E2M1, DType::kF8E4M3FN, DType::kF8E4M3FNUZ,
+    DType::kF8E5M2, DType::kF8E5M2FNUZ, DType::kF8E8M0, DType::kString,
+};
+
+// Those of kAnyType.
+inline constexpr DType kCommonDTypes[] = {
     DType::kBool, DType::kI8,  DType::kI16, DType::kI32,  DType::kI64, DType::kU8,  DType::kU16,
     DType::kU32,  DType::kU64, DType::kF16, DType::kBF16, DType::kF32, DType::kF64,
 };
@@ -65,10 +86,18 @@ inline constexpr TypeSet kIntegerTypes = kSignedTypes | kUnsignedTypes;
 inline constexpr TypeSet kIndexTypes = {DType::kI32, DType::kI64};
 inline constexpr TypeSet kFloatTypes = {DType::kF16, DType::kBF16, DType::kF32, DType::kF64};
 inline constexpr TypeSet kNumericTypes = kIntegerTypes | kFloatTypes;
+// Any that can be computed in.
 inline constexpr TypeSet kAnyType = kNumericTypes | DType::kBool;
+inline constexpr TypeSet kNarrowIntegers = {DType::kI2, DType::kI4, DType::kU2, DType::kU4};
+inline constexpr TypeSet kEightBitFloats = {DType::kF8E4M3FN, DType::kF8E4M3FNUZ, DType::kF8E5M2,
+                                            DType::kF8E5M2FNUZ};
+inline constexpr TypeSet kNarrowFloats = kEightBitFloats | TypeSet{DType::kF4E2M1, DType::kF8E8M0};
+inline constexpr TypeSet kEveryType = kAnyType | kNarrowIntegers | kNarrowFloats | DType::kString;
 
-constexpr bool IsFloat(DType type) { return kFloatTypes.contains(type); }
-constexpr bool IsSigned(DType type) { return kSignedTypes.contains(type); }
+constexpr bool IsFloat(DType type) { return (kFloatTypes | kNarrowFloats).contains(type); }
+constexpr bool IsSigned(DType type) {
+  return (kSignedTypes | TypeSet{DType::kI2, DType::kI4}).contains(type);
+}
 
 struct FloatFormat {
   int precision;  // Significand bits, the hidden one included.
@@ -77,7 +106,10 @@ struct FloatFormat {
 };
 
 absl::string_view Name(DType type);
-int ByteWidth(DType type);
+// Zero for a string.
+int BitWidth(DType type);
+// A narrower element takes a whole byte.
+inline int ByteWidth(DType type) { return (BitWidth(type) + 7) / 8; }
 FloatFormat FormatOf(DType type);
 
 // The range of an integer type or of bool.

@@ -3,8 +3,11 @@
 #include <array>
 #include <charconv>
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "tensor/narrow_floats.h"
+#include "tensor/strings.h"
 
 namespace rwfuzz {
 namespace {
@@ -69,6 +72,7 @@ std::string Shortest(Float value) {
 Element ElementOf(DType type, double number) {
   if (IsFloat(type)) return Element::Real(RoundTo(type, number));
   if (type == DType::kBool) return Element::Bool(number != 0);
+  if (type == DType::kString) return TextElement(absl::StrCat(number));
   if (std::isnan(number)) return {};
   if (number <= static_cast<double>(LowestInteger(type))) return Wrap(type, LowestInteger(type));
   if (number >= static_cast<double>(HighestInteger(type))) return Wrap(type, HighestInteger(type));
@@ -77,7 +81,8 @@ Element ElementOf(DType type, double number) {
 
 Element Wrap(DType type, absl::int128 number) {
   if (type == DType::kBool) return Element::Bool(number != 0);
-  const int unused = 64 - 8 * ByteWidth(type);
+  if (type == DType::kString) return ElementOf(type, static_cast<double>(number));
+  const int unused = 64 - BitWidth(type);
   const uint64_t raised = absl::Int128Low64(number) << unused;
   return IsSigned(type) ? Element::Integer(static_cast<int64_t>(raised) >> unused)
                         : Element{.bits = raised >> unused};
@@ -85,6 +90,7 @@ Element Wrap(DType type, absl::int128 number) {
 
 double ToDouble(DType type, const Element& element) {
   if (IsFloat(type)) return element.real();
+  if (type == DType::kString) return static_cast<double>(TextOf(element).size());
   return IsSigned(type) ? static_cast<double>(element.integer())
                         : static_cast<double>(element.bits);
 }
@@ -95,7 +101,8 @@ absl::int128 ToInteger(DType type, const Element& element) {
 
 uint64_t ToStorage(DType type, const Element& element) {
   if (ByteWidth(type) == 8) return element.bits;
-  if (!IsFloat(type)) return element.bits & ((uint64_t{1} << (8 * ByteWidth(type))) - 1);
+  if (!IsFloat(type)) return element.bits & ((uint64_t{1} << BitWidth(type)) - 1);
+  if (kNarrowFloats.contains(type)) return NarrowCode(type, element.real());
   if (std::isnan(element.real())) return NarrowNan(type, element.bits);
   const auto value = static_cast<float>(RoundTo(type, element.real()));
   if (type == DType::kF16) return HalfBits(value);
@@ -105,6 +112,7 @@ uint64_t ToStorage(DType type, const Element& element) {
 Element FromStorage(DType type, uint64_t storage) {
   if (!IsFloat(type)) return Wrap(type, storage);
   if (type == DType::kF64) return Element::Real(std::bit_cast<double>(storage));
+  if (kNarrowFloats.contains(type)) return Element::Real(NarrowValue(type, storage));
   const auto word = static_cast<uint32_t>(storage);
   const float value = type == DType::kF16
                           ? HalfValue(word)
@@ -129,6 +137,7 @@ std::optional<Element> ParseElement(DType type, absl::string_view text) {
 }
 
 std::string ToString(DType type, const Element& element) {
+  if (type == DType::kString) return absl::StrCat("\"", absl::CEscape(TextOf(element)), "\"");
   if (!IsFloat(type)) {
     return IsSigned(type) ? absl::StrCat(element.integer()) : absl::StrCat(element.bits);
   }

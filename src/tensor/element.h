@@ -31,11 +31,12 @@ struct Element {
   bool unknown() const { return std::isinf(error); }
 };
 
-// The value of `type` nearest to `number`. Integers saturate.
+// The value of `type` nearest to `number`. Integers saturate, and a string spells it.
 Element ElementOf(DType type, double number);
 // Keeps the low bits of `number` that fit an integer type.
 Element Wrap(DType type, absl::int128 number);
 
+// Of a string, its length.
 double ToDouble(DType type, const Element& element);
 absl::int128 ToInteger(DType type, const Element& element);
 

@@ -1,5 +1,7 @@
 #include "tensor/random_tensor.h"
 
+#include "tensor/strings.h"
+
 namespace rwfuzz {
 namespace {
 
@@ -69,14 +71,31 @@ absl::int128 DrawInteger(DType dtype, ValueStyle style, Random& random) {
 
 Element DrawElement(DType dtype, ValueStyle style, Random& random) {
   if (dtype == DType::kBool) return Element::Bool(random.Percent(50));
+  // In the other styles, strings spell small numbers.
+  if (dtype == DType::kString && style != ValueStyle::kPositive && style != ValueStyle::kWhole)
+    return TextElement(
+        random.Pick({"", "a", "b", "A", "ab", "a b", " b  a", "a,b", "longer than sixteen bytes"}));
   return IsFloat(dtype) ? ElementOf(dtype, DrawReal(dtype, style, random))
                         : Wrap(dtype, DrawInteger(dtype, style, random));
 }
 
 Tensor DrawTensor(Type type, ValueStyle style, Random& random) {
-  Tensor tensor(std::move(type));
-  for (Element& element : tensor) element = DrawElement(tensor.dtype(), style, random);
-  return tensor;
+  const DType dtype = type.dtype;
+  type.optional = false;
+  if (!type.sequence)
+    return Tensor::Tabulated(std::move(type),
+                             [&](int64_t /*offset*/) { return DrawElement(dtype, style, random); });
+  std::vector<SharedTensor> items(type.length);
+  for (SharedTensor& item : items) item = Share(DrawTensor(ItemType(type), style, random));
+  return Tensor::Sequence(dtype, std::move(items));
+}
+
+Tensor DrawLike(const Tensor& model, ValueStyle style, Random& random) {
+  if (!model.type().sequence) return DrawTensor(model.type(), style, random);
+  std::vector<SharedTensor> items;
+  for (const SharedTensor& item : model.items())
+    items.push_back(Share(DrawLike(*item, style, random)));
+  return Tensor::Sequence(model.dtype(), std::move(items));
 }
 
 Tensor DrawConstant(Type type, Random& random) {

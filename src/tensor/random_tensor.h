@@ -23,7 +23,11 @@ enum class ValueStyle : uint8_t {
 inline constexpr int kValueStyleCount = 7;
 
 Element DrawElement(DType dtype, ValueStyle style, Random& random);
+// A sequence's type must have its length.
 Tensor DrawTensor(Type type, ValueStyle style, Random& random);
+
+// Other values in the same shapes.
+Tensor DrawLike(const Tensor& model, ValueStyle style, Random& random);
 
 // Values for a constant: often 0, 1, -1 or another value that rewrite rules look for.
 Tensor DrawConstant(Type type, Random& random);

@@ -36,6 +36,19 @@ inline constexpr RealFunction kSoftplus = {
     .relative_ulps = 8,
     .absolute_ulps = 8};
 
+// For those that libraries build from a logarithm or an exponential. Each is monotonic or convex.
+constexpr RealFunction Derived(double (*value)(double)) {
+  return {.value = value, .relative_ulps = 8, .absolute_ulps = 8};
+}
+inline constexpr RealFunction kAcos = Derived([](double x) { return std::acos(x); });
+inline constexpr RealFunction kAcosh = Derived([](double x) { return std::acosh(x); });
+inline constexpr RealFunction kAsin = Derived([](double x) { return std::asin(x); });
+inline constexpr RealFunction kAsinh = Derived([](double x) { return std::asinh(x); });
+inline constexpr RealFunction kAtan = Derived([](double x) { return std::atan(x); });
+inline constexpr RealFunction kAtanh = Derived([](double x) { return std::atanh(x); });
+inline constexpr RealFunction kCosh = Derived([](double x) { return std::cosh(x); });
+inline constexpr RealFunction kSinh = Derived([](double x) { return std::sinh(x); });
+
 template <const RealFunction& kFunction>
 Element Applied(const Arithmetic& math, const Element& a) {
   return math.Apply(kFunction, a);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <vector>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_join.h"
@@ -11,7 +12,44 @@ namespace rwfuzz {
 std::string ToString(IntSpan list) { return absl::StrCat("[", absl::StrJoin(list, ","), "]"); }
 
 std::string ToString(const Type& type) {
-  return type.known() ? absl::StrCat(Name(type.dtype), ToString(type.shape)) : "?";
+  if (!type.described()) return type.optional ? "no value" : "?";
+  std::string text = absl::StrCat(Name(type.dtype), ToString(type.shape));
+  if (type.sizes == Sizes::kUnranked) text = absl::StrCat(Name(type.dtype), "[*]");
+  if (type.sizes == Sizes::kOpen) {
+    text = absl::StrCat(Name(type.dtype), "[",
+                        absl::StrJoin(std::vector<absl::string_view>(type.rank(), "?"), ","), "]");
+  }
+  if (type.sequence) {
+    text = absl::StrCat("seq(", type.length == kOpenLength ? "" : absl::StrCat(type.length, " x "),
+                        text, ")");
+  }
+  return type.optional ? absl::StrCat("optional(", text, ")") : text;
+}
+
+Type SequenceType(const Type& item, int64_t length) {
+  return {.dtype = item.dtype,
+          .shape = length == 0 ? Shape() : item.shape,
+          .sizes = length == 0 ? Sizes::kKnown : item.sizes,
+          .sequence = true,
+          .length = static_cast<int32_t>(length)};
+}
+
+Type Join(const Type& a, const Type& b) {
+  if (!a.described() || a.dtype != b.dtype || a.sequence != b.sequence) return {};
+  const auto is_empty = [](const Type& type) { return type.sequence && type.length == 0; };
+  Type joined = is_empty(b) ? a : b;
+  joined.optional = a.optional || b.optional;
+  if (a.length != b.length) joined.length = kOpenLength;
+  if (is_empty(a) || is_empty(b) || (a.sizes == b.sizes && a.shape == b.shape)) return joined;
+  const bool ranked = a.rank() == b.rank() && std::max(a.sizes, b.sizes) != Sizes::kUnranked;
+  joined.sizes = ranked ? Sizes::kOpen : Sizes::kUnranked;
+  joined.shape.assign(ranked ? a.rank() : 0, 1);
+  return joined;
+}
+
+bool Fits(const Type& actual, const Type& expected) {
+  if (actual.optional) return expected.optional;
+  return actual == expected || (expected.described() && Join(actual, expected) == expected);
 }
 
 absl::Status CheckShape(IntSpan shape) {

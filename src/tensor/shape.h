@@ -20,15 +20,47 @@ using Shape = Ints;
 inline constexpr int64_t kMaxElements = int64_t{1} << 40;
 inline constexpr int64_t kMaxRank = 32;
 
+// How much of a shape is known before the program runs.
+enum class Sizes : uint8_t {
+  kKnown,
+  kOpen,  // Only the rank. The shape holds ones.
+  kUnranked,
+};
+
+inline constexpr int32_t kOpenLength = -1;
+
 struct Type {
   DType dtype = DType::kUnknown;
+  // For a sequence, these two describe what its tensors have in common.
   Shape shape;
+  Sizes sizes = Sizes::kKnown;
+  bool sequence = false;
+  // There may be no value at all. Where a run gives one, its type is not optional.
+  bool optional = false;
+  // It is no value, but ties a region to its owner.
+  bool region = false;
+  // Of a sequence.
+  int32_t length = 0;
 
-  // An unknown type has no meaningful shape either.
-  bool known() const { return dtype != DType::kUnknown; }
+  // An undescribed type has no meaningful shape either.
+  bool described() const { return dtype != DType::kUnknown; }
+  bool container() const { return sequence || optional; }
+  // A tensor of known type and shape, which is all that most code deals with.
+  bool known() const { return described() && sizes == Sizes::kKnown && !container(); }
   int64_t rank() const { return std::ssize(shape); }
   bool operator==(const Type&) const = default;
 };
+
+// A tensor whose sizes only a run gives.
+inline Type OpenType(DType dtype, int64_t rank) { return {dtype, Shape(rank, 1), Sizes::kOpen}; }
+// Of the tensors that a sequence or an optional holds.
+inline Type ItemType(const Type& type) { return {type.dtype, type.shape, type.sizes}; }
+Type SequenceType(const Type& item, int64_t length);
+
+// What is known of a value that has one type or the other. Undescribed if they differ in kind.
+Type Join(const Type& a, const Type& b);
+// Whether a run's value, of type `actual`, is one of those that `expected` stands for.
+bool Fits(const Type& actual, const Type& expected);
 
 // "f32[2,3]".
 std::string ToString(const Type& type);

@@ -18,7 +18,9 @@ namespace rwfuzz::test {
 
 std::string OnnxText(absl::string_view graph, int opset) {
   return absl::StrCat("<ir_version: ", opset < 19 ? 8 : 10, R"(, opset_import: ["" : )", opset,
-                      absl::StrContains(graph, "own.") ? R"(, "own" : 1)" : "", "]>\n", graph);
+                      absl::StrContains(graph, "own.") ? R"(, "own" : 1)" : "",
+                      absl::StrContains(graph, "ai.onnx.ml.") ? R"(, "ai.onnx.ml" : 3)" : "",
+                      "]>\n", graph);
 }
 
 Graph Onnx(absl::string_view graph, int opset) {

@@ -16,7 +16,7 @@ T Must(absl::StatusOr<T> result) {
   return *std::move(result);
 }
 
-// `graph` is ONNX text without the header. It may use the domain "own".
+// `graph` is ONNX text without the header. It may use the domains "own" and "ai.onnx.ml".
 std::string OnnxText(absl::string_view graph, int opset = 17);
 Graph Onnx(absl::string_view graph, int opset = 17);
 std::string Bytes(const Graph& graph);

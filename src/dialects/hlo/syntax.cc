@@ -148,8 +148,8 @@ absl::StatusOr<Type> ParseShape(absl::string_view text) {
   const absl::string_view name = scanner.Word();
   const absl::string_view sizes = scanner.Group();
   const auto* dtype = std::ranges::find_if(
-      kAllDTypes, [&](DType candidate) { return TypeName(candidate) == name; });
-  if (dtype == std::end(kAllDTypes) || sizes.find_first_of("<?") != absl::string_view::npos)
+      kCommonDTypes, [&](DType candidate) { return TypeName(candidate) == name; });
+  if (dtype == std::end(kCommonDTypes) || sizes.find_first_of("<?") != absl::string_view::npos)
     return Type();
   RWFUZZ_ASSIGN_OR_RETURN(Shape shape, ParseInts(sizes));
   RWFUZZ_RETURN_IF_ERROR(CheckShape(shape));

@@ -1,15 +1,12 @@
 #include "dialects/onnx/definitions.h"
 
-#include <set>
-
 #include "absl/strings/match.h"
 #include "base/hash.h"
+#include "dialects/onnx/newer_fields.h"
 #include "dialects/onnx/subgraphs.h"
 
 namespace rwfuzz::onnx_dialect {
 namespace {
-
-std::string DomainOf(const std::string& domain) { return IsDefaultDomain(domain) ? "" : domain; }
 
 bool DrawsRandomNumbers(const onnx::NodeProto& node) {
   const std::string& op = node.op_type();
@@ -26,7 +23,7 @@ Definitions::Definitions(const onnx::ModelProto& model) : model_(model) {
   }
 }
 
-void Definitions::Complete(const onnx::NodeProto& node, Opaque& opaque) const {
+void Definitions::Complete(const onnx::NodeProto& node, Opaque& opaque) {
   std::set<Name> operators;
   std::set<std::string> domains;
   std::vector<const onnx::NodeProto*> pending = {&node};
@@ -38,6 +35,7 @@ void Definitions::Complete(const onnx::NodeProto& node, Opaque& opaque) const {
     for (auto [entry, end] = functions_.equal_range(name); entry != end; ++entry) {
       opaque.has_regions = true;
       opaque.meaning += entry->second.digest;
+      called_by_name_.insert(entry->second.proto);
       for (const onnx::NodeProto& inner : entry->second.proto->node()) pending.push_back(&inner);
     }
   };
@@ -56,6 +54,29 @@ void Definitions::Complete(const onnx::NodeProto& node, Opaque& opaque) const {
     if (const std::string domain = DomainOf(opset.domain()); domains.erase(domain) > 0)
       opaque.meaning += StableHash(domain, opset.version());
   }
+}
+
+const onnx::FunctionProto* Definitions::Callee(const onnx::NodeProto& node) const {
+  if (functions_.empty()) return nullptr;
+  for (auto [entry, end] = functions_.equal_range({DomainOf(node.domain()), node.op_type()});
+       entry != end; ++entry) {
+    if (OverloadOf(kFunctionOverload, *entry->second.proto) == OverloadOf(kNodeOverload, node))
+      return entry->second.proto;
+  }
+  return nullptr;
+}
+
+google::protobuf::RepeatedPtrField<onnx::FunctionProto> Definitions::FunctionsToKeep() {
+  Opaque ignored;
+  for (const onnx::FunctionProto& function : model_.functions()) {
+    if (copied_.contains(&function)) continue;
+    for (const onnx::NodeProto& node : function.node()) Complete(node, ignored);
+  }
+  google::protobuf::RepeatedPtrField<onnx::FunctionProto> kept;
+  for (const onnx::FunctionProto& function : model_.functions()) {
+    if (!copied_.contains(&function) || called_by_name_.contains(&function)) *kept.Add() = function;
+  }
+  return kept;
 }
 
 }  // namespace rwfuzz::onnx_dialect

@@ -2,16 +2,19 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
+#include "dialects/onnx/checker_limits.h"
 #include "dialects/onnx/dither.h"
+#include "dialects/onnx/exporting.h"
 #include "dialects/onnx/metadata.h"
 #include "dialects/onnx/operators/rows.h"
 #include "dialects/onnx/parser.h"
 #include "dialects/onnx/printer.h"
 #include "dialects/onnx/reader.h"
 #include "dialects/onnx/respelling.h"
+#include "dialects/onnx/scopes.h"
 #include "dialects/onnx/tensor_proto.h"
+#include "dialects/onnx/value_proto.h"
 #include "dialects/onnx/writer.h"
-#include "graph/input_values.h"
 
 namespace rwfuzz {
 
@@ -29,22 +32,15 @@ Path InputFile(const Path& folder, int position) {
   return folder / "test_data_set_0" / absl::StrCat("input_", position, ".pb");
 }
 
-Rows AllRows() {
-  Rows all;
-  for (const auto rows :
-       {ActivationRows, ArithmeticRows, CastRows, IndexingRows, LayoutRows, LinearRows,
-        NormalizationRows, QuantizationRows, ReductionRows, SlicingRows, SourceRows, WindowRows}) {
-    for (Operator& row : rows()) all.push_back(std::move(row));
-  }
-  return all;
-}
-
 class Onnx final : public Dialect {
  public:
   Onnx()
-      : Dialect(AllRows(), {.literal_encodings = kEncodingCount,
+      : Dialect(AllRows(), {.types = kEveryType,
+                            .literal_encodings = kEncodingCount,
                             .symbolic_sizes = true,
-                            .overridable_constants = true}) {}
+                            .overridable_constants = true,
+                            .regions = true,
+                            .named_values = true}) {}
 
   absl::string_view name() const override { return "onnx"; }
   absl::string_view extension() const override { return ".onnx"; }
@@ -59,7 +55,8 @@ class Onnx final : public Dialect {
     }
     return absl::c_linear_search(kTextExtensions, own);
   }
-  VersionRange versions() const override { return {13, 21}; }
+  VersionRange versions() const override { return {7, 27}; }
+  VersionRange usual_versions() const override { return {13, 21}; }
   absl::string_view trivial_program() const override {
     return R"(<ir_version: 8, opset_import: ["" : 17]> g (float[2] x) => (float[2] y) { y = Abs(x) })";
   }
@@ -93,12 +90,9 @@ class Onnx final : public Dialect {
     NamedTensors inputs;
     for (int position = 0; IsFile(InputFile(folder, position)); ++position) {
       RWFUZZ_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(InputFile(folder, position)));
-      onnx::TensorProto proto;
-      SharedTensor tensor;
-      if (proto.ParseFromString(bytes)) {
-        tensor = DecodeTensor(proto, kMaxInputElements).value_or(Literal()).tensor;
-      }
-      inputs[tensor && !proto.name().empty() ? proto.name() : PositionalKey(position)] = tensor;
+      std::string name;
+      const SharedTensor value = DecodeValue(bytes, &name);
+      inputs[name.empty() ? PositionalKey(position) : name] = value;
     }
     return inputs;
   }
@@ -107,14 +101,21 @@ class Onnx final : public Dialect {
     int position = 0;
     for (const ValueId id : graph.inputs) {
       if (graph[id].source != Source::kInput || !graph[id].data.tensor) continue;
-      onnx::TensorProto proto;
-      EncodeTensor({graph[id].data.tensor}, proto);
-      proto.set_name(graph[id].name);
-      RWFUZZ_RETURN_IF_ERROR(WriteFile(InputFile(folder, position++), proto.SerializeAsString()));
+      const std::string bytes = EncodeValue(graph[id].data.tensor, graph[id].type, graph[id].name);
+      RWFUZZ_RETURN_IF_ERROR(WriteFile(InputFile(folder, position++), bytes));
     }
     return absl::OkStatus();
   }
 
+  absl::Status Check(const Graph& graph) const override { return CheckScopes(graph); }
+  absl::Status Legalize(Graph& graph, Random& /*random*/) const override {
+    CountAxesFromFront(graph);
+    RWFUZZ_RETURN_IF_ERROR(FitToChecker(graph));
+    return Check(graph);
+  }
+  bool Respell(Graph& graph, Random& random) const override {
+    return WriteAsExportersDo(graph, random);
+  }
   void Convert(Graph& graph, int version) const override { ConvertOpset(graph, version); }
   const Operator& DraftNoOp(Draft& draft) const override { return DraftOnnxNoOp(draft); }
 
@@ -134,13 +135,13 @@ class Onnx final : public Dialect {
     onnx::ValueInfoProto info;
     if (!value.declaration || !info.ParseFromString(*value.declaration)) return "";
     const onnx::TypeProto& type = info.type();
-    if (type.has_sequence_type()) return "sequence";
-    if (type.has_optional_type()) return "optional";
+    if (type.has_sequence_type() || type.has_optional_type())
+      return DecodeType(type).value_or(DeclaredType()).type.described() ? "" : "nested containers";
     if (type.has_map_type()) return "map";
     if (!type.has_tensor_type()) return "";
     const int code = type.tensor_type().elem_type();
     if (DTypeFromCode(code) != DType::kUnknown) return "";
-    return code == onnx::TensorProto::STRING ? "string" : absl::StrCat("element type ", code);
+    return absl::StrCat("element type ", code);
   }
 
   absl::string_view where_inputs_go() const override { return "in test_data_set_0 beside it"; }

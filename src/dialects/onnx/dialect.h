@@ -4,7 +4,10 @@
 
 namespace rwfuzz {
 
-// ONNX, opsets 13 to 21.
+// The row of a node that calls one of the model's own functions.
+inline constexpr char kCallName[] = "call";
+
+// ONNX, opsets 7 to 27.
 const Dialect& OnnxDialect();
 
 }  // namespace rwfuzz

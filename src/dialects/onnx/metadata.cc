@@ -5,15 +5,16 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "dialects/onnx/tensor_proto.h"
+#include "dialects/onnx/value_proto.h"
 #include "graph/binding.h"
-#include "graph/input_values.h"
 
 namespace rwfuzz::onnx_dialect {
 namespace {
 
+constexpr int32_t kMaxLength = 4096;
 constexpr absl::string_view kSeedKey = "rwfuzz.seed";
 constexpr absl::string_view kShapePrefix = "rwfuzz.shape.";
+constexpr absl::string_view kLengthPrefix = "rwfuzz.length.";
 constexpr absl::string_view kInputPrefix = "rwfuzz.input.";
 
 absl::StatusOr<Shape> ParseShape(absl::string_view text) {
@@ -27,13 +28,9 @@ absl::StatusOr<Shape> ParseShape(absl::string_view text) {
 
 absl::StatusOr<SharedTensor> ParseTensor(absl::string_view text) {
   std::string bytes;
-  onnx::TensorProto proto;
-  if (!absl::Base64Unescape(text, &bytes) || !proto.ParseFromString(bytes)) {
-    return Invalid("not a tensor in base 64");
-  }
-  RWFUZZ_ASSIGN_OR_RETURN(const Literal literal, DecodeTensor(proto, kMaxInputElements));
-  if (!literal.tensor) return Invalid("not a tensor of numbers");
-  return literal.tensor;
+  SharedTensor value = absl::Base64Unescape(text, &bytes) ? DecodeValue(bytes) : nullptr;
+  if (!value) return Invalid("not a tensor in base 64");
+  return value;
 }
 
 // False for an entry that is somebody else's.
@@ -42,6 +39,10 @@ absl::StatusOr<bool> ReadEntry(absl::string_view key, absl::string_view text, Me
     if (!absl::SimpleAtoi(text, &metadata.seed)) return Invalid("not a number");
   } else if (absl::ConsumePrefix(&key, kShapePrefix)) {
     RWFUZZ_ASSIGN_OR_RETURN(metadata.shapes[std::string(key)], ParseShape(text));
+  } else if (absl::ConsumePrefix(&key, kLengthPrefix)) {
+    int32_t& length = metadata.lengths[std::string(key)];
+    if (!absl::SimpleAtoi(text, &length) || length < 0 || length > kMaxLength)
+      return Invalid("not a length up to ", kMaxLength);
   } else if (absl::ConsumePrefix(&key, kInputPrefix)) {
     RWFUZZ_ASSIGN_OR_RETURN(metadata.inputs[std::string(key)], ParseTensor(text));
   } else {
@@ -76,12 +77,15 @@ void AddMetadata(const Graph& graph, StoredInputs stored, onnx::ModelProto& mode
     const bool is_input = input.source == Source::kInput;
     const SharedTensor& value = is_input ? input.data.tensor : input.override;
     if (value && ((is_input && input.fixed) || stored == StoredInputs::kAll)) {
-      onnx::TensorProto proto;
-      EncodeTensor({value}, proto);
-      add(absl::StrCat(kInputPrefix, input.name), absl::Base64Escape(proto.SerializeAsString()));
-    } else if (is_input && !input.declaration && IsSymbolic(input)) {
-      add(absl::StrCat(kShapePrefix, input.name), absl::StrJoin(input.type.shape, ","));
+      add(absl::StrCat(kInputPrefix, input.name),
+          absl::Base64Escape(EncodeValue(value, input.type)));
+      if (!value->type().container() || !value->items().empty()) continue;
     }
+    const bool has_open_sizes = IsSymbolic(input) || input.declared == Declared::kWithoutShape;
+    if (is_input && !input.declaration && has_open_sizes && ItemType(input.type).known())
+      add(absl::StrCat(kShapePrefix, input.name), absl::StrJoin(input.type.shape, ","));
+    if (input.type.sequence && input.type.length >= 0 && input.type.length != kUsualLength)
+      add(absl::StrCat(kLengthPrefix, input.name), absl::StrCat(input.type.length));
   }
 }
 

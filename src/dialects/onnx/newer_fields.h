@@ -30,6 +30,11 @@ void AddField(const NewerField& field, const std::string& bytes,
 std::vector<std::string> EntriesOf(const NewerField& field,
                                    const google::protobuf::Message& message);
 
+inline std::string OverloadOf(const NewerField& field, const google::protobuf::Message& message) {
+  const std::vector<std::string> entries = EntriesOf(field, message);
+  return entries.empty() ? "" : entries.back();
+}
+
 // An empty ModelProto that knows these fields by name.
 const google::protobuf::Message& ModelWithNewerFields();
 

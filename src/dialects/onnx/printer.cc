@@ -108,7 +108,7 @@ std::string ListRawReals(const std::string& bytes) {
   return Joined(numbers, PrintReal<Real>);
 }
 
-// For an element type that rwfuzz does not model. Those of 8 bits and less are listed by the byte.
+// For an element type that nothing is computed in. Those of 8 bits and less are listed by the byte.
 std::string ListForeignElements(const TensorProto& proto) {
   if (proto.raw_data().empty()) {
     return absl::StrCat(Joined(proto.string_data(), Quoted),
@@ -136,7 +136,7 @@ std::string PrintValues(const TensorProto& proto) {
     return Bracketed(proto.external_data(), PrintEntry);
   const IntSpan sizes = proto.dims();
   if (CheckShape(sizes).ok() && ElementCount(sizes) <= kMaxPrintedElements) {
-    if (DTypeFromCode(proto.data_type()) == DType::kUnknown)
+    if (!kAnyType.contains(DTypeFromCode(proto.data_type())))
       return absl::StrCat("{", ListForeignElements(proto), "}");
     if (const SharedTensor tensor = DecodeTensor(proto).value_or(Literal()).tensor)
       return PrintElements(*tensor);

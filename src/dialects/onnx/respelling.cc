@@ -1,23 +1,32 @@
 #include "dialects/onnx/respelling.h"
 
 #include "dialects/onnx/dialect.h"
+#include "graph/node_view.h"
 
 namespace rwfuzz::onnx_dialect {
 namespace {
 
-// Most reductions took their axes as an attribute before opset 18, and as an operand since.
-void MoveAxes(Graph& graph, Node& node, int opset) {
-  const bool was_attribute = node.op->FindAttribute("axes", graph.version) != nullptr;
-  const bool is_attribute = node.op->FindAttribute("axes", opset) != nullptr;
-  if (const Attribute* axes = node.Find("axes"); axes != nullptr && !is_attribute) {
-    node.operands.push_back({graph.AddConstant(Tensor::List(std::get<Ints>(axes->value)))});
-    node.Erase("axes");
+// Many operators once took as an attribute what they now take as an operand.
+void MoveParameter(Graph& graph, Node& node, const AttributeRule& rule, int opset) {
+  const bool is_attribute = rule.ExistsIn(opset);
+  if (rule.operand == 0 || rule.ExistsIn(graph.version) == is_attribute) return;
+  if (const Attribute* attribute = node.Find(rule.name); attribute != nullptr && !is_attribute) {
+    Tensor parameter = TensorOf(attribute->value);
+    const Type data = graph[node.operands[0].value].type;
+    if (rule.name == "k") parameter = parameter.Resized({1});
+    if (data.described() && rule.operand < node.op->operands.size() &&
+        node.op->operands[rule.operand].types.At(opset).empty())
+      parameter = parameter.As(data.dtype);
+    node.operands.resize(std::max(node.operands.size(), rule.operand + 1));
+    node.operands[rule.operand] = {graph.AddConstant(std::move(parameter))};
+    node.Erase(rule.name);
   }
-  if (!is_attribute || was_attribute || node.operands.size() != 2 || !node.operands[1].present())
+  if (!is_attribute || rule.operand >= node.operands.size() ||
+      !node.operands[rule.operand].present())
     return;
-  if (const SharedTensor& axes = graph[node.operands[1].value].data.tensor) {
-    if (axes->size() > 0) node.Set("axes", axes->ToInts());
-    node.operands.pop_back();
+  if (const SharedTensor& parameter = graph[node.operands[rule.operand].value].data.tensor) {
+    if (parameter->size() > 0) node.Set(rule.name, AsAttribute(*parameter, rule.kind));
+    node.operands[rule.operand] = {};
   }
 }
 
@@ -51,7 +60,7 @@ absl::string_view DraftNoOpName(Draft& draft) {
   }
   if (choice == 4 && IsFloat(x.dtype)) return "Dropout";
   if (choice == 5 && IsFloat(x.dtype)) return DraftNeutralArithmetic(draft, x.dtype);
-  if (choice == 6 || (choice == 7 && ElementCount(x.shape) > 0)) {
+  if ((choice == 6 && draft.version() >= 8) || (choice == 7 && ElementCount(x.shape) > 0)) {
     draft.TakeConstant(Tensor::List(x.shape));
     return choice == 6 ? "Expand" : "Reshape";
   }
@@ -62,8 +71,13 @@ absl::string_view DraftNoOpName(Draft& draft) {
 
 void ConvertOpset(Graph& graph, int opset) {
   for (Node& node : graph.nodes) {
-    if (node.op == nullptr) continue;
-    MoveAxes(graph, node, opset);
+    if (node.op == nullptr || node.op->role >= Role::kOpen || node.op->is_call()) continue;
+    const Operator& old = *node.op;
+    const Operator* row = OnnxDialect().FindOperator(old.name, opset);
+    // What only one runtime has in that opset is no conversion.
+    if (row->extension == old.extension) node.op = row;
+    for (const AttributeRule& rule : old.attributes) MoveParameter(graph, node, rule, opset);
+    while (!node.operands.empty() && !node.operands.back().present()) node.operands.pop_back();
     CountResults(node, opset);
     // An attribute that a later opset added is off when it is 0.
     std::erase_if(node.attributes, [&](const Attribute& attribute) {
@@ -75,8 +89,28 @@ void ConvertOpset(Graph& graph, int opset) {
   graph.version = opset;
 }
 
+void CountAxesFromFront(Graph& graph) {
+  if (graph.version >= 11) return;
+  for (Node& node : graph.nodes) {
+    if (node.op == nullptr || node.op->extension || node.operands.empty() ||
+        !node.operands[0].present())
+      continue;
+    const int64_t rank =
+        graph[node.op->name == "Unsqueeze" || node.op->name == "OneHot" ? node.first_result()
+                                                                        : node.operands[0].value]
+            .type.rank();
+    for (Attribute& attribute : node.attributes) {
+      auto* axes = attribute.name == "axes" ? std::get_if<Ints>(&attribute.value) : nullptr;
+      auto* axis = attribute.name == "axis" ? std::get_if<int64_t>(&attribute.value) : nullptr;
+      for (int64_t& one :
+           axes != nullptr ? absl::MakeSpan(*axes) : absl::MakeSpan(axis, axis != nullptr ? 1 : 0))
+        one += one < 0 ? rank : 0;
+    }
+  }
+}
+
 const Operator& DraftOnnxNoOp(Draft& draft) {
-  return *OnnxDialect().FindOperator(DraftNoOpName(draft));
+  return *OnnxDialect().FindOperator(DraftNoOpName(draft), draft.version());
 }
 
 }  // namespace rwfuzz::onnx_dialect

@@ -6,6 +6,8 @@
 namespace rwfuzz::onnx_dialect {
 
 void ConvertOpset(Graph& graph, int opset);
+// Negative axes came with opset 11. The graph must be verified.
+void CountAxesFromFront(Graph& graph);
 const Operator& DraftOnnxNoOp(Draft& draft);
 
 }  // namespace rwfuzz::onnx_dialect

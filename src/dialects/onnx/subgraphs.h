@@ -1,6 +1,10 @@
 // Walks the graphs nested in a node. Protobuf limits their depth, so recursion is safe here.
 #pragma once
 
+#include <algorithm>
+#include <climits>
+#include <map>
+
 #include "absl/functional/function_ref.h"
 #include "onnx/onnx_pb.h"
 
@@ -23,6 +27,22 @@ inline void ForEachSubgraph(const onnx::NodeProto& node,
 
 inline bool IsDefaultDomain(const std::string& domain) {
   return domain.empty() || domain == "ai.onnx";
+}
+
+inline std::string DomainOf(const std::string& domain) {
+  return IsDefaultDomain(domain) ? "" : domain;
+}
+
+// Versions by domain.
+using Opsets = std::map<std::string, int>;
+
+inline Opsets OpsetsOf(
+    const google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>& imports) {
+  Opsets opsets;
+  for (const onnx::OperatorSetIdProto& opset : imports)
+    opsets[DomainOf(opset.domain())] =
+        static_cast<int>(std::clamp<int64_t>(opset.version(), 0, INT_MAX));
+  return opsets;
 }
 
 }  // namespace rwfuzz::onnx_dialect

@@ -2,23 +2,69 @@
 
 #include <algorithm>
 
+#include "tensor/strings.h"
+
 namespace rwfuzz::onnx_dialect {
 namespace {
 
 using onnx::TensorProto;
 
-constexpr std::pair<DType, TensorProto::DataType> kCodes[] = {
-    {DType::kF32, TensorProto::FLOAT},     {DType::kI64, TensorProto::INT64},
-    {DType::kBool, TensorProto::BOOL},     {DType::kI8, TensorProto::INT8},
-    {DType::kI16, TensorProto::INT16},     {DType::kI32, TensorProto::INT32},
-    {DType::kU8, TensorProto::UINT8},      {DType::kU16, TensorProto::UINT16},
-    {DType::kU32, TensorProto::UINT32},    {DType::kU64, TensorProto::UINT64},
-    {DType::kF16, TensorProto::FLOAT16},   {DType::kF64, TensorProto::DOUBLE},
+// Elements from a typed field pass through 24 bytes each.
+constexpr int64_t kMaxListedElements = int64_t{1} << 24;
+
+// The installed classes may have no names for the later codes.
+constexpr std::pair<DType, int> kCodes[] = {
+    {DType::kF32, TensorProto::FLOAT},
+    {DType::kI64, TensorProto::INT64},
+    {DType::kBool, TensorProto::BOOL},
+    {DType::kI8, TensorProto::INT8},
+    {DType::kI16, TensorProto::INT16},
+    {DType::kI32, TensorProto::INT32},
+    {DType::kU8, TensorProto::UINT8},
+    {DType::kU16, TensorProto::UINT16},
+    {DType::kU32, TensorProto::UINT32},
+    {DType::kU64, TensorProto::UINT64},
+    {DType::kF16, TensorProto::FLOAT16},
+    {DType::kF64, TensorProto::DOUBLE},
     {DType::kBF16, TensorProto::BFLOAT16},
+    {DType::kString, TensorProto::STRING},
+    {DType::kF8E4M3FN, 17},
+    {DType::kF8E4M3FNUZ, 18},
+    {DType::kF8E5M2, 19},
+    {DType::kF8E5M2FNUZ, 20},
+    {DType::kU4, 21},
+    {DType::kI4, 22},
+    {DType::kF4E2M1, 23},
+    {DType::kF8E8M0, 24},
+    {DType::kU2, 25},
+    {DType::kI2, 26},
 };
+
+// Elements of less than a byte share one, the first in its low bits.
+int ElementsPerByte(DType dtype) {
+  return dtype == DType::kBool || dtype == DType::kString ? 1 : std::max(8 / BitWidth(dtype), 1);
+}
+
+// In bytes for those, and otherwise in elements.
+int64_t StoredCount(const Type& type) {
+  return (ElementCount(type.shape) + ElementsPerByte(type.dtype) - 1) / ElementsPerByte(type.dtype);
+}
+
+Tensor FromRawData(const Type& type, absl::string_view bytes) {
+  const int sharing = ElementsPerByte(type.dtype);
+  if (sharing == 1) return Tensor::FromBytes(type, bytes);
+  const int width = BitWidth(type.dtype);
+  return Tensor::Tabulated(type, [&](int64_t i) {
+    return FromStorage(
+        type.dtype,
+        (static_cast<uint8_t>(bytes[i / sharing]) >> (i % sharing * width)) & ((1U << width) - 1));
+  });
+}
 
 int TypedFieldSize(const TensorProto& proto, DType dtype) {
   switch (dtype) {
+    case DType::kString:
+      return proto.string_data_size();
     case DType::kF32:
       return proto.float_data_size();
     case DType::kF64:
@@ -67,6 +113,11 @@ void AddTyped(DType dtype, const Element& element, TensorProto& proto) {
 }
 
 absl::StatusOr<Tensor> DecodeTypedField(const TensorProto& proto, const Type& type) {
+  if (type.dtype == DType::kString)
+    return Tensor::Tabulated(
+        type, [&](int64_t i) { return TextElement(proto.string_data(static_cast<int>(i))); });
+  if (ByteWidth(type.dtype) == 1 && !kAnyType.contains(type.dtype))
+    return FromRawData(type, std::string(proto.int32_data().begin(), proto.int32_data().end()));
   Tensor tensor(type);
   for (int i = 0; i < tensor.size(); ++i) {
     const uint64_t storage = TypedStorage(proto, type.dtype, i);
@@ -113,6 +164,18 @@ int CodeOf(DType dtype) {
   return TensorProto::UNDEFINED;
 }
 
+std::string RawData(const Tensor& tensor) {
+  const int sharing = ElementsPerByte(tensor.dtype());
+  if (sharing == 1) return tensor.ToBytes();
+  const int width = BitWidth(tensor.dtype());
+  std::string bytes(StoredCount(tensor.type()), '\0');
+  for (int64_t i = 0; i < tensor.size(); ++i) {
+    const uint64_t code = ToStorage(tensor.dtype(), tensor[i]) & ((1U << width) - 1);
+    bytes[i / sharing] = static_cast<char>(bytes[i / sharing] | code << (i % sharing * width));
+  }
+  return bytes;
+}
+
 absl::StatusOr<Type> CheckTensor(const TensorProto& proto) {
   if (proto.data_type() <= 0) return Invalid("the tensor has no element type");
   Type type = {DTypeFromCode(proto.data_type()), Shape(proto.dims().begin(), proto.dims().end())};
@@ -125,9 +188,10 @@ absl::StatusOr<Type> CheckTensor(const TensorProto& proto) {
                             proto.uint64_data_size() + proto.string_data_size();
   if (all_typed != typed) return Invalid(ToString(type), " has its data in the wrong field");
   if (typed > 0 && !proto.raw_data().empty()) return Invalid(ToString(type), " has two payloads");
-  const int64_t count = ElementCount(type.shape);
+  const int64_t count = StoredCount(type);
   if (proto.raw_data().empty()) {
-    if (typed != count) return Invalid(ToString(type), " has ", typed, " elements, not ", count);
+    const char* const unit = count < ElementCount(type.shape) ? " packed bytes" : " elements";
+    if (typed != count) return Invalid(ToString(type), " has ", typed, unit, ", not ", count);
   } else if (std::ssize(proto.raw_data()) != count * ByteWidth(type.dtype)) {
     return Invalid(ToString(type), " has ", proto.raw_data().size(), " bytes, not ",
                    count * ByteWidth(type.dtype));
@@ -135,13 +199,15 @@ absl::StatusOr<Type> CheckTensor(const TensorProto& proto) {
   return type;
 }
 
-absl::StatusOr<Literal> DecodeTensor(const TensorProto& proto, int64_t max_elements) {
+absl::StatusOr<Literal> DecodeTensor(const TensorProto& proto) {
   RWFUZZ_ASSIGN_OR_RETURN(const Type type, CheckTensor(proto));
-  if (!type.known() || IsStoredElsewhere(proto) || ElementCount(type.shape) > max_elements) {
+  if (!type.known() || IsStoredElsewhere(proto) ||
+      (proto.raw_data().empty() && ElementCount(type.shape) > kMaxListedElements)) {
     return Literal{.native = BytesOf(proto)};
   }
-  if (proto.has_raw_data() && TypedFieldSize(proto, type.dtype) == 0) {
-    return Literal{Share(Tensor::FromBytes(type, proto.raw_data())), kRawData, Remainder(proto)};
+  if (proto.has_raw_data() && TypedFieldSize(proto, type.dtype) == 0 &&
+      type.dtype != DType::kString) {
+    return Literal{Share(FromRawData(type, proto.raw_data())), kRawData, Remainder(proto)};
   }
   RWFUZZ_ASSIGN_OR_RETURN(Tensor tensor, DecodeTypedField(proto, type));
   return Literal{Share(std::move(tensor)), kTypedField, Remainder(proto)};
@@ -153,8 +219,15 @@ void EncodeTensor(const Literal& literal, TensorProto& proto) {
   const Tensor& tensor = *literal.tensor;
   proto.set_data_type(CodeOf(tensor.dtype()));
   proto.mutable_dims()->Add(tensor.shape().begin(), tensor.shape().end());
-  if (literal.encoding == kRawData) return proto.set_raw_data(tensor.ToBytes());
-  for (const Element& element : tensor) AddTyped(tensor.dtype(), element, proto);
+  if (tensor.dtype() == DType::kString) {
+    for (const Element& element : tensor) proto.add_string_data(std::string(TextOf(element)));
+  } else if (literal.encoding == kRawData) {
+    proto.set_raw_data(RawData(tensor));
+  } else if (!kAnyType.contains(tensor.dtype())) {
+    for (const char byte : RawData(tensor)) proto.add_int32_data(static_cast<uint8_t>(byte));
+  } else {
+    for (const Element& element : tensor) AddTyped(tensor.dtype(), element, proto);
+  }
 }
 
 Native BytesOf(const google::protobuf::MessageLite& message) {

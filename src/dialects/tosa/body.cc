@@ -2,6 +2,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
 #include "base/hash.h"
 #include "dialects/tosa/dialect.h"
 #include "dialects/tosa/literals.h"

@@ -40,7 +40,7 @@ std::string TensorType::Text() const {
 DType TensorType::dtype() const {
   static const auto* const kByText = [] {
     auto* types = new absl::flat_hash_map<std::string, DType>;
-    for (const DType candidate : kAllDTypes) {
+    for (const DType candidate : kCommonDTypes) {
       if (kTypes.contains(candidate)) types->emplace(ElementText(candidate), candidate);
     }
     return types;

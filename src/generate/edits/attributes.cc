@@ -8,7 +8,7 @@
 namespace rwfuzz {
 namespace {
 
-struct Nudge {
+struct Nudger {
   void operator()(int64_t& number) const {
     const bool small = number > -100 && number < 100;
     number = small ? random.Pick<int64_t>({1 - number, number + 1, number - 1, 0, -1}) : 0;
@@ -17,6 +17,8 @@ struct Nudge {
     number = RoundTo(DType::kF32, random.Pick<double>({0, 1, 0.5, 2, -number, number * 2}));
   }
   void operator()(std::string& /*text*/) const {}
+  void operator()(std::vector<std::string>& list) const { random.Shuffle(list); }
+  void operator()(Type& type) const { (*this)(type.dtype); }
   void operator()(DType& dtype) const { dtype = PickType(kAnyType, random); }
   void operator()(Ints& list) const {
     if (list.empty()) return;
@@ -56,7 +58,7 @@ bool NudgeAttribute(Editor& editor) {
   if (!index) return false;
   Node model = editor.graph.nodes[*index];
   Attribute& attribute = model.attributes[editor.random.Index(model.attributes.size())];
-  std::visit(Nudge{editor.random}, attribute.value);
+  Nudge(attribute.value, editor.random);
   Spread(editor, *index, model, attribute.name);
   return true;
 }
@@ -85,8 +87,8 @@ bool ReplaceOperator(Editor& editor) {
   Node& node = editor.graph.nodes[*index];
   std::vector<const Operator*> alike;
   for (const Operator& op : editor.scope.dialect.operators()) {
-    if (op.operands.size() == node.op->operands.size() && op.since <= editor.graph.version &&
-        op.weight > 0)
+    if (op.operands.size() == node.op->operands.size() && op.ExistsIn(editor.graph.version) &&
+        op.weight > 0 && op.draw != nullptr && editor.scope.vocabulary.Has(op))
       alike.push_back(&op);
   }
   if (alike.empty()) return false;
@@ -106,7 +108,7 @@ bool DropOptionalOperand(Editor& editor) {
   if (!index) return false;
   auto& operands = editor.graph.nodes[*index].operands;
   operands[editor.random.Between(1, std::ssize(operands) - 1)] = {};
-  while (!operands.back().present()) operands.pop_back();
+  while (!operands.empty() && !operands.back().present()) operands.pop_back();
   return true;
 }
 
@@ -117,6 +119,8 @@ bool ChangeResultCount(Editor& editor) {
 }
 
 }  // namespace
+
+void Nudge(AttributeValue& value, Random& random) { std::visit(Nudger{random}, value); }
 
 absl::Span<const Edit> AttributeEdits() {
   static constexpr Edit kEdits[] = {

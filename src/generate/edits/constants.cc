@@ -9,8 +9,10 @@ namespace rwfuzz {
 namespace {
 
 ValueId PickConstant(Editor& editor) {
-  return editor.PickValue(
-      [](const Value& value) { return value.source == Source::kConstant && value.data.tensor; });
+  return editor.PickValue([](const Value& value) {
+    return value.source == Source::kConstant && value.data.tensor &&
+           value.data.tensor->size() <= kMaxEvaluatedElements;
+  });
 }
 
 bool ChangeConstantValue(Editor& editor) {

@@ -41,7 +41,7 @@ void Editor::ReplaceNode(size_t index, Node node) {
 
 bool Editor::CanVaryResults(const Node& node) const {
   if (node.results.size() > node.op->required_results) return true;
-  if (graph[node.results[0]].opaque) return false;
+  if (graph[node.first_result()].opaque) return false;
   const auto stored = [this](ValueId id) { return graph[id].data.tensor.get(); };
   const absl::StatusOr<ResultTypes> types = node.op->infer(NodeView(graph, node, stored));
   return types.ok() && types->size() > node.results.size();

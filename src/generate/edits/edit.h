@@ -42,11 +42,20 @@ struct Edit {
   bool (*apply)(Editor&);
   // Optional: what a dialect must have for the edit to make sense.
   bool Traits::* needs = nullptr;
+  // It only changes regions that are there.
+  bool needs_region = false;
 };
+
+// Puts a run of nodes into a branch, a loop or a function.
+bool WrapSomeNodes(Editor& editor);
+// Changes an attribute's value a little.
+void Nudge(AttributeValue& value, Random& random);
 
 absl::Span<const Edit> AttributeEdits();
 absl::Span<const Edit> ConstantEdits();
+absl::Span<const Edit> NamingEdits();
 absl::Span<const Edit> NodeEdits();
+absl::Span<const Edit> RegionEdits();
 absl::Span<const Edit> TypeEdits();
 absl::Span<const Edit> WiringEdits();
 

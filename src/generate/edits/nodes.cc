@@ -35,7 +35,7 @@ bool Interpose(Editor& editor, ValueId value, absl::FunctionRef<ValueId(size_t)>
   return result != kAbsent;
 }
 
-bool InsertNode(Editor& editor) {
+bool InsertAnyNode(Editor& editor) {
   const ValueId value = PickData(editor);
   return Interpose(editor, value, [&](size_t at) { return editor.builder.AddAny(at, value); });
 }
@@ -46,9 +46,8 @@ bool InsertNoOp(Editor& editor) {
 }
 
 bool InsertTranspose(Editor& editor) {
-  const auto rows = editor.scope.dialect.operators();
-  const auto* transpose = std::ranges::find(rows, Role::kTranspose, &Operator::role);
-  if (transpose == rows.end()) return false;
+  const Operator* transpose = editor.scope.dialect.FindOperator(Role::kTranspose);
+  if (transpose == nullptr) return false;
   const ValueId value = PickData(editor);
   return Interpose(editor, value,
                    [&](size_t at) { return editor.builder.Add(*transpose, at, value); });
@@ -117,7 +116,7 @@ bool CloneNodes(Editor& editor) {
   graph.nodes.insert(graph.nodes.begin() + static_cast<ptrdiff_t>(end), copies.begin(),
                      copies.end());
   const size_t last = end + copies.size() - 1;
-  const ValueId original = graph.nodes[end - 1].results[0];
+  const ValueId original = graph.nodes[end - 1].first_result();
   const ValueId twin = twins[original];
   if (editor.CanVaryResults(graph.nodes[end - 1]) && editor.random.Percent(50)) {
     editor.VaryResults(last);
@@ -140,7 +139,7 @@ bool CloneNodes(Editor& editor) {
 
 absl::Span<const Edit> NodeEdits() {
   static constexpr Edit kEdits[] = {
-      {"insert-node", 8, InsertNode},
+      {"insert-node", 8, InsertAnyNode},
       {"insert-no-op", 8, InsertNoOp},
       {"insert-transpose", 4, InsertTranspose, &Traits::tensors},
       {"add-user", 5, AddUser},

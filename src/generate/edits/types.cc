@@ -21,6 +21,7 @@ bool ChangeElementType(Editor& editor) {
   const DType from = editor.graph[id].type.dtype;
   TypeSet choices = kAnyType;
   if (editor.random.Percent(50)) choices = IsFloat(from) ? kFloatTypes : kIntegerTypes;
+  if (editor.random.Percent(8)) choices = kEveryType - kAnyType;
   choices = (choices & editor.scope.dialect.traits().types) - from;
   if (choices.empty()) return false;
   ReplaceElementType(editor.graph, from, PickType(choices, editor.random));
@@ -29,7 +30,7 @@ bool ChangeElementType(Editor& editor) {
 
 int64_t SomeSize(Editor& editor) {
   if (editor.random.Percent(70)) return DrawDimension(editor.graph, editor.random);
-  return editor.random.Pick({0, 1, 1, 1, 5, 8, 16});
+  return editor.random.Pick({0, 0, 1, 1, 1, 1, 5, 8, 8, 16, 16, 17, 32, 33, 48, 64});
 }
 
 // Keeps a guess from allocating much more than the generator's limit.

@@ -41,6 +41,14 @@ bool ExposeResult(Editor& editor) {
   return true;
 }
 
+bool ExposeLeaf(Editor& editor) {
+  const ValueId id = editor.PickValue(
+      [](const Value& value) { return value.source != Source::kResult && !value.local; });
+  if (id == kAbsent || IsOutput(editor.graph, id)) return false;
+  editor.graph.outputs.push_back(id);
+  return true;
+}
+
 bool DropOutput(Editor& editor) {
   Graph& graph = editor.graph;
   if (graph.outputs.size() < 2) return false;
@@ -60,11 +68,9 @@ bool HideOutput(Editor& editor) {
 
 absl::Span<const Edit> WiringEdits() {
   static constexpr Edit kEdits[] = {
-      {"swap-operands", 8, SwapOperands},
-      {"rewire-operand", 6, RewireOperand},
-      {"expose-result", 6, ExposeResult},
-      {"drop-output", 3, DropOutput},
-      {"hide-output", 3, HideOutput, &Traits::dead_code},
+      {"swap-operands", 8, SwapOperands}, {"rewire-operand", 6, RewireOperand},
+      {"expose-result", 6, ExposeResult}, {"expose-leaf", 1, ExposeLeaf, &Traits::named_values},
+      {"drop-output", 3, DropOutput},     {"hide-output", 3, HideOutput, &Traits::dead_code},
   };
   return kEdits;
 }

@@ -91,7 +91,8 @@ absl::Status CheckWellFormed(const Type& type, const std::string& payload, bool 
 
 absl::Status CheckOnnxTensorCodec(absl::string_view bytes) {
   FuzzedDataProvider choices(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
-  Type type = {choices.PickValueInArray(kAllDTypes), Shape(choices.ConsumeIntegralInRange(0, 4))};
+  Type type = {choices.PickValueInArray(kCommonDTypes),
+               Shape(choices.ConsumeIntegralInRange(0, 4))};
   for (int64_t& size : type.shape) size = choices.ConsumeIntegralInRange(0, 4);
   const auto damage = choices.ConsumeEnum<Damage>();
   const bool raw = choices.ConsumeBool();

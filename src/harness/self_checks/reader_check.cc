@@ -35,7 +35,7 @@ absl::Status CheckReader(const Dialect& dialect, absl::string_view bytes) {
     const Execution execution = Interpret(*graph, DrawInputs(*graph, 1), {.bounded = bounded});
     for (const ValueId id : graph->outputs) {
       const SharedTensor& result = execution.values[id].tensor;
-      if (result && result->type() != (*graph)[id].type)
+      if (result && !(*graph)[id].opaque && !Fits(result->type(), (*graph)[id].type))
         return Invalid("a kernel disagrees with its type rule");
     }
   }

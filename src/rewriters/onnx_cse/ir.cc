@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <unordered_map>
 
 #include "dialects/onnx/subgraphs.h"
 
@@ -10,7 +9,6 @@ namespace rwfuzz::onnx_cse {
 namespace {
 
 using onnx::TensorProto;
-using ValuesByName = std::unordered_map<std::string, Value*>;
 
 // Zero for a type that is not one number in whole bytes.
 int WidthOf(int data_type) {
@@ -63,6 +61,7 @@ std::string BytesOf(const Numbers& numbers) {
 }
 
 std::string ValueBytes(const onnx::AttributeProto& proto) {
+  if (proto.has_ref_attr_name()) return proto.SerializeAsString();
   switch (proto.type()) {
     case onnx::AttributeProto::INT:
       return BytesOf(std::array{proto.i()});
@@ -82,41 +81,14 @@ std::string ValueBytes(const onnx::AttributeProto& proto) {
 std::vector<Attribute> ImportAttributes(const onnx::NodeProto& node) {
   std::vector<Attribute> attributes;
   for (const onnx::AttributeProto& proto : node.attribute()) {
+    if (proto.has_g()) continue;
     Attribute attribute = {.name = proto.name()};
-    if (proto.type() == onnx::AttributeProto::TENSOR) attribute.tensor = ImportTensor(proto.t());
+    if (proto.has_t()) attribute.tensor = ImportTensor(proto.t());
     if (!attribute.tensor) attribute.bytes = static_cast<char>(proto.type()) + ValueBytes(proto);
     attributes.push_back(std::move(attribute));
   }
   std::ranges::sort(attributes, {}, &Attribute::name);
   return attributes;
-}
-
-void Pin(const ValuesByName& values, const std::string& name) {
-  if (const auto found = values.find(name); found != values.end()) found->second->pinned = true;
-}
-
-absl::Status ImportNode(onnx::NodeProto& proto, ValuesByName& values, Node& node) {
-  node.proto = &proto;
-  node.domain = onnx_dialect::IsDefaultDomain(proto.domain()) ? "" : proto.domain();
-  node.attributes = ImportAttributes(proto);
-  for (const std::string& name : proto.input()) {
-    if (!name.empty() && !values.contains(name)) return Invalid("'", name, "' is not defined");
-    node.operands.push_back(name.empty() ? nullptr : values[name]);
-    if (!name.empty()) node.operands.back()->users.push_back(&node);
-  }
-  onnx_dialect::ForEachSubgraph(proto, [&](const onnx::GraphProto& inner) {
-    node.has_subgraph = true;
-    for (const onnx::NodeProto& user : inner.node()) {
-      for (const std::string& name : user.input()) Pin(values, name);
-    }
-    for (const onnx::ValueInfoProto& output : inner.output()) Pin(values, output.name());
-  });
-  for (const std::string& name : proto.output()) {
-    node.results.push_back(name.empty() ? nullptr
-                                        : std::make_unique<Value>(Value{name, values.size() + 1}));
-    if (!name.empty()) values[name] = node.results.back().get();
-  }
-  return absl::OkStatus();
 }
 
 // Keeps the elements that `keep` accepts, in order, without copying them.
@@ -140,49 +112,109 @@ Payload::Payload(absl::string_view bytes) {
   std::ranges::copy(bytes, &short_[1]);
 }
 
-absl::StatusOr<Function> Function::Import(onnx::GraphProto& proto) {
-  Function function(proto);
-  ValuesByName values;
-  const auto add_leaf = [&](const std::string& name) {
-    values[name] =
-        function.leaves_.emplace_back(std::make_unique<Value>(Value{name, values.size() + 1}))
-            .get();
-  };
-  for (const auto& input : proto.input()) add_leaf(input.name());
-  for (const auto& tensor : proto.initializer()) add_leaf(tensor.name());
-  for (const auto& sparse : proto.sparse_initializer()) add_leaf(sparse.values().name());
-  for (onnx::NodeProto& node : *proto.mutable_node()) {
-    RWFUZZ_RETURN_IF_ERROR(ImportNode(node, values, function.nodes_.emplace_back()));
-  }
-  for (const auto& output : proto.output()) Pin(values, output.name());
-  return function;
+std::unique_ptr<Value> Block::Define(const std::string& name) {
+  size_t number = 1;
+  for (const Block* block = this; block != nullptr; block = block->parent_)
+    number += block->values_.size();
+  auto value = std::make_unique<Value>(Value{name, number, this});
+  values_[name] = value.get();
+  return value;
 }
 
-void Function::Export() {
-  for (const Node& node : nodes_) {
+Value* Block::Find(const std::string& name) const {
+  if (const auto found = values_.find(name); found != values_.end()) return found->second;
+  return parent_ != nullptr ? parent_->Find(name) : nullptr;
+}
+
+void Block::Pin(const std::string& name) const {
+  if (Value* value = Find(name)) value->pinned = true;
+}
+
+absl::Status Block::ImportNodes(google::protobuf::RepeatedPtrField<onnx::NodeProto>& protos) {
+  protos_ = &protos;
+  for (onnx::NodeProto& proto : protos) {
+    Node& node = nodes_.emplace_back();
+    node.proto = &proto;
+    node.domain = onnx_dialect::DomainOf(proto.domain());
+    node.attributes = ImportAttributes(proto);
+    for (const std::string& name : proto.input()) {
+      Value* operand = node.operands.emplace_back(name.empty() ? nullptr : Find(name));
+      if (!name.empty() && operand == nullptr) return Invalid("'", name, "' is not defined");
+      if (operand != nullptr) operand->users.push_back(&node);
+    }
+    for (onnx::AttributeProto& attribute : *proto.mutable_attribute()) {
+      if (attribute.has_g())
+        RWFUZZ_RETURN_IF_ERROR(node.bodies.emplace_back(this).Import(*attribute.mutable_g()));
+      for (onnx::GraphProto& graph : *attribute.mutable_graphs())
+        RWFUZZ_RETURN_IF_ERROR(node.bodies.emplace_back(this).Import(graph));
+    }
+    if (!node.bodies.empty()) owners_.push_back(&node);
+    for (const std::string& name : proto.output())
+      node.results.push_back(name.empty() ? nullptr : Define(name));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Block::Import(onnx::GraphProto& proto) {
+  for (const auto& input : proto.input()) leaves_.push_back(Define(input.name()));
+  for (const auto& tensor : proto.initializer()) leaves_.push_back(Define(tensor.name()));
+  for (const auto& sparse : proto.sparse_initializer())
+    leaves_.push_back(Define(sparse.values().name()));
+  RWFUZZ_RETURN_IF_ERROR(ImportNodes(*proto.mutable_node()));
+  for (const auto& output : proto.output()) Pin(output.name());
+  return absl::OkStatus();
+}
+
+absl::Status Block::Import(onnx::FunctionProto& proto) {
+  for (const std::string& input : proto.input()) leaves_.push_back(Define(input));
+  RWFUZZ_RETURN_IF_ERROR(ImportNodes(*proto.mutable_node()));
+  for (const std::string& output : proto.output()) Pin(output);
+  return absl::OkStatus();
+}
+
+bool Block::IsHiddenWithin(const std::string& name, bool results) const {
+  const auto has_name = [&](const std::unique_ptr<Value>& value) {
+    return value && value->name == name;
+  };
+  const auto defines = [&](const Node& node) {
+    return results && std::ranges::any_of(node.results, has_name);
+  };
+  const auto hides = [&](const Block& body) {
+    return std::ranges::any_of(body.leaves_, has_name) ||
+           std::ranges::any_of(body.nodes_, defines) || body.IsHiddenWithin(name, results);
+  };
+  return std::ranges::any_of(
+      owners_, [&](const Node* owner) { return std::ranges::any_of(owner->bodies, hides); });
+}
+
+void Block::Export(bool captures) {
+  for (Node& node : nodes_) {
+    for (Block& body : node.bodies) body.Export(captures);
     for (int i = 0; i < std::ssize(node.operands); ++i) {
-      if (node.operands[i] != nullptr) node.proto->set_input(i, node.operands[i]->name);
+      const Value* operand = node.operands[i];
+      if (operand != nullptr && (captures || operand->block == this))
+        node.proto->set_input(i, operand->name);
     }
     for (int i = 0; i < std::ssize(node.results); ++i) {
       if (node.results[i]) node.proto->set_output(i, node.results[i]->name);
     }
   }
   auto survivor = nodes_.begin();
-  Filter(*proto_->mutable_node(), [&](const onnx::NodeProto& node) {
+  Filter(*protos_, [&](const onnx::NodeProto& node) {
     const bool survives = survivor != nodes_.end() && survivor->proto == &node;
     if (survives) ++survivor;
     return survives;
   });
 }
 
-void Function::ReplaceAllUses(Value& from, Value& to) {
+void Block::ReplaceAllUses(Value& from, Value& to) {
   for (Node* user : std::exchange(from.users, {})) {
     *std::ranges::find(user->operands, &from) = &to;
     to.users.push_back(user);
   }
 }
 
-void Function::Erase(Nodes::iterator node) {
+void Block::Erase(Nodes::iterator node) {
   for (Value* operand : node->operands) {
     if (operand != nullptr) operand->users.erase(std::ranges::find(operand->users, &*node));
   }

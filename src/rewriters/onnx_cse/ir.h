@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "base/status.h"
@@ -45,13 +46,15 @@ struct Attribute {
   std::string bytes;
 };
 
+class Block;
 struct Node;
 
 struct Value {
   std::string name;
   // Hashed in place of the address, which would make coverage differ from run to run.
   size_t number = 0;
-  // The name is a graph output, or a sub-graph refers to it.
+  const Block* block = nullptr;
+  // The name is an output of a graph, a sub-graph or a function.
   bool pinned = false;
   std::vector<Node*> users;
 };
@@ -62,29 +65,48 @@ struct Node {
   std::vector<Value*> operands;  // Null where absent.
   std::vector<std::unique_ptr<Value>> results;
   std::vector<Attribute> attributes;  // Sorted by name.
-  bool has_subgraph = false;
+  std::list<Block> bodies;
 };
 
-class Function {
+// A graph, a sub-graph or a function.
+class Block {
  public:
   using Nodes = std::list<Node>;
 
-  // `proto` must outlive the function.
-  static absl::StatusOr<Function> Import(onnx::GraphProto& proto);
-  // Writes the surviving nodes back.
-  void Export();
+  explicit Block(Block* parent = nullptr) : parent_(parent) {}
+  Block(const Block&) = delete;
+  Block& operator=(const Block&) = delete;
+  ~Block() = default;
+
+  // `proto` must outlive the block.
+  absl::Status Import(onnx::GraphProto& proto);
+  absl::Status Import(onnx::FunctionProto& proto);
+  // Writes the surviving nodes back. Without `captures`, a sub-graph keeps the old names of the
+  // outer values that it reads.
+  void Export(bool captures);
 
   Nodes& nodes() { return nodes_; }
+  // Whether a sub-graph at any depth has an input or an initializer of this name, or with
+  // `results` any value.
+  bool IsHiddenWithin(const std::string& name, bool results) const;
   static void ReplaceAllUses(Value& from, Value& to);
   // Frees the node and its results, which must have no users.
   void Erase(Nodes::iterator node);
 
  private:
-  explicit Function(onnx::GraphProto& proto) : proto_(&proto) {}
+  std::unique_ptr<Value> Define(const std::string& name);
+  Value* Find(const std::string& name) const;
+  void Pin(const std::string& name) const;
+  absl::Status ImportNodes(google::protobuf::RepeatedPtrField<onnx::NodeProto>& protos);
 
-  onnx::GraphProto* proto_;
+  Block* parent_;
+  google::protobuf::RepeatedPtrField<onnx::NodeProto>* protos_ = nullptr;
+  // Only good while importing.
+  std::unordered_map<std::string, Value*> values_;
   std::vector<std::unique_ptr<Value>> leaves_;
   Nodes nodes_;
+  // Those that have bodies. No such node is ever erased.
+  std::vector<const Node*> owners_;
 };
 
 }  // namespace rwfuzz::onnx_cse

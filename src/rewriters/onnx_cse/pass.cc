@@ -12,19 +12,21 @@ namespace {
 
 class Eliminator {
  public:
-  Eliminator(Function& function, RewriteContext& context)
-      : function_(function), context_(context) {}
+  // `outer` has numbered the nodes before the block's owner.
+  Eliminator(Block& block, RewriteContext& context, Eliminator* outer = nullptr)
+      : block_(block), context_(context), outer_(outer) {}
 
   void Run() {
-    std::vector<Function::Nodes::iterator> redundant;
-    for (auto node = function_.nodes().begin(); node != function_.nodes().end(); ++node) {
+    std::vector<Block::Nodes::iterator> redundant;
+    for (auto node = block_.nodes().begin(); node != block_.nodes().end(); ++node) {
+      for (Block& body : node->bodies) Eliminator(body, context_, this).Run();
       if (IsPure(*node) && Number(*node)) redundant.push_back(node);
     }
-    for (const auto node : redundant) function_.Erase(node);
+    for (const auto node : redundant) block_.Erase(node);
   }
 
  private:
-  // Nodes that compute the same values. The first one serves all users.
+  // Nodes of one block that compute the same values.
   using Class = std::vector<Node*>;
 
   bool Refuse(absl::string_view guard) {
@@ -34,7 +36,7 @@ class Eliminator {
 
   bool IsPure(const Node& node) {
     // A sub-graph, a function or a custom operator may hide anything.
-    if (node.has_subgraph || (!node.domain.empty() && node.domain != "ai.onnx.ml"))
+    if (!node.bodies.empty() || (!node.domain.empty() && node.domain != "ai.onnx.ml"))
       return Refuse(kRefusedUnknown);
     const std::string& op = node.proto->op_type();
     const bool random = op.starts_with("Random") || op == "Multinomial" || op == "Bernoulli" ||
@@ -131,8 +133,9 @@ class Eliminator {
   // Hands the pinned names of `duplicate` to `survivor`, unless one value would need two names.
   bool TakeOverNames(Node& survivor, Node& duplicate) {
     bool conflict = false;
-    ForEachResultPair(survivor, duplicate,
-                      [&](Value& kept, Value& gone) { conflict |= kept.pinned && gone.pinned; });
+    ForEachResultPair(survivor, duplicate, [&](Value& kept, Value& gone) {
+      conflict |= gone.pinned && (kept.pinned || block_.IsHiddenWithin(gone.name, true));
+    });
     if (conflict) return Refuse(kRefusedPinned);
     ForEachResultPair(survivor, duplicate, [&](Value& kept, Value& gone) {
       if (!gone.pinned) return;
@@ -143,26 +146,61 @@ class Eliminator {
     return true;
   }
 
-  // Returns whether the node is now redundant.
-  bool Number(Node& node) {
-    std::vector<Class>& bucket = classes_[Hash(node)];
-    const auto found = std::ranges::find_if(
-        bucket, [&](const Class& members) { return Equivalent(*members.front(), node); });
-    if (found == bucket.end()) {
-      bucket.push_back({&node});
-      return false;
-    }
-    ForEachResultPair(node, *found->front(), Function::ReplaceAllUses);
-    if (std::ranges::none_of(*found, [&](Node* member) { return TakeOverNames(*member, node); })) {
-      found->push_back(&node);
-      return false;
-    }
-    context_.Note(kMerged);
-    return true;
+  // A sub-graph's own value of that name would take the place of the survivor's.
+  bool IsInSight(const Node& survivor) {
+    const bool hidden =
+        !context_.Has(kShadowedName) &&
+        std::ranges::any_of(survivor.results, [](const std::unique_ptr<Value>& result) {
+          return result && result->block->IsHiddenWithin(result->name, false);
+        });
+    return !hidden || Refuse(kRefusedShadowed);
   }
 
-  Function& function_;
+  Class* ClassOf(const Node& node, uint64_t hash) {
+    const auto bucket = classes_.find(hash);
+    if (bucket == classes_.end()) return nullptr;
+    const auto found = std::ranges::find_if(
+        bucket->second, [&](const Class& members) { return Equivalent(*members.front(), node); });
+    return found != bucket->second.end() ? &*found : nullptr;
+  }
+
+  // The first equal node that is in sight, in the outermost block that has one.
+  Node* Survivor(const Node& node, uint64_t hash) {
+    if (Node* outermost = outer_ != nullptr ? outer_->Survivor(node, hash) : nullptr)
+      return outermost;
+    const Class* members = ClassOf(node, hash);
+    if (members == nullptr) return nullptr;
+    const auto found =
+        std::ranges::find_if(*members, [&](const Node* member) { return IsInSight(*member); });
+    return found != members->end() ? *found : nullptr;
+  }
+
+  // Returns whether the node is now redundant.
+  bool Number(Node& node) {
+    const uint64_t hash = Hash(node);
+    Node* survivor = Survivor(node, hash);
+    Class* members = ClassOf(node, hash);
+    if (survivor != nullptr) {
+      ForEachResultPair(node, *survivor, Block::ReplaceAllUses);
+      // A sub-graph's output must be a value of its own.
+      const bool pinned = std::ranges::any_of(
+          node.results,
+          [](const std::unique_ptr<Value>& result) { return result && result->pinned; });
+      const auto takes_over = [&](Node* member) {
+        return IsInSight(*member) && TakeOverNames(*member, node);
+      };
+      if (!pinned || (members != nullptr && std::ranges::any_of(*members, takes_over))) {
+        context_.Note(members != nullptr ? kMerged : kMergedAcross);
+        return true;
+      }
+    }
+    (members != nullptr ? *members : classes_[hash].emplace_back()).push_back(&node);
+    return false;
+  }
+
+  Block& block_;
   RewriteContext& context_;
+  Eliminator* outer_;
   std::unordered_map<uint64_t, std::vector<Class>> classes_;
 };
 
@@ -173,9 +211,16 @@ absl::StatusOr<std::string> Rewrite(absl::string_view program, RewriteContext& c
   onnx::ModelProto& model = *onnx::ModelProto::default_instance().New(&arena);
   if (!model.ParseFromArray(program.data(), static_cast<int>(program.size())))
     return Invalid("not a model");
-  RWFUZZ_ASSIGN_OR_RETURN(Function function, Function::Import(*model.mutable_graph()));
-  Eliminator(function, context).Run();
-  function.Export();
+  const auto rewrite = [&](auto& proto) -> absl::Status {
+    Block block;
+    RWFUZZ_RETURN_IF_ERROR(block.Import(proto));
+    Eliminator(block, context).Run();
+    block.Export(!context.Has(kStaleCapture));
+    return absl::OkStatus();
+  };
+  RWFUZZ_RETURN_IF_ERROR(rewrite(*model.mutable_graph()));
+  for (onnx::FunctionProto& function : *model.mutable_functions())
+    RWFUZZ_RETURN_IF_ERROR(rewrite(function));
   return model.SerializeAsString();
 }
 

@@ -26,7 +26,8 @@ class Folder {
   bool Run() {
     bool changed = false;
     for (Node& node : std::exchange(graph_.nodes, {})) {
-      if (node.op_name() == "TopK" && !graph_[node.results[0]].opaque && CanFold(node)) {
+      if (node.op_name() == "TopK" && node.operands.size() == 2 &&
+          !graph_[node.results[0]].opaque && CanFold(node)) {
         Fold(node);
         changed = true;
         continue;

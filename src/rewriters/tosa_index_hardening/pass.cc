@@ -52,7 +52,7 @@ std::optional<Range> RangeOfConstant(const tosa::OperationText& constant) {
   }
   if (!tensor.ok() || tensor->size() == 0) return std::nullopt;
   const auto [least, most] = std::ranges::minmax_element(*tensor, {}, &Element::integer);
-  return Range{least->integer(), most->integer()};
+  return Range{(*least).integer(), (*most).integer()};
 }
 
 // What the operation's integer result can be, if it is one that bounds.
@@ -75,7 +75,8 @@ std::optional<Range> InferRange(const Operation& operation, DType dtype) {
       tosa::ParseNumber(old ? DType::kI64 : dtype, source.Find(old ? "max_int" : "max_val"));
   if (!low || !high) return std::nullopt;
   const auto clamped = [&](absl::int128 number) {
-    return std::min<absl::int128>(std::max<absl::int128>(number, low->integer()), high->integer());
+    return std::min<absl::int128>(std::max<absl::int128>(number, (*low).integer()),
+                                  (*high).integer());
   };
   return Range{clamped(a->low), clamped(a->high)};
 }

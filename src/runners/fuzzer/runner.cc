@@ -82,7 +82,9 @@ OpenedRunner OpenFuzzer(const Path& fuzzer, const TargetOptions& options) {
   description.version = kVersion;
   description.rules = rewriter.rules;
   description.has_coverage = true;
-  description.pace = {.least_seconds = 0.1, .seconds_per_byte = 5e-6};
+  // A sanitized pass takes a tenth of a second on some ordinary programs, and a seed repeats a
+  // search only while none of those is taken for a hang.
+  description.pace = {.least_seconds = 0.5, .seconds_per_byte = 5e-6};
   description.restarts_cheaply = true;
   return std::make_unique<FuzzerRunner>(std::move(description), fuzzer, options, std::move(worker));
 }

@@ -1,6 +1,7 @@
 """ONNX Runtime through its Python package, for repro.py."""
 
 import ctypes
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -9,22 +10,44 @@ import onnxruntime
 
 from arrays import numpy_type
 
-BFLOAT16 = 16  # ONNX's code for the one type that numpy lacks.
+# The types that numpy lacks, by ONNX's code. Each has its width in bits.
+CODES = {
+    16: ("bfloat16", 16),
+    17: ("float8_e4m3fn", 8),
+    18: ("float8_e4m3fnuz", 8),
+    19: ("float8_e5m2", 8),
+    20: ("float8_e5m2fnuz", 8),
+    21: ("uint4", 4),
+    22: ("int4", 4),
+    23: ("float4_e2m1fn", 4),
+    24: ("float8_e8m0fnu", 8),
+    25: ("uint2", 2),
+    26: ("int2", 2),
+}
+NUMPY_TYPES = re.compile(r"\((u?int(8|16|32|64)|float(16)?|double|bool|string)\)")
 
 
 def upload(array: Any) -> Any:
-    if array.dtype.name != "bfloat16":
-        return onnxruntime.OrtValue.ortvalue_from_numpy(array)
-    return onnxruntime.OrtValue.ortvalue_from_numpy_with_onnx_type(array.view(np.uint16), BFLOAT16)
+    for code, (name, bits) in CODES.items():
+        if array.dtype.name == name:
+            used = np.unpackbits(array.reshape(-1, 1).view(np.uint8), 1, bits, "little")
+            data = np.packbits(used, bitorder="little").tobytes()
+            value = onnxruntime.OrtValue.ortvalue_from_shape_and_type(list(array.shape), code)
+            ctypes.memmove(value.data_ptr(), data, len(data))
+            return value
+    return onnxruntime.OrtValue.ortvalue_from_numpy(array)
 
 
 def download(value: Any) -> Any:
     if not value.is_tensor():
         return None
-    if value.data_type() != "tensor(bfloat16)":
+    if NUMPY_TYPES.search(value.data_type()):
         return value.numpy().copy()
-    data = ctypes.string_at(value.data_ptr(), 2 * int(np.prod(value.shape())))
-    return np.frombuffer(data, numpy_type("bfloat16")).reshape(value.shape())
+    name, bits = CODES[value.element_type()]
+    count = int(np.prod(value.shape()))
+    data = np.frombuffer(ctypes.string_at(value.data_ptr(), (count * bits + 7) // 8), np.uint8)
+    used = np.unpackbits(data, count=count * bits, bitorder="little").reshape(count, bits)
+    return np.packbits(used, 1, "little").view(numpy_type(name)).reshape(value.shape())
 
 
 class Backend:
@@ -50,6 +73,10 @@ class Backend:
         session = onnxruntime.InferenceSession(program, settings, ["CPUExecutionProvider"])
 
         def run(inputs: dict[str, Any], names: list[str]) -> list[Any]:
+            inputs = {name: value for name, value in inputs.items() if value is not None}
+            ends = session.get_inputs() + session.get_overridable_initializers()
+            if all(NUMPY_TYPES.search(end.type) for end in ends + session.get_outputs()):
+                return list(session.run(names, inputs))
             values = {name: upload(array) for name, array in inputs.items()}
             return [download(value) for value in session.run_with_ort_values(names, values)]
 

@@ -38,8 +38,8 @@ std::vector<uint32_t> FeaturesOf(const Graph& graph, const Outcome& outcome) {
   const bool folded = std::ranges::count(outcome.acted, "ConstantFolding") > 0;
   if (count > 1 || folded || (count == 0 && !outcome.acted.empty())) return features;
   for (const Node& node : graph.nodes) {
-    if (node.op == nullptr) continue;
-    const Value& result = graph[node.results[0]];
+    if (node.op == nullptr || node.op->role >= Role::kOpen) continue;
+    const Value& result = graph[node.first_result()];
     if (survivors.contains(StableHash(node.op_name(), result.name))) continue;
     features.push_back(
         StableHash(optimizers, node.op_name(), Name(result.type.dtype), result.type.rank()));

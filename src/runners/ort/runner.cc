@@ -87,11 +87,14 @@ std::string WithoutSignatures(absl::string_view rest) {
 Verdict OrtError(absl::string_view message) {
   const std::string tidy = WithoutSignatures(OneLine(message, 4000));
   Verdict verdict = Fault(FaultKind::kRejected, tidy);
-  // A failed run names the node that met the damage, which may be any.
-  constexpr absl::string_view kCause = "Status Message: ";
-  if (const size_t at = tidy.find(kCause.data()); at != std::string::npos) {
-    verdict.symptom = NormalizeMessage(tidy.substr(at + kCause.size()));
+  // An error names the node that met the damage, which may be any, and the owners of its regions.
+  absl::string_view cause = tidy;
+  for (const absl::string_view lead :
+       {"Graph attribute inferencing failed: ", "Status Message: "}) {
+    if (const size_t at = cause.rfind(lead); at != absl::string_view::npos)
+      cause.remove_prefix(at + lead.size());
   }
+  verdict.symptom = NormalizeMessage(cause);
   return verdict;
 }
 
@@ -101,6 +104,17 @@ class Ort final : public Runner {
       : Runner(std::move(description)), worker_(std::move(worker)) {}
 
   absl::StatusOr<Outcome> Run(const Job& job, const Settings& settings) override {
+    for (const NamedTensors& inputs : job.input_sets) {
+      for (const auto& [name, input] : inputs) {
+        if (input->type().sequence && input->items().empty())
+          return Outcome{
+              .failure = Undecided(
+                  Ruling::kUnsupported,
+                  absl::StrCat(
+                      "input '", name,
+                      "' is an empty sequence, which ONNX Runtime's C interface cannot make"))};
+      }
+    }
     RWFUZZ_ASSIGN_OR_RETURN(Outcome outcome, RunInWorker(*worker_, job, settings, {OrtError}));
     if (settings.wants_program) outcome.features = ort::FeaturesOf(*job.graph, outcome);
     return outcome;
@@ -120,11 +134,13 @@ OpenedRunner OpenOrt(const TargetOptions& options) {
       auto worker,
       Worker::Start({helpers, {helpers / "rwfuzz_ort_worker", library}, {kAllocatorTuning}}));
   description.gives = Gives::kValues;
+  description.vocabulary.AllowExtensions();
   description.name = library;
   description.version = worker->greeting().Get("version");
   description.title = absl::StrCat("ONNX Runtime ", description.version, " (CPU provider)");
   description.script = Script(OrtScripts(), "repro.py");
-  description.script_needs = "`onnxruntime` and `numpy`, and `ml_dtypes` if it has a bfloat16";
+  description.script_needs =
+      "`onnxruntime` and `numpy`, and `ml_dtypes` if it has a type that numpy lacks";
   description.pass_control = PassControl::kSwitches;
   description.rules = worker->greeting().Each("pass");
   for (const std::string name : kRewriteRules)

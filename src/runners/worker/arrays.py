@@ -6,8 +6,8 @@ import numpy as np
 
 
 def numpy_type(name: str) -> Any:
-    if name != "bfloat16":
+    if name in np.sctypeDict:
         return np.dtype(name)
     import ml_dtypes
 
-    return np.dtype(ml_dtypes.bfloat16)
+    return np.dtype(getattr(ml_dtypes, name))

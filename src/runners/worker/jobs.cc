@@ -5,33 +5,61 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
-#include "graph/input_values.h"
+#include "tensor/strings.h"
 
 namespace rwfuzz {
 namespace {
 
-Message EncodeTensor(const std::string& name, const Tensor& tensor) {
+constexpr char kSequence[] = "sequence";
+constexpr char kNothing[] = "nothing";
+
+Message EncodeValue(const Tensor& value) {
   Message message;
-  message.Add("name", name).Add("type", NumpyName(tensor.dtype()));
-  for (const int64_t size : tensor.shape()) message.Add("size", absl::StrCat(size));
-  message.Add("bytes", tensor.ToBytes());
+  message.Add("type", NumpyName(value.type()));
+  for (const SharedTensor& item : value.items()) message.Add("item", EncodeValue(*item));
+  if (value.type().container()) return message;
+  for (const int64_t size : value.shape()) message.Add("size", absl::StrCat(size));
+  if (value.dtype() != DType::kString) return message.Add("bytes", value.ToBytes());
+  for (const Element& element : value) message.Add("text", std::string(TextOf(element)));
   return message;
 }
 
-void DecodeOutput(const Message& message, const std::string& name, Evaluated& evaluated) {
+// The error says what it is instead.
+absl::StatusOr<SharedTensor> DecodeValue(const Message& message) {
   const std::string type_name = message.Get("type");
-  const auto* dtype = std::ranges::find(kAllDTypes, type_name, NumpyName);
+  if (type_name == kNothing) return Share(Tensor::Nothing());
+  if (type_name == kSequence) {
+    std::vector<SharedTensor> items;
+    for (const Message& item : message.Inner("item")) {
+      RWFUZZ_ASSIGN_OR_RETURN(items.emplace_back(), DecodeValue(item));
+      if (items.back()->type().container() || items.back()->dtype() != items.front()->dtype())
+        return Invalid("a mixed list");
+    }
+    return Share(Tensor::Sequence(DType::kUnknown, std::move(items)));
+  }
+  const auto* dtype =
+      std::ranges::find(kAllDTypes, type_name, [](DType known) { return NumpyName({known}); });
   Type type = {dtype == std::end(kAllDTypes) ? DType::kUnknown : *dtype};
   for (const std::string& size : message.Each("size")) {
     if (!absl::SimpleAtoi(size, &type.shape.emplace_back())) type.dtype = DType::kUnknown;
   }
+  if (!type.known() || !CheckShape(type.shape).ok()) return Invalid(type_name);
+  const int64_t count = ElementCount(type.shape);
+  const std::vector<std::string> texts = message.Each("text");
   const std::string bytes = message.Get("bytes");
-  if (type.known() && CheckShape(type.shape).ok() &&
-      ElementCount(type.shape) <= kMaxInputElements &&
-      ElementCount(type.shape) * ByteWidth(type.dtype) == std::ssize(bytes)) {
-    evaluated.outputs[name] = Share(Tensor::FromBytes(std::move(type), bytes));
+  if (type.dtype == DType::kString && std::ssize(texts) == count)
+    return Share(Tensor::Tabulated(type, [&](int64_t i) { return TextElement(texts[i]); }));
+  if (type.dtype == DType::kString || count * ByteWidth(type.dtype) != std::ssize(bytes))
+    return Invalid(ToString(type));
+  return Share(Tensor::FromBytes(std::move(type), bytes));
+}
+
+void DecodeOutput(const Message& message, const std::string& name, Evaluated& evaluated) {
+  absl::StatusOr<SharedTensor> value = DecodeValue(message);
+  if (value.ok()) {
+    evaluated.outputs[name] = *std::move(value);
   } else {
-    evaluated.unreadable[name] = type.known() ? ToString(type) : type_name;
+    evaluated.unreadable[name] = std::string(value.status().message());
   }
 }
 
@@ -52,11 +80,22 @@ void DecodeOutputs(const Message& message, absl::Span<const Job* const> jobs,
 
 }  // namespace
 
-std::string NumpyName(DType dtype) {
-  if (dtype == DType::kBool) return "bool";
-  if (dtype == DType::kBF16) return "bfloat16";
-  const char* kind = IsSigned(dtype) ? "int" : "uint";
-  return absl::StrCat(IsFloat(dtype) ? "float" : kind, 8 * ByteWidth(dtype));
+std::string NumpyName(const Type& type) {
+  if (type.container()) return type.sequence ? kSequence : kNothing;
+  constexpr std::pair<DType, const char*> kIrregular[] = {{DType::kBool, "bool"},
+                                                          {DType::kBF16, "bfloat16"},
+                                                          {DType::kString, "object"},
+                                                          {DType::kF4E2M1, "float4_e2m1fn"},
+                                                          {DType::kF8E4M3FN, "float8_e4m3fn"},
+                                                          {DType::kF8E4M3FNUZ, "float8_e4m3fnuz"},
+                                                          {DType::kF8E5M2, "float8_e5m2"},
+                                                          {DType::kF8E5M2FNUZ, "float8_e5m2fnuz"},
+                                                          {DType::kF8E8M0, "float8_e8m0fnu"}};
+  for (const auto& [dtype, name] : kIrregular) {
+    if (dtype == type.dtype) return name;
+  }
+  const char* kind = IsSigned(type.dtype) ? "int" : "uint";
+  return absl::StrCat(IsFloat(type.dtype) ? "float" : kind, BitWidth(type.dtype));
 }
 
 Message RequestFor(absl::string_view program, absl::Span<const Job* const> jobs,
@@ -78,7 +117,7 @@ Message RequestFor(absl::string_view program, absl::Span<const Job* const> jobs,
         const auto value = values.find((*jobs[i]->graph)[id].name);
         if (value == values.end()) continue;
         const std::string prefix = i == 0 ? "" : absl::StrCat(i, " ");
-        inputs.Add("tensor", EncodeTensor(prefix + value->first, *value->second));
+        inputs.Add("tensor", EncodeValue(*value->second).Add("name", prefix + value->first));
       }
     }
     request.Add("inputs", inputs);

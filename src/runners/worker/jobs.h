@@ -17,7 +17,7 @@
 namespace rwfuzz {
 
 // "float32", or "bfloat16" for the one type that numpy lacks.
-std::string NumpyName(DType dtype);
+std::string NumpyName(const Type& type);
 
 // Several jobs are one program here, with all their inputs and all their outputs in order.
 Message RequestFor(absl::string_view program, absl::Span<const Job* const> jobs,

@@ -23,9 +23,29 @@ def numbers(text: str, dtype: str, shape: list[int]) -> Any:
     return np.array([parse(word) for word in words], numpy_type(dtype)).reshape(shape)
 
 
+def value_of(case: dict[str, Any]) -> Any:
+    if case["dtype"] == "nothing":
+        return None
+    if case["dtype"] == "sequence":
+        return [value_of(item) for item in case["items"]]
+    if case["dtype"] == "object":
+        return np.array(case["values"], object).reshape(case["shape"])
+    return numbers(case["values"], case["dtype"], case["shape"])
+
+
 def is_right(name: str, actual: Any, wanted: dict[str, Any]) -> bool:
     dtype, shape = wanted["dtype"], wanted["shape"]
+    if dtype in ("nothing", "sequence"):
+        items = wanted["items"]
+        if (actual is None) != (dtype == "nothing") or len(actual or []) != len(items):
+            print(f"  {name} is {actual}, expected {value_of(wanted)}")
+            return False
+        return all(is_right(name, *pair) for pair in zip(actual or [], items))
     actual = np.asarray(actual)
+    if dtype == "object":
+        if not np.array_equal(actual, value_of(wanted)):
+            print(f"  {name} is\n{actual}\n  expected\n{value_of(wanted)}")
+        return bool(np.array_equal(actual, value_of(wanted)))
     if (actual.dtype.name, list(actual.shape)) != (dtype, shape):
         print(f"  {name} is {actual.dtype.name}{list(actual.shape)}, expected {dtype}{shape}")
         return False
@@ -49,7 +69,7 @@ def runs_right(backend: Backend, mode: str) -> bool:
     run = backend.load(program, ["plain"] if mode == "plain" else [], disabled)
     if not CASE["outputs"]:
         return True
-    inputs = {k: numbers(x["values"], x["dtype"], x["shape"]) for k, x in CASE["inputs"].items()}
+    inputs = {name: value_of(case) for name, case in CASE["inputs"].items()}
     outputs = zip(CASE["outputs"].items(), run(inputs, list(CASE["outputs"])))
     verdicts = [is_right(name, actual, wanted) for (name, wanted), actual in outputs if wanted]
     return all(verdicts)

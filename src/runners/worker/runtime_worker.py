@@ -12,19 +12,34 @@ from backend import Backend
 from server import Fields, Reply, fail_to_serve, parse, serve
 
 
+def decode_value(value: Fields) -> Any:
+    kind = value["type"][0].decode()
+    if kind == "nothing":
+        return None
+    if kind == "sequence":
+        return [decode_value(parse(item)) for item in value.get("item", [])]
+    if kind == "object":
+        flat = np.array([text.decode(errors="replace") for text in value.get("text", [])], object)
+    else:
+        flat = np.frombuffer(value["bytes"][0], numpy_type(kind))
+    return flat.reshape([int(size) for size in value.get("size", [])]).copy()
+
+
 def decode(inputs: bytes) -> dict[str, Any]:
-    arrays = {}
-    for tensor in map(parse, parse(inputs).get("tensor", [])):
-        flat = np.frombuffer(tensor["bytes"][0], numpy_type(tensor["type"][0].decode()))
-        name = tensor["name"][0].decode(errors="replace")
-        arrays[name] = flat.reshape([int(size) for size in tensor.get("size", [])]).copy()
-    return arrays
+    values = map(parse, parse(inputs).get("tensor", []))
+    return {value["name"][0].decode(errors="replace"): decode_value(value) for value in values}
 
 
 def encode(output: Any) -> Reply:
+    if output is None:
+        return [("type", "nothing")]
+    if isinstance(output, list):
+        return [("type", "sequence"), *(("item", encode(item)) for item in output)]
     if not isinstance(output, (np.ndarray, np.generic)):
         return [("type", type(output).__name__)]
     sizes = [("size", size) for size in output.shape]
+    if output.dtype.kind in "OSU":
+        return [("type", "object"), *sizes, *(("text", text) for text in output.flatten().tolist())]
     return [("type", output.dtype.name), *sizes, ("bytes", output.tobytes())]
 
 

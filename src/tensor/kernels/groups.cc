@@ -16,7 +16,7 @@ std::vector<int64_t> OffsetsAlong(IntSpan shape, IntSpan axes, bool among) {
   }
   std::vector<int64_t> offsets;
   // An empty tensor may have any number of empty groups, or of members in no group.
-  if (ElementCount(walked) > kMaxEvaluatedElements) return offsets;
+  if (ElementCount(shape) == 0 && ElementCount(walked) > kMaxEvaluatedElements) return offsets;
   offsets.reserve(ElementCount(walked));
   const Ints strides = StridesOf(shape);
   for (Odometer at(walked); !at.done(); at.Next()) offsets.push_back(at.Offset(strides));
@@ -113,6 +113,7 @@ Element Smallest(const Arithmetic& math, Elements elements) {
 }
 
 Element LogSumExp(const Arithmetic& math, Elements elements) {
+  if (elements.empty()) return math.Apply(kLog, {});
   std::vector<Element> terms(elements.begin(), elements.end());
   const Element shift = ShiftedExponentials(math, absl::MakeSpan(terms));
   return math.Add(math.Apply(kLog, Sum(math, terms)), shift);

@@ -83,4 +83,42 @@ void Pad(const Tensor& input, IntSpan before, PadMode mode, const Element& fill,
   }
 }
 
+Tensor Reshaped(const Tensor& input, Shape shape) {
+  return Tensor::Tabulated({input.dtype(), std::move(shape)}, [&](int64_t i) { return input[i]; });
+}
+
+Tensor Part(const Tensor& input, int64_t axis, int64_t start, int64_t size) {
+  Type type = input.type();
+  type.shape[axis] = size;
+  Tensor part(type);
+  Ints starts(input.rank(), 0);
+  starts[axis] = start;
+  Slice(input, starts, Ints(input.rank(), 1), part);
+  return part;
+}
+
+std::optional<Tensor> Joined(absl::Span<const SharedTensor> parts, int64_t axis, bool stacked) {
+  std::vector<Tensor> shaped;
+  Type whole;
+  for (const SharedTensor& part : parts) {
+    Shape shape = part->shape();
+    if (!part->type().known() || axis >= part->rank() + (stacked ? 1 : 0)) return std::nullopt;
+    if (stacked) shape.insert(shape.begin() + axis, 1);
+    shaped.push_back(Reshaped(*part, shape));
+    const int64_t before = whole.described() ? whole.shape[axis] : 0;
+    const int64_t size = std::exchange(shape[axis], before);
+    if (whole.described() && whole != Type{part->dtype(), shape}) return std::nullopt;
+    shape[axis] += size;
+    whole = {part->dtype(), shape};
+  }
+  if (shaped.empty()) return std::nullopt;
+  Tensor result(whole);
+  Ints starts(whole.rank(), 0);
+  for (const Tensor& part : shaped) {
+    Insert(part, starts, result);
+    starts[axis] += part.shape()[axis];
+  }
+  return result;
+}
+
 }  // namespace rwfuzz::kernels

@@ -2,6 +2,7 @@
 #include <functional>
 
 #include "dialects/onnx/operators/rows.h"
+#include "tensor/bitwise.h"
 #include "tensor/kernels/elementwise.h"
 #include "tensor/kernels/movement.h"
 
@@ -13,6 +14,9 @@ using BinaryMethod = Element (Arithmetic::*)(const Element&, const Element&) con
 absl::StatusOr<Shape> BroadcastAll(const NodeView& node) {
   Shape shape = node.shape(0);
   for (size_t i = 1; i < node.operand_count(); ++i) {
+    const bool variadic = node.op().operands.size() == 1;
+    if (node.version() < (variadic ? 8 : 7) && node.shape(i) != shape)
+      RWFUZZ_RETURN_IF_ERROR(Tolerated(node));
     RWFUZZ_ASSIGN_OR_RETURN(shape, Broadcast(shape, node.shape(i)));
   }
   return shape;
@@ -34,7 +38,11 @@ void DrawTwo(Draft& d) { d.TakeBroadcastable(d.Take({})); }
 void DrawSeveral(Draft& d) {
   Type all = d.Take({});
   for (int more = d.random().Pick({0, 1, 1, 1, 2}); more > 0; --more) {
-    all.shape = *Broadcast(all.shape, d.TakeBroadcastable(all).shape);
+    if (d.version() < 8) {
+      d.TakeExactly(all);
+    } else {
+      all.shape = *Broadcast(all.shape, d.TakeBroadcastable(all).shape);
+    }
   }
 }
 
@@ -109,7 +117,8 @@ void EvalMod(Evaluation& e) {
 
 void DrawPow(Draft& d) {
   const Type base = d.Take({});
-  const bool same = (base.dtype != DType::kBF16 || d.version() >= 15) && d.Percent(80);
+  const bool same =
+      (base.dtype != DType::kBF16 || d.version() >= 15) && (d.Percent(80) || d.version() < 12);
   const DType dtype = same ? base.dtype : PickType(kNumericTypes - DType::kBF16, d.random());
   if (d.Percent(70)) {
     d.TakeConstant(Tensor::Scalar(dtype, d.random().Pick<double>({2, 2, 3, 1, 0, 0.5, -1})));
@@ -123,6 +132,22 @@ void EvalPow(Evaluation& e) {
   Fold(e, [&](const Element& base, const Element& exponent) {
     return math.Pow(base, e.dtype(1), exponent);
   });
+}
+
+Inferred InferBitShift(const NodeView& node) {
+  RWFUZZ_RETURN_IF_ERROR(Choice(node, "direction", {"LEFT", "RIGHT"}).status());
+  return InferBroadcast(node);
+}
+
+void DrawBitShift(Draft& d) {
+  const Type x = d.Take({});
+  TakeIntegers(d, {x.dtype, d.Narrowed(x.shape)}, 0, 7);
+  d.Set("direction", d.random().Pick<std::string>({"LEFT", "RIGHT"}));
+}
+
+void EvalBitShift(Evaluation& e) {
+  const auto shift = e.Text("direction", "") == "LEFT" ? ShiftLeft : ShiftRightLogical;
+  Fold(e, [&](const Element& a, const Element& amount) { return shift(e.math(), a, amount); });
 }
 
 void DrawWhere(Draft& d) {
@@ -153,8 +178,8 @@ Operator Comparison(absl::string_view name, int since, VersionedTypes types,
   return row;
 }
 
-Operator Variadic(absl::string_view name, TypeSet types, void (*eval)(Evaluation&)) {
-  Operator row = Binary(name, 8, types, eval, DrawSeveral);
+Operator Variadic(absl::string_view name, VersionedTypes types, void (*eval)(Evaluation&)) {
+  Operator row = Binary(name, 6, types, eval, DrawSeveral);
   row.operands = {OneOrMore(kShared)};
   return row;
 }
@@ -165,10 +190,10 @@ Rows ArithmeticRows() {
   constexpr VersionedTypes kArithmetic = {kFloatTypes | kWideIntegers, 14, kNumericTypes};
   constexpr VersionedTypes kOrEqual = {kNumericTypes - DType::kBF16, 16, DType::kBF16};
   return {
-      Binary("Add", 7, kArithmetic, EvalMethod<&Arithmetic::Add>),
-      Binary("Sub", 7, kArithmetic, EvalMethod<&Arithmetic::Sub>),
-      Binary("Mul", 7, kArithmetic, EvalMethod<&Arithmetic::Mul>),
-      Binary("Div", 7, kArithmetic, EvalDivision<&Arithmetic::Div>,
+      Binary("Add", 6, kArithmetic, EvalMethod<&Arithmetic::Add>),
+      Binary("Sub", 6, kArithmetic, EvalMethod<&Arithmetic::Sub>),
+      Binary("Mul", 6, kArithmetic, EvalMethod<&Arithmetic::Mul>),
+      Binary("Div", 6, kArithmetic, EvalDivision<&Arithmetic::Div>,
              [](Draft& d) { DrawDivision(d); }),
       Binary("And", 7, DType::kBool, EvalBitwise<std::bit_and<>>),
       Binary("Or", 7, DType::kBool, EvalBitwise<std::bit_or<>>),
@@ -176,15 +201,26 @@ Rows ArithmeticRows() {
       Binary("BitwiseAnd", 18, kIntegerTypes, EvalBitwise<std::bit_and<>>),
       Binary("BitwiseOr", 18, kIntegerTypes, EvalBitwise<std::bit_or<>>),
       Binary("BitwiseXor", 18, kIntegerTypes, EvalBitwise<std::bit_xor<>>),
-      Comparison("Equal", 7, kAnyType, EvalMethod<&Arithmetic::Equal>),
-      Comparison("Less", 7, kNumericTypes, EvalMethod<&Arithmetic::Less>),
-      Comparison("Greater", 7, kNumericTypes, EvalMethod<&Arithmetic::Less, true>),
+      Comparison("Equal", 7,
+                 VersionedTypes(kIndexTypes | DType::kBool, 11, kAnyType).Since(19, DType::kString),
+                 EvalMethod<&Arithmetic::Equal>),
+      Comparison("Less", 7, {kFloatTypes, 9, kIntegerTypes}, EvalMethod<&Arithmetic::Less>),
+      Comparison("Greater", 7, {kFloatTypes, 9, kIntegerTypes},
+                 EvalMethod<&Arithmetic::Less, true>),
       Comparison("LessOrEqual", 12, kOrEqual, EvalMethod<&Arithmetic::LessOrEqual>),
       Comparison("GreaterOrEqual", 12, kOrEqual, EvalMethod<&Arithmetic::LessOrEqual, true>),
-      Variadic("Min", kNumericTypes, EvalMethod<&Arithmetic::Min>),
-      Variadic("Max", kNumericTypes, EvalMethod<&Arithmetic::Max>),
+      Variadic("Min", {kFloatTypes, 12, kIntegerTypes}, EvalMethod<&Arithmetic::Min>),
+      Variadic("Max", {kFloatTypes, 12, kIntegerTypes}, EvalMethod<&Arithmetic::Max>),
       Variadic("Sum", kFloatTypes, EvalMethod<&Arithmetic::Add>),
       Variadic("Mean", kFloatTypes, EvalMean),
+      {.name = "BitShift",
+       .since = 11,
+       .operands = {kShared, kShared},
+       .types = kUnsignedTypes,
+       .attributes = {TextAttribute("direction").Required()},
+       .infer = InferBitShift,
+       .draw = DrawBitShift,
+       .eval = EvalBitShift},
       {.name = "Mod",
        .since = 10,
        .operands = {kShared, kShared},
@@ -194,16 +230,18 @@ Rows ArithmeticRows() {
        .draw = DrawMod,
        .eval = EvalMod},
       {.name = "Pow",
-       .since = 7,
-       .operands = {kShared, Of({kNumericTypes - DType::kBF16, 15, DType::kBF16})},
-       .types = kFloatTypes | kIndexTypes,
+       .since = 1,
+       .operands =
+           {kShared,
+            Of(VersionedTypes().Since(12, kNumericTypes - DType::kBF16).Since(15, DType::kBF16))},
+       .types = {kFloatTypes, 12, kIndexTypes},
        .infer = InferBroadcast,
        .draw = DrawPow,
        .eval = EvalPow},
       {.name = "Where",
        .since = 9,
        .operands = {Of(DType::kBool), kShared, kShared},
-       .types = {kAnyType - DType::kBF16, 16, DType::kBF16},
+       .types = {kValues - DType::kBF16, 16, DType::kBF16},
        .infer = InferBroadcast<1>,
        .draw = DrawWhere,
        .eval = EvalWhere},

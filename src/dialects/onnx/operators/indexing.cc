@@ -150,7 +150,7 @@ Inferred InferScatter(const NodeView& node) {
   if (reduction != "add" && reduction != "mul" && !(extreme && node.version() >= 18)) {
     return Invalid("reduction cannot be ", reduction);
   }
-  return node.dtype(0) == DType::kBool ? Undetermined() : SameAsOperand(node);
+  return kNumericTypes.contains(node.dtype(0)) ? SameAsOperand(node) : Undetermined();
 }
 
 Element Combined(const Arithmetic& math, absl::string_view reduction, const Element& old,
@@ -202,7 +202,7 @@ void DrawGather(Draft& d) {
 
 void DrawUpdates(Draft& d, const Type& updates) {
   d.TakeExactly(updates);
-  if (d.version() < 16 || updates.dtype == DType::kBool) return;
+  if (d.version() < 16 || !kNumericTypes.contains(updates.dtype)) return;
   const std::string choices[] = {"none", "add", "mul", "max", "min"};
   d.MaybeSet("reduction", choices[d.random().Index(d.version() >= 18 ? 5 : 3)]);
 }
@@ -220,7 +220,8 @@ template <bool kScatter>
 void DrawTuples(Draft& d) {
   const Type data = TakeData(d);
   const IntSpan shape = data.shape;
-  const int64_t batch = !kScatter && data.rank() > 1 && d.Percent(30) ? 1 : 0;
+  const int64_t batch =
+      !kScatter && data.rank() > 1 && d.Percent(30) && d.Has("batch_dims") ? 1 : 0;
   const int64_t length = d.random().Between(1, data.rank() - batch);
   const Shape tuples = Joined(shape.first(batch), {d.random().Between(1, 2)});
   TakeIndices(d, DType::kI64, Joined(tuples, {length}), shape.subspan(batch, length));
@@ -237,15 +238,16 @@ Rows IndexingRows() {
       {.name = "Gather",
        .since = 1,
        .operands = {kShared, kIndices},
-       .types = kAnyType,
+       .types = kValues,
        .attributes = {axis},
+       .role = Role::kLookup,
        .infer = InferGather<kSlices>,
        .draw = DrawGather,
        .eval = EvalGather<kSlices>},
       {.name = "GatherElements",
        .since = 11,
        .operands = {kShared, kIndices},
-       .types = kAnyType,
+       .types = kValues,
        .attributes = {axis},
        .infer = InferGather<kElements>,
        .draw = DrawElements<false>,
@@ -253,15 +255,24 @@ Rows IndexingRows() {
       {.name = "GatherND",
        .since = 11,
        .operands = {kShared, kList},
-       .types = kAnyType,
-       .attributes = {IntAttribute("batch_dims")},
+       .types = kValues,
+       .attributes = {IntAttribute("batch_dims").Since(12)},
        .infer = InferGather<kTuples>,
        .draw = DrawTuples<false>,
        .eval = EvalGather<kTuples>},
+      {.name = "Scatter",
+       .since = 9,
+       .until = 10,
+       .operands = {kShared, kIndices, kShared},
+       .types = kValues,
+       .attributes = {axis},
+       .infer = InferScatter<kElements>,
+       .draw = DrawElements<true>,
+       .eval = EvalScatter<kElements>},
       {.name = "ScatterElements",
        .since = 11,
        .operands = {kShared, kIndices, kShared},
-       .types = kAnyType,
+       .types = kValues,
        .attributes = {axis, reduction},
        .infer = InferScatter<kElements>,
        .draw = DrawElements<true>,
@@ -269,7 +280,7 @@ Rows IndexingRows() {
       {.name = "ScatterND",
        .since = 11,
        .operands = {kShared, kList, kShared},
-       .types = kAnyType,
+       .types = kValues,
        .attributes = {reduction},
        .infer = InferScatter<kTuples>,
        .draw = DrawTuples<true>,

@@ -72,7 +72,7 @@ Inferred InferFlatten(const NodeView& node) {
 
 void DrawFlatten(Draft& d) {
   const int64_t rank = d.Take({.min_rank = 1}).rank();
-  d.MaybeSet("axis", d.random().Between(-rank, rank));
+  d.MaybeSet("axis", d.random().Between(d.version() < 11 ? 0 : -rank, rank));
 }
 
 Ints UnitAxes(const Shape& shape) {
@@ -85,7 +85,7 @@ Ints UnitAxes(const Shape& shape) {
 
 Inferred InferSqueeze(const NodeView& node) {
   RWFUZZ_ASSIGN_OR_RETURN(Ints axes, node.KnownList(1, UnitAxes(node.shape(0))));
-  if (node.has(1) && axes.empty()) return Undetermined();
+  if (node.given(1) && axes.empty()) return Undetermined();
   RWFUZZ_ASSIGN_OR_RETURN(axes, NormalizeAxes(axes, node.rank(0)));
   Shape shape;
   for (int64_t axis = 0; axis < node.rank(0); ++axis) {
@@ -109,8 +109,13 @@ void DrawSqueeze(Draft& d) {
 
 Inferred InferUnsqueeze(const NodeView& node) {
   // Exporters write one axis as a scalar, which the specification does not cover.
-  if (node.rank(1) == 0) return Undetermined();
-  RWFUZZ_ASSIGN_OR_RETURN(Ints axes, node.KnownList(1));
+  Ints axes;
+  if (node.has(1) && node.rank(1) == 0) {
+    RWFUZZ_RETURN_IF_ERROR(Tolerated(node));
+    RWFUZZ_ASSIGN_OR_RETURN(axes.emplace_back(), KnownInteger(node, 1));
+  } else {
+    RWFUZZ_ASSIGN_OR_RETURN(axes, node.KnownList(1));
+  }
   if (axes.empty() || std::ssize(axes) > kMaxRank) return Undetermined();
   RWFUZZ_ASSIGN_OR_RETURN(axes, NormalizeAxes(axes, node.rank(0) + std::ssize(axes)));
   std::ranges::sort(axes);
@@ -215,11 +220,12 @@ void DrawShape(Draft& d) {
 }  // namespace
 
 Rows LayoutRows() {
+  const AttributeRule axes = IntsAttribute("axes").BecomesOperand(1, 13);
   return {
       {.name = "Reshape",
        .since = 5,
        .operands = {kShared, kList},
-       .types = kAnyType,
+       .types = kEveryType,
        .attributes = {IntAttribute("allowzero").Since(14)},
        .infer = InferReshape,
        .draw = DrawReshape,
@@ -227,29 +233,31 @@ Rows LayoutRows() {
       {.name = "Flatten",
        .since = 1,
        .operands = {kShared},
-       .types = kAnyType,
+       .types = VersionedTypes(kFloatTypes, 9, kValues).Since(21, kEveryType),
        .attributes = {IntAttribute("axis")},
        .infer = InferFlatten,
        .draw = DrawFlatten,
        .eval = EvalReshape},
       {.name = "Squeeze",
-       .since = 13,
-       .operands = {kShared, Optional(kList)},
-       .types = kAnyType,
+       .since = 1,
+       .operands = {kShared, Optional(kList, 13)},
+       .types = kEveryTypeOf21,
+       .attributes = {axes},
        .infer = InferSqueeze,
        .draw = DrawSqueeze,
        .eval = EvalReshape},
       {.name = "Unsqueeze",
-       .since = 13,
-       .operands = {kShared, kList},
-       .types = kAnyType,
+       .since = 1,
+       .operands = {kShared, kList.Since(13)},
+       .types = kEveryTypeOf21,
+       .attributes = {axes.Required()},
        .infer = InferUnsqueeze,
        .draw = DrawUnsqueeze,
        .eval = EvalReshape},
       {.name = "Transpose",
        .since = 1,
        .operands = {kShared},
-       .types = kAnyType,
+       .types = kEveryTypeOf21,
        .attributes = {IntsAttribute("perm")},
        .role = Role::kTranspose,
        .infer = InferTranspose,
@@ -259,21 +267,21 @@ Rows LayoutRows() {
       {.name = "Expand",
        .since = 8,
        .operands = {kShared, kList},
-       .types = kAnyType,
+       .types = kValues,
        .infer = InferExpand,
        .draw = DrawExpand,
        .eval = [](Evaluation& e) { kernels::BroadcastTo(e.operand(0), e.result()); }},
       {.name = "Tile",
        .since = 6,
        .operands = {kShared, kList},
-       .types = kAnyType,
+       .types = kValues,
        .infer = InferTile,
        .draw = DrawTile,
        .eval = EvalTile},
       {.name = "Shape",
        .since = 1,
        .operands = {kShared},
-       .types = kAnyType,
+       .types = kEveryType,
        .attributes = {IntAttribute("start").Since(15), IntAttribute("end").Since(15)},
        .role = Role::kShapeOnly,
        .infer = [](const NodeView& node) -> Inferred {
@@ -284,7 +292,7 @@ Rows LayoutRows() {
       {.name = "Size",
        .since = 1,
        .operands = {kShared},
-       .types = kAnyType,
+       .types = kEveryType,
        .role = Role::kShapeOnly,
        .infer = [](const NodeView& /*node*/) -> Inferred { return One(DType::kI64, {}); },
        .draw = DrawOne,

@@ -2,6 +2,7 @@
 #include "dialects/onnx/operators/rows.h"
 #include "tensor/kernels/contraction.h"
 #include "tensor/kernels/elementwise.h"
+#include "tensor/kernels/groups.h"
 #include "tensor/kernels/movement.h"
 
 namespace rwfuzz::onnx_dialect {
@@ -16,7 +17,7 @@ Shape RightFactorShape(Draft& d, const Shape& left) {
   if (d.Percent(10)) return {left.back()};
   Shape shape;
   if (left.size() > 2 && d.Percent(50)) shape = d.Narrowed(Shape(left.begin(), left.end() - 2));
-  shape.insert(shape.end(), {left.back(), d.Dimension()});
+  shape.insert(shape.end(), {left.back(), d.Width()});
   return shape;
 }
 
@@ -50,9 +51,9 @@ Inferred InferGemm(const NodeView& node) {
 void DrawGemm(Draft& d) {
   const Type a = d.Take({.min_rank = 2, .max_rank = 2});
   const Shape left = Oriented(a.shape, d.Flag("transA"));
-  const int64_t columns = d.Dimension();
+  const int64_t columns = d.Width();
   d.TakeWeights({a.dtype, Oriented({left[1], columns}, d.Flag("transB"))});
-  if (d.Percent(60)) d.TakeWeights({a.dtype, d.Narrowed({left[0], columns})});
+  if (d.Percent(60) || d.version() < 11) d.TakeWeights({a.dtype, d.Narrowed({left[0], columns})});
   for (const absl::string_view scale : {"alpha", "beta"}) {
     d.MaybeSet(scale, SomeFloat(d, {1, 2, -1, 0, IsFloat(a.dtype) ? 0.5F : 3}));
   }
@@ -114,6 +115,59 @@ void EvalMatMulInteger(Evaluation& e) {
   kernels::MatMul(e.MathIn(DType::kI32), Centred(e, 0), Centred(e, 1), e.result());
 }
 
+Inferred InferDet(const NodeView& node) {
+  const Shape& shape = node.shape(0);
+  if (shape.size() < 2 || shape.back() != shape[shape.size() - 2])
+    return WrongSize("the matrices are not square");
+  if (shape.back() == 0) return Undetermined();
+  return One(node.dtype(0), {shape.begin(), shape.end() - 2});
+}
+
+void DrawDet(Draft& d) {
+  Shape shape = d.SomeShape(0, 1);
+  shape.insert(shape.end(), 2, d.random().Between(1, 3));
+  d.TakeExactly({PickType(d.types(), d.random()), shape});
+}
+
+double Eliminated(std::vector<double> matrix, int64_t size) {
+  double product = 1;
+  for (int64_t k = 0; k < size && product != 0; ++k) {
+    const auto row = [&](int64_t i) { return matrix.begin() + i * size; };
+    int64_t pivot = k;
+    for (int64_t i = k; i < size; ++i)
+      pivot = std::abs(row(i)[k]) > std::abs(row(pivot)[k]) ? i : pivot;
+    if (pivot != k) std::swap_ranges(row(k), row(k + 1), row(pivot));
+    product *= pivot != k ? -row(k)[k] : row(k)[k];
+    for (int64_t i = k + 1; i < size && product != 0; ++i) {
+      for (int64_t j = size; j-- > k;) row(i)[j] -= row(i)[k] / row(k)[k] * row(k)[j];
+    }
+  }
+  return product;
+}
+
+// Elimination mixes the rows, so its error scales with a power of the heaviest one.
+void EvalDet(Evaluation& e) {
+  const Arithmetic math = e.math();
+  const int64_t size = e.shape(0).back();
+  kernels::Reduce(e.operand(0), {e.rank(0) - 2, e.rank(0) - 1}, e.result(),
+                  [&](kernels::Elements matrix) {
+                    Element heaviest;
+                    for (int64_t row = 0; row < size; ++row) {
+                      Accumulator weight(math);
+                      for (const Element& x : matrix.subspan(row * size, size))
+                        weight.Add(math.Abs(x));
+                      heaviest = math.Max(heaviest, weight.Total());
+                    }
+                    Element scale = math.Number(1);
+                    for (int64_t row = 0; row < size; ++row) scale = math.Mul(scale, heaviest);
+                    if (scale.unknown()) return scale;
+                    std::vector<double> numbers(matrix.size());
+                    std::ranges::transform(matrix, numbers.begin(), &Element::real);
+                    scale.bits = Element::Real(Eliminated(std::move(numbers), size)).bits;
+                    return scale;
+                  });
+}
+
 }  // namespace
 
 Rows LinearRows() {
@@ -122,21 +176,33 @@ Rows LinearRows() {
       {.name = "MatMul",
        .since = 1,
        .operands = {kShared, kShared},
-       .types = kFloatTypes | kWideIntegers,
+       .types = {kFloatTypes, 9, kWideIntegers},
        .infer = InferMatMul,
        .draw = DrawMatMul,
        .eval = EvalMatMul,
        .work_per_element = ProductWork},
       {.name = "Gemm",
        .since = 7,
-       .operands = {kShared, kShared, Optional(kShared)},
-       .types = kFloatTypes | kWideIntegers,
+       .operands = {kShared, kShared, Optional(kShared).RequiredBefore(11)},
+       .types = {kFloatTypes, 9, kWideIntegers},
        .attributes = {RealAttribute("alpha"), RealAttribute("beta"), IntAttribute("transA"),
                       IntAttribute("transB")},
        .infer = InferGemm,
        .draw = DrawGemm,
        .eval = EvalGemm,
        .work_per_element = ProductWork},
+      {.name = "Det",
+       .since = 11,
+       .operands = {kShared},
+       .types = kFloatsOf22,
+       .infer = InferDet,
+       .draw = DrawDet,
+       .eval = EvalDet,
+       .work_per_element =
+           [](const NodeView& node) {
+             return std::min<int64_t>(node.shape(0).back(), 1 << 20) * node.shape(0).back() *
+                    node.shape(0).back();
+           }},
       {.name = "MatMulInteger",
        .since = 10,
        .operands = {kShared, kBytes, Optional(kShared), Optional(kBytes)},

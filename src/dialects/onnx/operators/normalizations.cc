@@ -1,4 +1,5 @@
 // Softmax, and the operators that standardise groups of elements.
+#include "dialects/onnx/operators/composer.h"
 #include "dialects/onnx/operators/rows.h"
 #include "tensor/kernels/elementwise.h"
 #include "tensor/kernels/groups.h"
@@ -9,7 +10,11 @@
 namespace rwfuzz::onnx_dialect {
 namespace {
 
-double EpsilonOf(const NodeView& node) { return node.Get<double>("epsilon", 1e-5F); }
+constexpr double kDefaultEpsilon = 1e-5;
+
+double EpsilonOf(const NodeView& node) {
+  return node.Get<double>("epsilon", static_cast<float>(kDefaultEpsilon));
+}
 
 // An epsilon is there to avoid a division by zero, so a negative one has no meaning.
 bool HasUsualSettings(const NodeView& node) {
@@ -40,20 +45,37 @@ void ScaleAndShiftChannels(Evaluation& e, const Arithmetic& math) {
   ScaleAndShift(math, AlongAxis(e.operand(1), 1, e.rank(0)), &bias, e.result());
 }
 
+// Before opset 13, the axis starts a run of them that goes to the end.
+int64_t SoftmaxAxisIfAbsent(int version) { return version < 13 ? 1 : -1; }
+
 Inferred InferSoftmax(const NodeView& node) {
-  RWFUZZ_RETURN_IF_ERROR(AxisOf(node, -1).status());
+  if (node.version() < 13 && node.Int("axis", 1) == node.rank(0)) return Undetermined();
+  RWFUZZ_RETURN_IF_ERROR(AxisOf(node, SoftmaxAxisIfAbsent(node.version())).status());
   return SameAsOperand(node);
 }
 
-template <bool kLogarithm>
+void LogSoftmax(const Arithmetic& math, absl::Span<Element> row) {
+  const Element total = kernels::LogSumExp(math, row);
+  for (Element& x : row) x = math.Sub(x, total);
+}
+
+void Hardmax(const Arithmetic& math, absl::Span<Element> row) {
+  if (row.empty()) return;
+  const Element first = kernels::SortedPositions(math, row, true).front();
+  // A search that starts from the lowest finite number does not get past it.
+  const bool open =
+      !first.exact() || (math.precision().bounded && std::isinf(row[first.integer()].real()));
+  std::ranges::fill(row, open ? Element::Unknown() : Element());
+  if (!open) row[first.integer()] = Element::Real(1);
+}
+
+template <void (*kNormalize)(const Arithmetic&, absl::Span<Element>)>
 void EvalSoftmax(Evaluation& e) {
   const Arithmetic math = e.math();
-  const auto normalize = [&](int64_t /*group*/, absl::Span<Element> row) {
-    if (!kLogarithm) return kernels::Softmax(math, row);
-    const Element total = kernels::LogSumExp(math, row);
-    for (Element& x : row) x = math.Sub(x, total);
-  };
-  kernels::Transform(e.operand(0), {*AxisOf(e, -1)}, e.result(), normalize);
+  const int64_t axis = *AxisOf(e, SoftmaxAxisIfAbsent(e.version()));
+  kernels::Transform(e.operand(0), e.version() < 13 ? AxesFrom(axis, e.rank(0)) : Ints{axis},
+                     e.result(),
+                     [&](int64_t /*group*/, absl::Span<Element> row) { kNormalize(math, row); });
 }
 
 Inferred InferLayerNorm(const NodeView& node) {
@@ -105,6 +127,7 @@ Type DrawChannelNorm(Draft& d, int64_t min_rank) {
 }
 
 Inferred InferBatchNorm(const NodeView& node) {
+  if (node.Int("spatial", 1) != 1) return Undetermined();
   RWFUZZ_RETURN_IF_ERROR(CheckChannelOperands(node, 2));
   RWFUZZ_RETURN_IF_ERROR(CheckFlags(node, {"training_mode"}));
   if (node.dtype(1) != node.dtype(2) || node.dtype(3) != node.dtype(4) ||
@@ -154,7 +177,10 @@ void EvalBatchNorm(Evaluation& e) {
   Tensor mean = AlongAxis(e.operand(3), 1, e.rank(0));
   Tensor variance = AlongAxis(e.operand(4), 1, e.rank(0));
   if (e.Flag("training_mode")) Train(e, math, mean, variance);
-  const Element epsilon = math.Number(EpsilonOf(e));
+  Element epsilon = math.Number(EpsilonOf(e));
+  // The default is written as a decimal, and stored in single precision. Either will do.
+  if (e.bounded() && e.Find<double>("epsilon") == nullptr)
+    epsilon.error += kDefaultEpsilon - EpsilonOf(e);
   kernels::Zip(e.operand(0), mean, variance, e.result(),
                [&](const Element& x, const Element& centre, const Element& spread) {
                  return math.Div(math.Sub(x, centre), math.Apply(kSqrt, math.Add(spread, epsilon)));
@@ -187,40 +213,180 @@ void EvalGroupNorm(Evaluation& e) {
   ScaleAndShiftChannels(e, e.math());
 }
 
-template <bool kLogarithm>
+template <void (*kNormalize)(const Arithmetic&, absl::Span<Element>)>
 Operator Softmax(absl::string_view name) {
   return {.name = name,
-          .since = 13,
+          .since = 1,
           .operands = {kShared},
           .types = kFloatTypes,
           .attributes = {IntAttribute("axis")},
           .infer = InferSoftmax,
-          .draw = [](Draft& d) { DrawAxis(d, d.Take({.min_rank = 1}).rank(), -1); },
-          .eval = EvalSoftmax<kLogarithm>};
+          .draw =
+              [](Draft& d) {
+                DrawAxis(d, d.Take({.min_rank = 1}).rank(), SoftmaxAxisIfAbsent(d.version()));
+              },
+          .eval = EvalSoftmax<kNormalize>};
+}
+
+// ONNX Runtime's own form also gives the inverse of the root.
+absl::StatusOr<Terms> DefineRmsNorm(Composer& c) {
+  const NodeView& node = c.node();
+  if (!HasUsualSettings(node) || node.dtype(0) != node.dtype(1) || ElementCount(node.shape(0)) == 0)
+    return Undetermined();
+  if (!BroadcastsTo(node.shape(1), node.shape(0))) return Invalid("the scale does not broadcast");
+  RWFUZZ_ASSIGN_OR_RETURN(const int64_t axis, AxisOf(node, -1));
+  const Term x = c.Cast(c.operand(0), node.dtype(0) == DType::kF64 ? DType::kF32 : node.dtype(0));
+  const Term mean =
+      c.Apply("ReduceMean", {c.Apply("Mul", {x, x}), c.List(AxesFrom(axis, node.rank(0)))});
+  const Term root = c.Apply("Sqrt", {c.Plus(mean, c.Number(c.dtype(x), EpsilonOf(node)))});
+  Terms results = {
+      c.Apply("Mul", {c.Cast(c.Apply("Div", {x, root}), node.dtype(0)), c.operand(1)})};
+  if (node.op().extension) results.push_back(c.Cast(c.Apply("Reciprocal", {root}), DType::kF32));
+  return results;
+}
+
+void DrawRmsNorm(Draft& d) {
+  const Type x = d.Take({.min_rank = 1, .nonempty = true});
+  d.TakeWeights({x.dtype, {x.shape.begin() + DrawAxis(d, x.rank(), -1), x.shape.end()}});
+  DrawEpsilon(d);
+}
+
+absl::StatusOr<Terms> DefineLpNorm(Composer& c) {
+  const int64_t power = c.node().Int("p", 2);
+  if (power != 1 && power != 2) return Invalid("p must be 1 or 2");
+  const Term x = c.operand(0);
+  const Term norm =
+      c.Apply(power == 1 ? "ReduceL1" : "ReduceL2", {x, c.List({c.node().Int("axis", -1)})});
+  const Term zero = c.Number(c.dtype(x), 0);
+  return Terms{c.Apply("Where", {c.Apply("Equal", {norm, zero}), zero, c.Apply("Div", {x, norm})})};
+}
+
+void DrawLpNorm(Draft& d) {
+  DrawAxis(d, d.Take({.min_rank = 1, .nonempty = true}).rank(), -1);
+  d.MaybeSet("p", d.random().Between(1, 2));
+}
+
+absl::StatusOr<Terms> DefineMeanVarianceNorm(Composer& c) {
+  const Ints list = c.node().Get<Ints>("axes", {0, 2, 3});
+  if (list.empty() || ElementCount(c.node().shape(0)) == 0) return Undetermined();
+  const Term x = c.operand(0);
+  const Term axes = c.List(list);
+  const Term mean = c.Apply("ReduceMean", {x, axes});
+  const Term variance = c.Apply(
+      "Sub", {c.Apply("ReduceMean", {c.Apply("Mul", {x, x}), axes}), c.Apply("Mul", {mean, mean})});
+  const Term deviation = c.Plus(c.Apply("Sqrt", {variance}), c.Number(c.dtype(x), 1e-9));
+  return Terms{c.Apply("Div", {c.Apply("Sub", {x, mean}), deviation})};
+}
+
+void DrawMeanVarianceNorm(Draft& d) {
+  // Its defining function adds a number in single precision.
+  const int64_t rank = d.Take({.types = DType::kF32, .min_rank = 1, .nonempty = true}).rank();
+  d.Set("axes", rank == 4 && d.Percent(50) ? Ints{0, 2, 3} : SomeAxes(d, rank));
+}
+
+Inferred InferLrn(const NodeView& node) {
+  if (node.Int("size", 0) < 1) return Invalid("size must be positive");
+  return node.rank(0) < 3 || node.Int("size", 0) > kMaxEvaluatedElements ? Undetermined()
+                                                                         : SameAsOperand(node);
+}
+
+void DrawLrn(Draft& d) {
+  d.Take({.min_rank = 4, .max_rank = 4, .nonempty = true});
+  d.Set("size", d.random().Pick<int64_t>({1, 3, 3, 5}));
+  d.MaybeSet("alpha", SomeFloat(d, {0.5, 1, 2}));
+  d.MaybeSet("beta", SomeFloat(d, {0.5, 1}));
+  d.MaybeSet("bias", SomeFloat(d, {1, 2}));
+}
+
+void EvalLrn(Evaluation& e) {
+  const Arithmetic math = e.math();
+  const int64_t size = e.Int("size", 1);
+  const Element scale = math.Number(e.Get<double>("alpha", 1e-4F) / static_cast<double>(size));
+  kernels::Transform(
+      e.operand(0), {1}, e.result(), [&](int64_t /*group*/, absl::Span<Element> channels) {
+        std::vector<Element> squares;
+        for (const Element& x : channels) squares.push_back(math.Mul(x, x));
+        // A sum that slides keeps the errors of the channels that it has left behind.
+        const Element all = kernels::Sum(math, squares);
+        for (int64_t c = 0; c < std::ssize(channels); ++c) {
+          const int64_t first = std::max<int64_t>(c - (size - 1) / 2, 0);
+          Element sum = kernels::Sum(
+              math, kernels::Elements(squares).subspan(first, c + size / 2 + 1 - first));
+          sum.error += all.error;
+          const Element base = math.Add(math.Number(e.Get("bias", 1.0)), math.Mul(scale, sum));
+          channels[c] =
+              math.Div(channels[c], math.Pow(base, math.type(), math.Number(e.Get("beta", 0.75))));
+        }
+      });
+}
+
+// ONNX Runtime has it in every opset.
+Operator BeforeItsOpset(Operator row) {
+  row.until = std::exchange(row.since, 1) - 1;
+  row.draw = nullptr;
+  row.extension = true;
+  return row;
 }
 
 }  // namespace
 
 Rows NormalizationRows() {
+  const AttributeRule axis = IntAttribute("axis");
   const AttributeRule epsilon = RealAttribute("epsilon");
   const AttributeRule stash_type = IntAttribute("stash_type");
   constexpr Slot kFloats = Of(kFloatTypes);
-  return {
-      Softmax<false>("Softmax"),
-      Softmax<true>("LogSoftmax"),
+  Rows rows = {
+      Softmax<kernels::Softmax>("Softmax"),
+      Softmax<LogSoftmax>("LogSoftmax"),
+      Softmax<Hardmax>("Hardmax"),
+      Composed<DefineRmsNorm>({.name = "RMSNormalization",
+                               .since = 23,
+                               .operands = {kShared, kFloats},
+                               .types = kFloatTypes,
+                               .attributes = {axis, epsilon, stash_type},
+                               .draw = DrawRmsNorm}),
+      Composed<DefineRmsNorm>({.name = "SimplifiedLayerNormalization",
+                               .since = 1,
+                               .operands = {kShared, kFloats},
+                               .types = kFloatTypes,
+                               .attributes = {axis, epsilon, stash_type},
+                               .extension = true}),
+      Composed<DefineLpNorm>({.name = "LpNormalization",
+                              .since = 1,
+                              .operands = {kShared},
+                              .types = kFloatsOf22,
+                              .attributes = {axis, IntAttribute("p")},
+                              .draw = DrawLpNorm}),
+      Composed<DefineMeanVarianceNorm>({.name = "MeanVarianceNormalization",
+                                        .since = 9,
+                                        .operands = {kShared},
+                                        .types = kFloatTypes,
+                                        .attributes = {IntsAttribute("axes")},
+                                        .draw = DrawMeanVarianceNorm}),
+      {.name = "LRN",
+       .since = 1,
+       .operands = {kShared},
+       .types = kFloatTypes,
+       .attributes = {IntAttribute("size").Required(), RealAttribute("alpha"),
+                      RealAttribute("beta"), RealAttribute("bias")},
+       .infer = InferLrn,
+       .draw = DrawLrn,
+       .eval = EvalLrn,
+       .work_per_element = [](const NodeView& node) { return node.Int("size", 1); }},
       {.name = "LayerNormalization",
        .since = 17,
        .operands = {kShared, kShared, Optional(kShared)},
        .types = kFloatTypes,
-       .attributes = {IntAttribute("axis"), epsilon, stash_type},
+       .attributes = {axis, epsilon, stash_type},
        .infer = InferLayerNorm,
        .draw = DrawLayerNorm,
        .eval = EvalLayerNorm},
       {.name = "BatchNormalization",
-       .since = 9,
+       .since = 7,
        .operands = {kShared, kFloats, kFloats, kFloats, kFloats},
        .types = {kIeeeFloats, 14, DType::kBF16},
-       .attributes = {epsilon, RealAttribute("momentum"), IntAttribute("training_mode").Since(14)},
+       .attributes = {epsilon, RealAttribute("momentum"), IntAttribute("training_mode").Since(14),
+                      IntAttribute("spatial").Until(8)},
        .infer = InferBatchNorm,
        .draw = DrawBatchNorm,
        .eval = EvalBatchNorm},
@@ -241,6 +407,8 @@ Rows NormalizationRows() {
        .draw = DrawGroupNorm,
        .eval = EvalGroupNorm},
   };
+  rows.push_back(BeforeItsOpset(*std::ranges::find(rows, "LayerNormalization", &Operator::name)));
+  return rows;
 }
 
 }  // namespace rwfuzz::onnx_dialect

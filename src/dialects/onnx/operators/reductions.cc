@@ -30,7 +30,7 @@ Shape Reduced(const NodeView& node, IntSpan axes) {
 absl::StatusOr<Ints> ReducedAxes(const NodeView& node) {
   const Ints* attribute = node.Find<Ints>("axes");
   if (attribute != nullptr && attribute->empty()) return Undetermined();
-  RWFUZZ_ASSIGN_OR_RETURN(const Ints axes, node.KnownList(1, node.Get<Ints>("axes", {})));
+  RWFUZZ_ASSIGN_OR_RETURN(const Ints axes, node.KnownList(1));
   if (axes.empty() && !node.Flag("noop_with_empty_axes")) return Iota(node.rank(0));
   return NormalizeAxes(axes, node.rank(0));
 }
@@ -40,23 +40,21 @@ Inferred InferReduction(const NodeView& node) {
   RWFUZZ_RETURN_IF_ERROR(CheckFlags(node, {"keepdims", "noop_with_empty_axes"}));
   RWFUZZ_ASSIGN_OR_RETURN(const Ints axes, ReducedAxes(node));
   // Releases of the specification differ on whether the other steps apply with no axes.
-  if (kSteps != Steps::kNone && axes.empty()) return Undetermined();
+  if (kSteps != Steps::kNone && axes.empty()) RWFUZZ_RETURN_IF_ERROR(Tolerated(node));
   if (kSteps == Steps::kReal && !IsFloat(node.dtype(0))) return Undetermined();
   return One(node.dtype(0), Reduced(node, axes));
 }
 
 template <Steps kSteps, int kOperandSince>
 void DrawReduction(Draft& d) {
-  const int64_t rank = d.Take({.types = kSteps == Steps::kReal ? kFloatTypes : d.types(),
-                               .min_rank = kSteps == Steps::kNone ? 0 : 1})
-                           .rank();
+  const int64_t rank =
+      d.Take({.types = kSteps == Steps::kReal ? d.types() & kFloatTypes : d.types(),
+              .min_rank = kSteps == Steps::kNone ? 0 : 1})
+          .rank();
   d.Flag("keepdims");
   const bool as_operand = d.version() >= kOperandSince;
-  if (rank > 0 && d.Percent(80)) {
-    Ints axes = Spelled(d, SomeAxes(d, rank), rank);
-    if (as_operand) return d.TakeConstant(Tensor::List(axes));
-    return d.Set("axes", std::move(axes));
-  }
+  if (rank > 0 && d.Percent(80))
+    return d.TakeConstant(Tensor::List(Spelled(d, SomeAxes(d, rank), rank)));
   if (as_operand && d.Percent(30)) d.TakeConstant(Tensor::List({}));
   if (as_operand && kSteps == Steps::kNone) d.Flag("noop_with_empty_axes");
 }
@@ -91,7 +89,13 @@ Element LogSum(const Arithmetic& math, Elements group) {
 // A search that starts from the largest finite number never finds an infinity.
 template <Reduction kExtreme>
 Element FiniteExtreme(const Arithmetic& math, Elements group) {
-  const Element extreme = kExtreme(math, group);
+  Element extreme = kExtreme(math, group);
+  // Only recent releases of the specification say what no elements give.
+  if (group.empty() && !math.precision().bounded) {
+    const double start = kExtreme == kernels::Largest ? -INFINITY : INFINITY;
+    extreme =
+        math.type() == DType::kBool ? Element::Bool(start > 0) : ElementOf(math.type(), start);
+  }
   const bool infinite = math.is_float() && std::isinf(extreme.real());
   return infinite && math.precision().bounded ? Element::Unknown() : extreme;
 }
@@ -158,10 +162,8 @@ void EvalTopK(Evaluation& e) {
 }
 
 absl::StatusOr<int64_t> CumSumAxis(const NodeView& node) {
-  RWFUZZ_RETURN_IF_ERROR(CheckScalar(node, 1));
-  const Tensor* axis = node.Known(1);
-  if (axis == nullptr || !axis->exact()) return Undetermined();
-  return NormalizeAxis((*axis)[0].integer(), node.rank(0));
+  RWFUZZ_ASSIGN_OR_RETURN(const int64_t axis, KnownInteger(node, 1));
+  return NormalizeAxis(axis, node.rank(0));
 }
 
 Inferred InferCumSum(const NodeView& node) {
@@ -193,6 +195,18 @@ void EvalCumSum(Evaluation& e) {
   kernels::Transform(e.operand(0), {*CumSumAxis(e)}, e.result(), accumulate);
 }
 
+void EvalCumProd(Evaluation& e) {
+  const auto accumulate = [&](int64_t /*group*/, absl::Span<Element> row) {
+    if (e.Flag("reverse")) std::ranges::reverse(row);
+    for (size_t i = row.size(); i-- > 0;)
+      row[i] = kernels::Product(e.math(), row.first(e.Flag("exclusive") ? i : i + 1));
+    if (e.Flag("reverse")) std::ranges::reverse(row);
+  };
+  const int64_t axis = *CumSumAxis(e);
+  if (e.Afford(static_cast<double>(e.result().size() * e.shape(0)[axis])))
+    kernels::Transform(e.operand(0), {axis}, e.result(), accumulate);
+}
+
 constexpr TypeSet kReducible = kFloatTypes | kWideIntegers;
 
 // The axes were an attribute before `kOperandSince`.
@@ -202,7 +216,8 @@ Operator Reduce(absl::string_view name, VersionedTypes types = kReducible) {
           .since = 1,
           .operands = {kShared, Optional(kList, kOperandSince)},
           .types = types,
-          .attributes = {IntAttribute("keepdims"), IntsAttribute("axes").Until(kOperandSince - 1),
+          .attributes = {IntAttribute("keepdims"),
+                         IntsAttribute("axes").BecomesOperand(1, kOperandSince),
                          IntAttribute("noop_with_empty_axes").Since(kOperandSince)},
           .infer = InferReduction<kSteps>,
           .draw = DrawReduction<kSteps, kOperandSince>,
@@ -216,7 +231,7 @@ Operator ArgExtreme(absl::string_view name) {
           .operands = {kShared},
           .types = kNumericTypes,
           .attributes = {IntAttribute("axis"), IntAttribute("keepdims"),
-                         IntAttribute("select_last_index")},
+                         IntAttribute("select_last_index").Since(12)},
           .infer = InferArgExtreme,
           .draw = DrawArgExtreme,
           .eval = EvalArgExtreme<kLargest>};
@@ -225,7 +240,8 @@ Operator ArgExtreme(absl::string_view name) {
 }  // namespace
 
 Rows ReductionRows() {
-  constexpr VersionedTypes kOrdered = {kReducible | kByteTypes, 20, DType::kBool};
+  constexpr VersionedTypes kOrdered =
+      VersionedTypes(kReducible, 12, kByteTypes).Since(20, DType::kBool);
   return {
       Reduce<kernels::Sum, Steps::kNone, 13>("ReduceSum"),
       Reduce<kernels::Mean, Steps::kNone>("ReduceMean"),
@@ -240,14 +256,24 @@ Rows ReductionRows() {
       ArgExtreme<true>("ArgMax"),
       ArgExtreme<false>("ArgMin"),
       {.name = "TopK",
-       .since = 10,
-       .operands = {kShared, kList},
-       .types = {kNumericTypes - DType::kBF16, 24, DType::kBF16},
-       .attributes = {IntAttribute("axis"), IntAttribute("largest"), IntAttribute("sorted")},
+       .since = 1,
+       .operands = {kShared, kList.Since(10)},
+       .types = VersionedTypes(kIeeeFloats, 11, kIntegerTypes).Since(24, DType::kBF16),
+       .attributes = {IntAttribute("axis"), IntAttribute("largest").Since(11),
+                      IntAttribute("sorted").Since(11),
+                      IntAttribute("k").Required().BecomesOperand(1, 10)},
        .required_results = 2,
        .infer = InferTopK,
        .draw = DrawTopK,
        .eval = EvalTopK},
+      {.name = "CumProd",
+       .since = 26,
+       .operands = {kShared, kIndices},
+       .types = kReducible,
+       .attributes = {IntAttribute("exclusive"), IntAttribute("reverse")},
+       .infer = InferCumSum,
+       .draw = DrawCumSum,
+       .eval = EvalCumProd},
       {.name = "CumSum",
        .since = 11,
        .operands = {kShared, kIndices},

@@ -42,6 +42,8 @@ absl::StatusOr<Cut> CutOf(const NodeView& node) {
   RWFUZZ_ASSIGN_OR_RETURN(Ints axes, node.KnownList(3, Iota(std::ssize(starts))));
   RWFUZZ_ASSIGN_OR_RETURN(axes, NormalizeAxes(axes, node.rank(0)));
   RWFUZZ_ASSIGN_OR_RETURN(const Ints steps, node.KnownList(4, Ints(starts.size(), 1)));
+  if (ends.size() != starts.size() || axes.size() != starts.size())
+    return Invalid("the lists' lengths differ");
   Cut cut = {Ints(node.rank(0), 0), Ints(node.rank(0), 1), node.shape(0)};
   for (size_t i = 0; i < axes.size(); ++i) {
     if (steps[i] == 0) return Invalid("a step is 0");
@@ -58,7 +60,7 @@ Inferred InferSlice(const NodeView& node) {
 void DrawSlice(Draft& d) {
   const Type x = d.Take({.min_rank = 1});
   const bool with_axes = d.Percent(80);
-  const bool with_steps = d.Percent(50);
+  const bool with_steps = d.Percent(50) && d.version() >= 10;
   const Ints axes = with_axes ? SomeAxes(d, x.rank()) : Iota(x.rank());
   Ints starts;
   Ints ends;
@@ -77,7 +79,7 @@ void DrawSlice(Draft& d) {
                              : d.random().Pick({-size - 1, -kFarEnd - 1}));
     }
   }
-  const DType index = d.Percent(80) ? DType::kI64 : DType::kI32;
+  const DType index = d.Percent(80) || d.version() < 10 ? DType::kI64 : DType::kI32;
   d.TakeConstant(Tensor::List(starts, index));
   d.TakeConstant(Tensor::List(ends, index));
   if (with_axes)
@@ -115,16 +117,19 @@ absl::StatusOr<Ints> PartSizes(const NodeView& node, int64_t size) {
   if (node.version() >= 18 && node.has(1) == (declared != nullptr)) {
     return Invalid("it needs either split or num_outputs");
   }
-  if (node.has(1)) {
+  if (node.given(1)) {
     RWFUZZ_RETURN_IF_ERROR(CheckOperandShape(node, 1, {parts}));
-    return node.KnownList(1);
+    RWFUZZ_ASSIGN_OR_RETURN(Ints sizes, node.KnownList(1));
+    if (std::ssize(sizes) != parts) return Invalid("split is not as long as the results");
+    return sizes;
   }
   if (declared != nullptr && *declared != parts)
     return Invalid("num_outputs is not the result count");
   if (declared == nullptr && size % parts != 0) return WrongSize("the parts are uneven");
   Ints sizes(parts, (size + parts - 1) / parts);
   sizes.back() = size - (parts - 1) * sizes.front();
-  if (sizes.back() <= 0) return Undetermined();
+  if (sizes.back() < 0) return Undetermined();
+  if (sizes.back() == 0) RWFUZZ_RETURN_IF_ERROR(Tolerated(node));
   return sizes;
 }
 
@@ -199,10 +204,12 @@ bool IsWellDefined(kernels::PadMode mode, int64_t size, int64_t before, int64_t 
 absl::StatusOr<Padding> PaddingOf(const NodeView& node) {
   RWFUZZ_ASSIGN_OR_RETURN(const kernels::PadMode mode, PadModeOf(node));
   RWFUZZ_RETURN_IF_ERROR(CheckScalar(node, 2));
+  if (node.dtype(0) == DType::kF8E8M0 && !node.has(2)) return Undetermined();
   RWFUZZ_ASSIGN_OR_RETURN(Ints axes, node.KnownList(3, Iota(node.rank(0))));
   RWFUZZ_ASSIGN_OR_RETURN(axes, NormalizeAxes(axes, node.rank(0)));
   RWFUZZ_RETURN_IF_ERROR(CheckOperandShape(node, 1, {2 * std::ssize(axes)}));
   RWFUZZ_ASSIGN_OR_RETURN(const Ints pads, node.KnownList(1));
+  if (pads.size() != 2 * axes.size()) return Invalid("pads has ", pads.size(), " entries");
   if (axes.empty()) return Undetermined();
   Padding padding = {mode, Ints(node.rank(0), 0), node.shape(0)};
   for (size_t i = 0; i < axes.size(); ++i) {
@@ -221,7 +228,9 @@ Inferred InferPad(const NodeView& node) {
 
 void DrawPad(Draft& d) {
   const bool constant = d.Percent(65);
-  const Type x = d.Take({.min_rank = 1, .nonempty = !constant});
+  // That type has no zero to pad with.
+  const Type x =
+      d.Take({.types = d.types() - DType::kF8E8M0, .min_rank = 1, .nonempty = !constant});
   const bool with_axes = d.version() >= 18 && d.Percent(30);
   const Ints axes = with_axes ? SomeAxes(d, x.rank()) : Iota(x.rank());
   Ints pads(2 * axes.size(), 0);
@@ -232,10 +241,13 @@ void DrawPad(Draft& d) {
                        : std::min(size - 1, d.random().Between(1, 2));
   }
   d.TakeConstant(Tensor::List(pads));
-  if (constant && d.Percent(50))
-    d.TakeWeights({x.dtype, {}});
-  else
+  if (!constant || d.Percent(50)) {
     d.Skip();
+  } else if (d.version() < 11) {
+    d.TakeConstant(Tensor::Scalar(x.dtype, d.random().Pick({0.0, -1.0, 1.5})));
+  } else {
+    d.TakeWeights({x.dtype, {}});
+  }
   if (with_axes) d.TakeConstant(Tensor::List(Spelled(d, axes, x.rank())));
   if (constant) return d.MaybeSet("mode", "constant");
   d.Set("mode",
@@ -244,8 +256,9 @@ void DrawPad(Draft& d) {
 
 void EvalPad(Evaluation& e) {
   const Padding padding = *PaddingOf(e);
-  kernels::Pad(e.operand(0), padding.before, padding.mode, e.has(2) ? e.operand(2)[0] : Element(),
-               e.result());
+  Element fill = e.has(2) ? e.operand(2)[0] : Element();
+  if (const auto* value = e.Find<double>("value")) fill = e.math().Number(*value);
+  kernels::Pad(e.operand(0), padding.before, padding.mode, fill, e.result());
 }
 
 Inferred InferTrilu(const NodeView& node) {
@@ -279,40 +292,47 @@ void EvalTrilu(Evaluation& e) {
 Rows SlicingRows() {
   return {
       {.name = "Slice",
-       .since = 10,
-       .operands = {kShared, kIndices, kIndices, Optional(kIndices), Optional(kIndices)},
-       .types = kAnyType,
+       .since = 1,
+       .operands = {kShared, kIndices.Since(10), kIndices.Since(10), Optional(kIndices, 10),
+                    Optional(kIndices, 10)},
+       .types = kValues,
+       .attributes = {IntsAttribute("starts").Required().BecomesOperand(1, 10),
+                      IntsAttribute("ends").Required().BecomesOperand(2, 10),
+                      IntsAttribute("axes").BecomesOperand(3, 10)},
        .infer = InferSlice,
        .draw = DrawSlice,
        .eval = EvalSlice},
       {.name = "Concat",
        .since = 4,
        .operands = {OneOrMore(kShared)},
-       .types = kAnyType,
+       .types = kValues,
        .attributes = {IntAttribute("axis").Required()},
        .infer = InferConcat,
        .draw = DrawConcat,
        .eval = EvalConcat},
       {.name = "Split",
-       .since = 13,
-       .operands = {kShared, Optional(kList)},
-       .types = kAnyType,
-       .attributes = {IntAttribute("axis"), IntAttribute("num_outputs").Since(18)},
+       .since = 2,
+       .operands = {kShared, Optional(kList, 13)},
+       .types = kValues,
+       .attributes = {IntAttribute("axis"), IntsAttribute("split").BecomesOperand(1, 13),
+                      IntAttribute("num_outputs").Since(18)},
        .infer = InferSplit,
        .draw = DrawSplit,
        .eval = EvalSplit},
       {.name = "Pad",
-       .since = 11,
-       .operands = {kShared, kList, Optional(kShared), Optional(kIndices, 18)},
-       .types = kAnyType,
-       .attributes = {TextAttribute("mode")},
+       .since = 2,
+       .operands = {kShared, kList.Since(11), Optional(kShared, 11), Optional(kIndices, 18)},
+       .types =
+           VersionedTypes(kFloatTypes, 11, kIntegerTypes).Since(13, kValues).Since(21, kEveryType),
+       .attributes = {TextAttribute("mode"), IntsAttribute("pads").Required().BecomesOperand(1, 11),
+                      RealAttribute("value").BecomesOperand(2, 11)},
        .infer = InferPad,
        .draw = DrawPad,
        .eval = EvalPad},
       {.name = "Trilu",
        .since = 14,
        .operands = {kShared, Optional(kList)},
-       .types = kAnyType,
+       .types = kValues,
        .attributes = {IntAttribute("upper")},
        .infer = InferTrilu,
        .draw = DrawTrilu,

@@ -1,4 +1,4 @@
-// Operators that make values: constants, ranges and random numbers.
+// Operators that make values: constants and ranges.
 #include <algorithm>
 
 #include "dialects/onnx/operators/rows.h"
@@ -13,28 +13,19 @@ Literal SomeLiteral(Draft& d, Shape shape) {
           static_cast<uint8_t>(d.random().Index(kEncodingCount))};
 }
 
-Tensor ConstantValue(const NodeView& node) {
-  if (const auto* literal = node.Find<Literal>("value")) return *literal->tensor;
-  if (const auto* list = node.Find<Ints>("value_ints")) return Tensor::List(*list);
-  if (const auto* real = node.Find<double>("value_float"))
-    return Tensor::Scalar(DType::kF32, *real);
-  if (const auto* reals = node.Find<std::vector<double>>("value_floats")) {
-    Tensor tensor({DType::kF32, {std::ssize(*reals)}});
-    std::ranges::transform(*reals, tensor.begin(), Element::Real);
-    return tensor;
-  }
-  return Tensor({DType::kI64, {}}, Element::Integer(node.Int("value_int", 0)));
-}
+Tensor ConstantValue(const NodeView& node) { return TensorOf(node.attributes().front().value); }
 
 Inferred InferConstant(const NodeView& node) {
-  if (node.attribute_count() != 1) return Invalid("it needs exactly one attribute");
-  if (node.Find<std::string>("value_string") != nullptr) return Undetermined();
+  if (node.attributes().size() != 1) return Invalid("it needs exactly one attribute");
+
   const auto* literal = node.Find<Literal>("value");
-  return ResultTypes{literal != nullptr ? literal->tensor->type() : ConstantValue(node).type()};
+  const Type type = literal != nullptr ? literal->tensor->type() : ConstantValue(node).type();
+  if (!CheckResultType(node, type.dtype).ok()) RWFUZZ_RETURN_IF_ERROR(Tolerated(node));
+  return ResultTypes{type};
 }
 
 void DrawConstantNode(Draft& d) {
-  if (d.Percent(80))
+  if (d.Percent(80) || !d.Has("value_int"))
     return d.Set("value", SomeLiteral(d, d.SomeShape(0, d.random().Pick({0, 1, 2}))));
   const int64_t number = d.random().Between(-1, 2);
   const double real = SomeFloat(d, {0, -0.0, 1, 0.5});
@@ -56,15 +47,12 @@ void EvalConstant(Evaluation& e) {
   for (Element& element : e.result()) element = math.Load(element);
 }
 
-constexpr VersionedTypes kFillTypes = {kAnyType - DType::kBF16, 20, DType::kBF16};
-
 Inferred InferConstantOfShape(const NodeView& node) {
   const auto* fill = node.Find<Literal>("value");
   const DType dtype = fill != nullptr ? fill->tensor->dtype() : DType::kF32;
   if (fill != nullptr && fill->tensor->size() != 1) return Invalid("value must have one element");
   if (fill != nullptr && fill->tensor->rank() != 1) return Undetermined();
-  if (!kFillTypes.At(node.version()).contains(dtype))
-    return Invalid("value cannot be ", Name(dtype));
+  RWFUZZ_RETURN_IF_ERROR(CheckResultType(node, dtype));
   RWFUZZ_ASSIGN_OR_RETURN(Shape shape, node.KnownList(0));
   return One(dtype, std::move(shape));
 }
@@ -78,6 +66,25 @@ void EvalConstantOfShape(Evaluation& e) {
   const auto* fill = e.Find<Literal>("value");
   if (fill == nullptr) return;
   std::ranges::fill(e.result(), e.MathIn(e.result().dtype()).Load((*fill->tensor)[0]));
+}
+
+Inferred InferEyeLike(const NodeView& node) {
+  if (node.rank(0) != 2) return Invalid("the input must be a matrix");
+  const DType dtype = node.Get("dtype", node.dtype(0));
+  RWFUZZ_RETURN_IF_ERROR(CheckResultType(node, dtype));
+  return One(dtype, node.shape(0));
+}
+
+void DrawEyeLike(Draft& d) {
+  d.Take({.min_rank = 2, .max_rank = 2});
+  d.MaybeSet("dtype", PickType(d.types(), d.random()));
+  d.MaybeSet("k", d.random().Between(-2, 2));
+}
+
+void EvalEyeLike(Evaluation& e) {
+  for (Odometer at(e.shape(0)); !at.done(); at.Next())
+    e.result()[at.position()] =
+        ElementOf(e.result().dtype(), at.index()[1] - at.index()[0] == e.Int("k", 0) ? 1 : 0);
 }
 
 Inferred InferRange(const NodeView& node) {
@@ -125,112 +132,19 @@ void EvalRange(Evaluation& e) {
   }
 }
 
-Inferred InferDropout(const NodeView& node) {
-  RWFUZZ_RETURN_IF_ERROR(CheckScalar(node, 1));
-  RWFUZZ_RETURN_IF_ERROR(CheckScalar(node, 2));
-  const Tensor* ratio = node.Known(1);
-  if (ratio != nullptr && !(ratio->Number(0) >= 0 && ratio->Number(0) < 1)) return Undetermined();
-  return ResultTypes{node.type(0), {DType::kBool, node.shape(0)}};
-}
-
-void DrawDropout(Draft& d) {
-  d.Take({});
-  const int operands = d.random().Pick({1, 1, 2, 3, 3});
-  if (operands > 1) d.TakeConstant(Tensor::Scalar(DType::kF32, d.random().Pick({0.0, 0.25, 0.5})));
-  if (operands > 2) d.TakeConstant(Tensor::Scalar(DType::kBool, d.random().Pick({0, 0, 1})));
-  d.SetResultCount(d.random().Pick({1, 1, 2}));
-}
-
-bool IsKnownZero(const Tensor* scalar) {
-  return scalar != nullptr && scalar->size() == 1 && scalar->exact() && scalar->Number(0) == 0;
-}
-
-bool DropsAtRandom(const NodeView& node) {
-  return node.has(2) && !IsKnownZero(node.Known(2)) && !IsKnownZero(node.Known(1));
-}
-
-void EvalDropout(Evaluation& e) {
-  const bool training = DropsAtRandom(e);
-  const double ratio = e.has(1) ? e.operand(1).Number(0) : 0.5;
-  if (!(ratio >= 0 && ratio < 1) || (e.has(1) && e.operand(1)[0].unknown())) e.MayTrap();
-  const Arithmetic math = e.math();
-  Random random = e.RandomSource();
-  for (int64_t i = 0; i < e.result().size(); ++i) {
-    const bool kept = !training || random.Fraction() >= ratio;
-    const Element& x = e.operand(0)[i];
-    if (kept) e.result()[i] = training ? math.Div(x, math.Number(1 - ratio)) : x;
-    if (e.wants(1)) e.result(1)[i] = Element::Bool(kept);
-  }
-}
-
-Inferred InferRandom(const NodeView& node) {
-  Type type = node.has(0) ? node.type(0) : Type{DType::kF32, *node.Find<Ints>("shape")};
-  type.dtype = node.Get("dtype", type.dtype);
-  if (!kFloatsOf22.At(node.version()).contains(type.dtype))
-    return Invalid("the result cannot be ", Name(type.dtype));
-  if (!node.has(0) && type.rank() == 0) return Undetermined();
-  return ResultTypes{type};
-}
-
-template <bool kLike, bool kNormal>
-void DrawRandom(Draft& d) {
-  bool needs_type = false;
-  if (kLike) {
-    needs_type = !kIeeeFloats.contains(d.Take({}).dtype);
-  } else {
-    d.Set("shape", d.SomeShape(1, 3));
-  }
-  if (needs_type || d.Percent(30)) d.Set("dtype", PickType(kIeeeFloats, d.random()));
-  d.MaybeSet(kNormal ? "scale" : "high", SomeFloat(d, {1, 2}));
-}
-
-template <bool kNormal>
-void EvalRandom(Evaluation& e) {
-  Random random = e.RandomSource();
-  const double low = e.Get("low", 0.0);
-  for (Element& element : e.result()) {
-    const double uniform = random.Fraction();
-    const double radius = std::sqrt(-2 * std::log(1 - random.Fraction()));
-    element = Element::Real(kNormal ? e.Get("mean", 0.0) + e.Get("scale", 1.0) * radius *
-                                                               std::cos(2 * M_PI * uniform)
-                                    : low + uniform * (e.Get("high", 1.0) - low));
-  }
-}
-
-template <bool kLike, bool kNormal>
-Operator RandomRow(absl::string_view name) {
-  Operator row = {.name = name,
-                  .since = 1,
-                  .types = {kAnyType - DType::kBF16, 22, DType::kBF16},
-                  .attributes = {TypeAttribute("dtype"), RealAttribute("seed"),
-                                 RealAttribute(kNormal ? "mean" : "low"),
-                                 RealAttribute(kNormal ? "scale" : "high")},
-                  .infer = InferRandom,
-                  .draw = DrawRandom<kLike, kNormal>,
-                  .eval = EvalRandom<kNormal>,
-                  .is_random = [](const NodeView& /*node*/) { return true; }};
-  if (kLike) {
-    row.operands = {kShared};
-  } else {
-    row.attributes.push_back(IntsAttribute("shape").Required());
-  }
-  return row;
-}
-
 }  // namespace
 
 Rows SourceRows() {
-  const AttributeRule value = {"value", AttributeKind::kLiteral};
+  const AttributeRule value = TensorAttribute("value");
   return {
       {.name = "Constant",
        .since = 1,
-       .types = kAnyType,
-       .attributes = {value,
-                      IntAttribute("value_int"),
-                      IntsAttribute("value_ints"),
-                      RealAttribute("value_float"),
-                      {"value_floats", AttributeKind::kReals},
-                      TextAttribute("value_string")},
+       .types = {kFloatTypes, 9, kEveryType},
+       .attributes = {value, IntAttribute("value_int").Since(12),
+                      IntsAttribute("value_ints").Since(12), RealAttribute("value_float").Since(12),
+                      RealsAttribute("value_floats").Since(12),
+                      TextAttribute("value_string").Since(12),
+                      TextsAttribute("value_strings").Since(12)},
        .role = Role::kConstant,
        .infer = InferConstant,
        .draw = DrawConstantNode,
@@ -238,11 +152,20 @@ Rows SourceRows() {
       {.name = "ConstantOfShape",
        .since = 9,
        .operands = {kList},
-       .types = kFillTypes,
+       .types = {kAnyType - DType::kBF16, 20, kEveryType - DType::kString},
        .attributes = {value},
        .infer = InferConstantOfShape,
        .draw = DrawConstantOfShape,
        .eval = EvalConstantOfShape},
+      {.name = "EyeLike",
+       .since = 9,
+       .operands = {kShared},
+       .types = {kAnyType - DType::kBF16, 22, DType::kBF16},
+       .attributes = {TypeAttribute("dtype"), IntAttribute("k")},
+       .role = Role::kShapeOnly,
+       .infer = InferEyeLike,
+       .draw = DrawEyeLike,
+       .eval = EvalEyeLike},
       {.name = "Range",
        .since = 11,
        .operands = {kShared, kShared, kShared},
@@ -251,19 +174,6 @@ Rows SourceRows() {
        .infer = InferRange,
        .draw = DrawRange,
        .eval = EvalRange},
-      {.name = "Dropout",
-       .since = 12,
-       .operands = {kShared, Optional(Of(kFloatsOf22)), Optional(Of(DType::kBool))},
-       .types = kFloatTypes,
-       .attributes = {IntAttribute("seed")},
-       .infer = InferDropout,
-       .draw = DrawDropout,
-       .eval = EvalDropout,
-       .is_random = DropsAtRandom},
-      RandomRow<false, false>("RandomUniform"),
-      RandomRow<false, true>("RandomNormal"),
-      RandomRow<true, false>("RandomUniformLike"),
-      RandomRow<true, true>("RandomNormalLike"),
   };
 }
 

@@ -9,13 +9,15 @@ namespace rwfuzz::ort::api {
 
 // The oldest that has kAddConfigEntry. Every later library serves it.
 inline constexpr uint32_t kVersion = 5;
+inline constexpr uint32_t kVersionWithOptionals = 10;
 
 struct Status;
 struct Environment;
 struct Options;
 struct Session;
-struct MemoryInfo;
+
 struct Value;
+struct Allocator;
 struct TypeAndShape;
 
 using Table = void* const*;
@@ -33,6 +35,8 @@ struct Slot {
 };
 
 inline constexpr int kInfoLevel = 1;
+inline constexpr int kTensor = 1;
+inline constexpr int kSequence = 2;
 inline constexpr int kNotImplemented = 9;
 inline constexpr int kNoOptimizations = 0;
 inline constexpr int kAllOptimizations = 99;
@@ -58,22 +62,29 @@ inline constexpr Slot<Status*(Options*, int)> kSetLogLevel = {22};
 inline constexpr Slot<Status*(Options*, int)> kSetOptimizations = {23};
 inline constexpr Slot<Status*(Options*, int)> kSetThreadsInANode = {24};
 inline constexpr Slot<Status*(Options*, int)> kSetThreadsAcrossNodes = {25};
-inline constexpr Slot<Status*(MemoryInfo*, void*, size_t, const int64_t*, size_t, int, Value**)>
-    kWrapTensor = {49};
-inline constexpr Slot<Status*(Value*, int*)> kIsTensor = {50};
+inline constexpr Slot<Status*(Allocator*, const int64_t*, size_t, int, Value**)> kNewTensor = {48};
+
 inline constexpr Slot<Status*(Value*, void**)> kTensorData = {51};
+inline constexpr Slot<Status*(Value*, const char**, size_t)> kSetStrings = {52};
+inline constexpr Slot<Status*(Value*, size_t*)> kStringBytes = {53};
+inline constexpr Slot<Status*(Value*, void*, size_t, size_t*, size_t)> kStrings = {54};
 inline constexpr Slot<Status*(TypeAndShape*, int*)> kElementType = {60};
 inline constexpr Slot<Status*(TypeAndShape*, size_t*)> kRank = {61};
 inline constexpr Slot<Status*(TypeAndShape*, int64_t*, size_t)> kSizes = {62};
 inline constexpr Slot<Status*(TypeAndShape*, size_t*)> kElementCount = {64};
 inline constexpr Slot<Status*(Value*, TypeAndShape**)> kTypeAndShape = {65};
-// With zeros it is the processor's ordinary memory.
-inline constexpr Slot<Status*(int, int, MemoryInfo**)> kNewMemoryInfo = {69};
+inline constexpr Slot<Status*(Value*, int*)> kKindOfValue = {67};
+inline constexpr Slot<Status*(Allocator**)> kDefaultAllocator = {78};
+inline constexpr Slot<Status*(Value*, int, Allocator*, Value**)> kItem = {80};
+inline constexpr Slot<Status*(Value*, size_t*)> kItemCount = {81};
+inline constexpr Slot<Status*(Value**, size_t, int, Value**)> kNewContainer = {82};
 inline constexpr Slot<void(Status*)> kReleaseStatus = {93};
 inline constexpr Slot<void(Session*)> kReleaseSession = {95};
 inline constexpr Slot<void(Value*)> kReleaseValue = {96};
 inline constexpr Slot<void(TypeAndShape*)> kReleaseTypeAndShape = {99};
 inline constexpr Slot<void(Options*)> kReleaseOptions = {100};
 inline constexpr Slot<Status*(Options*, const char*, const char*)> kAddConfigEntry = {130};
+// Only from kVersionWithOptionals on.
+inline constexpr Slot<Status*(Value*, int*)> kHasValue = {192};
 
 }  // namespace rwfuzz::ort::api

@@ -1,0 +1,88 @@
+#include "dialects/onnx/checker_limits.h"
+
+#include <algorithm>
+
+#include "absl/container/flat_hash_map.h"
+#include "base/status.h"
+#include "graph/binding.h"
+#include "graph/operator.h"
+#include "graph/regions.h"
+
+namespace rwfuzz::onnx_dialect {
+namespace {
+
+absl::Status FitNode(Graph& graph, Node& node, bool in_region) {
+  const absl::string_view op = node.op_name();
+  if (op == "MeanVarianceNormalization") {
+    // The expanded function loses the default, and adds a number in single precision.
+    if (node.Find("axes") == nullptr) node.Set("axes", Ints{0, 2, 3});
+    if (graph[node.first_result()].type.dtype != DType::kF32) return Invalid(op, " needs f32");
+  } else if (op == "Squeeze" && graph.version < 11) {
+    for (Attribute& attribute : node.attributes) {
+      if (Ints* axes = std::get_if<Ints>(&attribute.value)) std::ranges::sort(*axes);
+    }
+  } else if (op == "Attention") {
+    // It divides the unknown size of packed heads as if that were 0.
+    const ValueId values = node.operands[2].value;
+    if (graph[values].type.rank() == 3 && DynamicValues(graph)[values])
+      return Invalid(op, " needs a static size");
+    // The scores are taken for a scalar unless the query's shape is known.
+    if (node.results.size() > 3) graph[node.operands[0].value].declared = Declared::kInFull;
+  } else if (op == "STFT" && node.operands.size() > 2 && node.operands[2].present()) {
+    // A window of unknown rank is taken for one of the wrong rank.
+    graph[node.operands[2].value].declared = Declared::kInFull;
+  } else if (op == "Resize" && node.operands.size() > 3 && node.operands[2].present() &&
+             node.operands[3].present()) {
+    // Only in an initializer of the node's own graph does it see that the scales are empty.
+    const Value& scales = graph[node.operands[2].value];
+    if (in_region || scales.source != Source::kConstant)
+      return Invalid(op, " seems to have both scales and sizes");
+  } else if (op == "Loop") {
+    if (node.operands[1].present() && graph[node.operands[1].value].type.rank() > 0)
+      return Invalid(op, " needs a scalar");
+    for (size_t i = 2; i < node.operands.size() && i - 2 < node.results.size(); ++i) {
+      const ValueId result = node.results[i - 2];
+      if (result != kAbsent && graph[node.operands[i].value].type.optional &&
+          !graph[result].type.optional)
+        return Invalid(op, " must give an optional for an optional");
+    }
+  }
+  return absl::OkStatus();
+}
+
+// Shape inference merges a body's own value with any of that name around it, even a later one.
+absl::Status CheckNamesakes(const Graph& graph) {
+  if (!HasRegions(graph)) return absl::OkStatus();
+  const Nesting nesting(graph);
+  const std::vector<int> homes = nesting.Homes(graph);
+  absl::flat_hash_map<std::pair<int, absl::string_view>, const Type*> types;
+  for (ValueId id = 0; id < graph.value_count(); ++id)
+    types[{homes[id], graph[id].name}] = &graph[id].type;
+  for (ValueId id = 0; id < graph.value_count(); ++id) {
+    for (int region = homes[id]; region != kNoRegion && nesting[region].call != region;) {
+      region = nesting[region].parent;
+      const auto outer = types.find({region, graph[id].name});
+      if (outer != types.end() && *outer->second != graph[id].type &&
+          std::ranges::count(ArgumentsOf(graph, nesting[homes[id]]), id) == 0)
+        return Invalid(graph[id].name, " has two types");
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status FitToChecker(Graph& graph) {
+  int depth = 0;
+  for (Node& node : graph.nodes) {
+    depth += static_cast<int>(node.opens_region()) - static_cast<int>(node.closes_region());
+    if (node.op == nullptr) continue;
+    RWFUZZ_RETURN_IF_ERROR(FitNode(graph, node, depth > 0));
+    // The checker lets this through, but the next trip would get what its body does not declare.
+    if (node.op->name == "Loop" && graph[(&node - 1)->operands[1].value].type.rank() > 0)
+      return Invalid("a Loop's body must yield a scalar condition");
+  }
+  return CheckNamesakes(graph);
+}
+
+}  // namespace rwfuzz::onnx_dialect
