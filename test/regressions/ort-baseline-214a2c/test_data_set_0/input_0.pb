@@ -1,0 +1,1 @@
+2ab2ab2A2b2a,b2longer than sixteen bytesBx0
