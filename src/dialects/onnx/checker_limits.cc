@@ -11,7 +11,23 @@
 namespace rwfuzz::onnx_dialect {
 namespace {
 
-absl::Status FitNode(Graph& graph, Node& node, bool in_region) {
+absl::Status CheckLoop(const Graph& graph, const Node& loop, const Region& body) {
+  if (loop.operands[1].present() && graph[loop.operands[1].value].type.rank() > 0)
+    return Invalid("Loop needs a scalar");
+  for (size_t i = 2; i < loop.operands.size() && i - 2 < loop.results.size(); ++i) {
+    const ValueId result = loop.results[i - 2];
+    if (result != kAbsent && graph[loop.operands[i].value].type.optional &&
+        !graph[result].type.optional)
+      return Invalid("Loop must give an optional for an optional");
+  }
+  // The checker lets this through, but the next trip would get what its body does not declare.
+  if (graph[YieldsOf(graph, body)[0].value].type.rank() > 0)
+    return Invalid("a Loop's body must yield a scalar condition");
+  return absl::OkStatus();
+}
+
+absl::Status FitNode(Graph& graph, const Nesting& nesting, size_t index) {
+  Node& node = graph.nodes[index];
   const absl::string_view op = node.op_name();
   if (op == "MeanVarianceNormalization") {
     // The expanded function loses the default, and adds a number in single precision.
@@ -35,25 +51,17 @@ absl::Status FitNode(Graph& graph, Node& node, bool in_region) {
              node.operands[3].present()) {
     // Only in an initializer of the node's own graph does it see that the scales are empty.
     const Value& scales = graph[node.operands[2].value];
-    if (in_region || scales.source != Source::kConstant)
+    if (nesting.Around(index) != kNoRegion || scales.source != Source::kConstant)
       return Invalid(op, " seems to have both scales and sizes");
   } else if (op == "Loop") {
-    if (node.operands[1].present() && graph[node.operands[1].value].type.rank() > 0)
-      return Invalid(op, " needs a scalar");
-    for (size_t i = 2; i < node.operands.size() && i - 2 < node.results.size(); ++i) {
-      const ValueId result = node.results[i - 2];
-      if (result != kAbsent && graph[node.operands[i].value].type.optional &&
-          !graph[result].type.optional)
-        return Invalid(op, " must give an optional for an optional");
-    }
+    return CheckLoop(graph, node, nesting.Owned(graph, index, 0));
   }
   return absl::OkStatus();
 }
 
 // Shape inference merges a body's own value with any of that name around it, even a later one.
-absl::Status CheckNamesakes(const Graph& graph) {
-  if (!HasRegions(graph)) return absl::OkStatus();
-  const Nesting nesting(graph);
+absl::Status CheckNamesakes(const Graph& graph, const Nesting& nesting) {
+  if (nesting.regions().empty()) return absl::OkStatus();
   const std::vector<int> homes = nesting.Homes(graph);
   absl::flat_hash_map<std::pair<int, absl::string_view>, const Type*> types;
   for (ValueId id = 0; id < graph.value_count(); ++id)
@@ -73,16 +81,11 @@ absl::Status CheckNamesakes(const Graph& graph) {
 }  // namespace
 
 absl::Status FitToChecker(Graph& graph) {
-  int depth = 0;
-  for (Node& node : graph.nodes) {
-    depth += static_cast<int>(node.opens_region()) - static_cast<int>(node.closes_region());
-    if (node.op == nullptr) continue;
-    RWFUZZ_RETURN_IF_ERROR(FitNode(graph, node, depth > 0));
-    // The checker lets this through, but the next trip would get what its body does not declare.
-    if (node.op->name == "Loop" && graph[(&node - 1)->operands[1].value].type.rank() > 0)
-      return Invalid("a Loop's body must yield a scalar condition");
+  const Nesting nesting(graph);
+  for (size_t index = 0; index < graph.nodes.size(); ++index) {
+    if (graph.nodes[index].op != nullptr) RWFUZZ_RETURN_IF_ERROR(FitNode(graph, nesting, index));
   }
-  return CheckNamesakes(graph);
+  return CheckNamesakes(graph, nesting);
 }
 
 }  // namespace rwfuzz::onnx_dialect
