@@ -87,7 +87,11 @@ function(_rwfuzz_coverage_flags result)
     list(APPEND flags -Wno-unused-command-line-argument)
   else()
     # The vptr check branches on a cache keyed by addresses, so a seed would not repeat a search.
-    list(APPEND flags -fsanitize-coverage=inline-8bit-counters,pc-table -fno-sanitize=vptr)
+    # -fno-sanitize would be undone by any -fsanitize=undefined that CMake puts after it.
+    set(unchecked "${CMAKE_BINARY_DIR}/rwfuzz-no-vptr.txt")
+    file(CONFIGURE OUTPUT "${unchecked}" CONTENT "[vptr]\ntype:*\n")
+    list(APPEND flags -fsanitize-coverage=inline-8bit-counters,pc-table
+         "-fsanitize-ignorelist=${unchecked}")
   endif()
   set(${result} ${flags} PARENT_SCOPE)
 endfunction()

@@ -138,6 +138,19 @@ TEST_F(Cli, ASeedAndACountRepeatACampaign) {
   EXPECT_TRUE(faulty == outcome("d", {"--defect", "wrong-subregister"}));
 }
 
+// That check's branches depend on addresses, and so would the search.
+TEST_F(Cli, NoCodeThatFeedsCoverageChecksVirtualPointers) {
+  int sanitized = 0;
+  for (const Path& file : Must(ListFiles(ProgramFolder() / "../fuzzers"))) {
+    if (file.extension() != ".o") continue;
+    const std::string object = Must(ReadFile(file));
+    if (object.find("__sancov_cntrs") == std::string::npos) continue;
+    sanitized += object.find("__ubsan_handle") != std::string::npos ? 1 : 0;
+    EXPECT_EQ(object.find("__ubsan_vptr_type_cache"), std::string::npos) << file;
+  }
+  EXPECT_GT(sanitized, 0);
+}
+
 TEST_F(Cli, ACorpusIsMutatedButOnlyRead) {
   ASSERT_EQ(CopyFolder(SourceFolder() / "test/data/models", Scratch("seeds")), absl::OkStatus());
   WriteScratch("seeds/broken.onnx", "junk");
