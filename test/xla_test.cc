@@ -6,6 +6,7 @@
 #include "campaign/minimize.h"
 #include "campaign/target.h"
 #include "dialects/hlo/dialect.h"
+#include "graph/regions.h"
 #include "support/process.h"
 #include "support/programs.h"
 
@@ -54,6 +55,70 @@ TEST_F(Xla, ABatchPinsAnAbortOnOneGraphAndKeepsTheOthers) {
   const auto trials = Must(judge_->TestBatch(batch));
   for (size_t i = 0; i < batch.size(); ++i)
     EXPECT_EQ(Name(trials[i]->verdict.ruling), i == 5 ? "finding" : "pass") << i;
+}
+
+Finished CheckXla(std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), {"check", "xla", "--tool", XlaOptions().tool});
+  return Rwfuzz(std::move(arguments));
+}
+
+const Path& Programs() {
+  static const auto* const kFolder = new Path(SourceFolder() / "test/data/programs/hlo");
+  return *kFolder;
+}
+
+TEST_F(Xla, TakesStableHloAndReducesAFaultInIt) {
+  const Finished right = CheckXla({Programs() / "scan.stablehlo.mlir"});
+  EXPECT_THAT(right.out, testing::HasSubstr(": pass: ")) << right.err;
+  const Finished reduce =
+      Rwfuzz({"reduce", "xla", "--tool", XlaOptions().tool, Programs() / "one-trip.stablehlo.mlir",
+              "--out", Scratch("small.hlo")});
+  EXPECT_THAT(reduce.out, testing::HasSubstr("wrong-result in simplify-while-loops")) << reduce.err;
+  EXPECT_LE(NodeCount(LoadOne(HloDialect(), Scratch("small.hlo"))), 4);
+  const Finished broken =
+      CheckXla({WriteScratch("broken.mlir", "func.func @main() { stablehlo.nothing")});
+  EXPECT_EQ(broken.status, 2);
+  EXPECT_THAT(broken.err, testing::ContainsRegex("broken.mlir: .* cannot read it as StableHLO"));
+}
+
+TEST_F(Xla, ACompiledModuleGetsTheNameOfItsSource) {
+  const std::string entry = "ENTRY e { x = f32[2] parameter(0) ROOT y = f32[2] abs(x) }";
+  const Path source =
+      WriteScratch("module_0003.jit_f.before_optimizations.txt", "HloModule f " + entry);
+  const Finished compiled = CheckXla({WriteScratch("module_0003.jit_f.cpu_after_optimizations.txt",
+                                                   "HloModule f, is_scheduled=true " + entry)});
+  EXPECT_EQ(compiled.status, 2);
+  EXPECT_THAT(compiled.err,
+              testing::HasSubstr("compiled this module already; use " + source.string()));
+  EXPECT_THAT(CheckXla({source}).out, testing::HasSubstr(": pass: "));
+}
+
+TEST_F(Xla, RunsOnlyThePassesNamed) {
+  const std::string file =
+      SourceFolder() / "test/data/known-faults/reports/hlo/while-one-trip-lost.hlo";
+  EXPECT_THAT(CheckXla({"--passes", "cse,simplify-while-loops,algsimp", file}).out,
+              testing::HasSubstr("wrong-result in simplify-while-loops"));
+  EXPECT_THAT(CheckXla({"--passes", "cse,algsimp", file}).out, testing::HasSubstr(": pass: "));
+  const Finished unknown = CheckXla({"--passes", "algsimpl", file});
+  EXPECT_EQ(unknown.status, 2);
+  EXPECT_THAT(unknown.err, testing::ContainsRegex("no pass 'algsimpl'; its passes are .*algsimp,"));
+}
+
+TEST_F(Xla, ABatchOfPassesGivesEachGraphItsOwnModuleBack) {
+  TargetOptions options = XlaOptions();
+  options.passes = {"algsimp", "cse"};
+  std::vector<Graph> batch(5, MotifNamed(HloDialect(), "while-scan"));
+  batch[3] = LoadOne(HloDialect(), KnownFault("hlo/abs-of-square.hlo"));
+  const auto trials =
+      Must(Must(OpenJudge("xla", options))->TestBatch(batch, {.every_input_set = true}));
+  for (size_t i = 0; i < batch.size(); ++i)
+    EXPECT_EQ(Name(trials[i]->verdict.ruling), i == 3 ? "finding" : "pass") << i;
+}
+
+TEST_F(Xla, GivesAndTakesBuffersInTheirLayouts) {
+  const Graph graph = Must(HloDialect().Read(
+      "e { x = s32[2,3,4]{0,2,1} parameter(0) ROOT y = s32[2,3,4]{1,0,2} negate(x) }", {}));
+  EXPECT_EQ(Name(Must(judge_->Examine(graph)).ruling), "pass");
 }
 
 // The program's own meaning leaves an output open.

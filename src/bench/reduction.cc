@@ -27,7 +27,7 @@ absl::StatusOr<std::optional<Graph>> FindReproducer(const std::string& name, con
   if (summary.findings.empty()) return std::nullopt;
   RWFUZZ_ASSIGN_OR_RETURN(
       std::vector<Graph> functions,
-      LoadFor(judge.description(), folder.path() / summary.findings[0].reproducer()));
+      LoadFor(judge.runner(), folder.path() / summary.findings[0].reproducer()));
   return std::move(functions[0]);
 }
 

@@ -121,8 +121,11 @@ std::map<std::string, std::string> Explain(Judge& judge, const Graph& graph, con
     std::vector<std::string> command =
         judge.runner().Command(graph, absl::StrCat(kProgramStem, judge.dialect().extension()));
     // The maintainers have their own build.
-    command.front() = description.title.substr(0, description.title.find(' '));
-    steps = MarkdownBlock(ShellCommand(command));
+    if (!command.empty())
+      command.front() = description.title.substr(0, description.title.find(' '));
+    steps = command.empty() ? "Run only these passes on the program:\n\n" +
+                                  MarkdownBlock(absl::StrJoin(judge.passes(), "\n"))
+                            : MarkdownBlock(ShellCommand(command));
   } else if (const absl::StatusOr<Case> subject = judge.CaseOf(graph); subject.ok()) {
     files[kScriptFile] = ReproScript(description, *subject, fault);
     steps = absl::StrCat("Run the attached `repro.py`, which holds the program and needs only ",

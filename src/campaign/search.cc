@@ -12,6 +12,9 @@ constexpr int kCrossPercent = 10;
 // A program that ran before still has new input values.
 constexpr int kRepeatPercent = 5;
 
+// The others take the compiler's quick way, which leaves out some of its code.
+constexpr int kStepsForEachFullOne = 4;
+
 // Programs made in a row find the generator in the processor's caches, which a target empties.
 constexpr size_t kMadeTogether = 16;
 
@@ -100,6 +103,8 @@ absl::Status Search::Step(size_t count, double seconds) {
     origins.push_back(origin);
   }
   const bool has_seeds = std::ranges::any_of(origins, &Origin::seed);
+  const bool quick = !has_seeds && ++steps_ % kStepsForEachFullOne != 1;
+  judge_->Hurry(quick);
   RWFUZZ_ASSIGN_OR_RETURN(const auto trials,
                           judge_->TestBatch(graphs, {has_seeds, shared_.is_over}));
   for (size_t i = 0; i < trials.size(); ++i) {
@@ -112,6 +117,7 @@ absl::Status Search::Step(size_t count, double seconds) {
     stats.search_seconds += search_seconds;
   });
   for (size_t i = 0; i < trials.size(); ++i) {
+    judge_->Hurry(quick);
     if (trials[i])
       RWFUZZ_RETURN_IF_ERROR(HandleFailure(graphs[i], *trials[i], seconds + search_seconds));
   }

@@ -62,6 +62,7 @@ class Search {
   std::unique_ptr<Judge> judge_;
   Random random_;
   Generator generator_;
+  int steps_ = 0;
 };
 
 }  // namespace rwfuzz

@@ -1,5 +1,6 @@
 #include "campaign/seeds.h"
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "graph/verifier.h"
 #include "runners/registry.h"
@@ -29,6 +30,14 @@ absl::StatusOr<std::vector<SharedGraph>> LoadTaken(const Judge& judge, const Pat
   RWFUZZ_ASSIGN_OR_RETURN(
       std::vector<Graph> graphs,
       judge.dialect().LoadFolder(folder, judge.description().chosen_version, warn));
+  RWFUZZ_ASSIGN_OR_RETURN(const std::vector<Path> files, ListFiles(folder));
+  for (const Path& file : files) {
+    if (!absl::c_linear_search(judge.description().imported_extensions, file.extension().native()))
+      continue;
+    absl::StatusOr<std::vector<Graph>> imported = LoadFor(judge.runner(), file);
+    if (imported.ok()) std::ranges::move(*imported, std::back_inserter(graphs));
+    if (!imported.ok()) warn(absl::StrCat("skipping ", imported.status().message()));
+  }
   const size_t given = graphs.size();
   std::vector<SharedGraph> seeds;
   AddThoseTaken(judge, std::move(graphs), keeps_sources, seeds);

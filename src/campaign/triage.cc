@@ -178,12 +178,14 @@ absl::Status Triage::Investigate(const Inquiry& inquiry, const Graph& graph, Adm
     RWFUZZ_ASSIGN_OR_RETURN(const Trial patient, judge.Test(graph, Effort::kConfirm));
     if (!patient.verdict.is_finding()) return Dismiss();
   }
+  judge.Hurry(false);
   RWFUZZ_ASSIGN_OR_RETURN(Failure again, Reproduce(judge, graph, seen));
   if (again.verdict.repeats.failed == 0) {
     // The short watchdog alone proves nothing.
     if (seen.is_hang()) return Dismiss();
     return KeepUnreduced(inquiry, again, true);
   }
+  RWFUZZ_RETURN_IF_ERROR(judge.HurryIfItShows(again.graph, again.verdict));
   RWFUZZ_ASSIGN_OR_RETURN(again.verdict.culprit, judge.Blame(again.graph, again.verdict));
   RWFUZZ_ASSIGN_OR_RETURN(
       Failure reduced,

@@ -47,7 +47,7 @@ Result Check(const CheckOptions& options) {
     std::optional<Ticker> progress(std::in_place, file + ": reading it");
     judge->set_on_progress(
         [&](absl::string_view step) { progress->Set(absl::StrCat(file, ": ", step)); });
-    const absl::StatusOr<std::vector<Graph>> functions = LoadFor(judge->description(), file);
+    const absl::StatusOr<std::vector<Graph>> functions = LoadFor(judge->runner(), file);
     const absl::StatusOr<Verdict> verdict =
         functions.ok() ? Examine(*judge, *functions, options.attempts)
                        : Undecided(Ruling::kInvalid, functions.status().message());

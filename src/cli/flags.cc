@@ -63,7 +63,8 @@ void AddVersions(CLI::App& command, TargetOptions& options) {
 
 void AddPasses(CLI::App& command, TargetOptions& options) {
   AddNames(command, "--passes", options.passes,
-           "For llc (default: si-fold-operands) and mlir-opt (default: canonicalize,cse)");
+           "Run only these, for llc (default: si-fold-operands), mlir-opt (default: "
+           "canonicalize,cse) and xla (default: compile and run)");
 }
 
 void AddOwnCommand(CLI::App& command, TargetOptions& options) {

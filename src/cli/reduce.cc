@@ -12,7 +12,7 @@ namespace rwfuzz::cli {
 namespace {
 
 absl::StatusOr<Failure> LoadFailure(Judge& judge, const Path& file) {
-  RWFUZZ_ASSIGN_OR_RETURN(std::vector<Graph> functions, LoadFor(judge.description(), file));
+  RWFUZZ_ASSIGN_OR_RETURN(std::vector<Graph> functions, LoadFor(judge.runner(), file));
   Graph graph;
   Trial trial;
   for (size_t i = 0; i < functions.size() && !trial.verdict.is_finding(); ++i) {
@@ -26,6 +26,7 @@ absl::StatusOr<Failure> LoadFailure(Judge& judge, const Path& file) {
   RWFUZZ_ASSIGN_OR_RETURN(Failure failure, Reproduce(judge, graph, trial.verdict));
   if (failure.verdict.repeats.failed == 0)
     return Invalid(file.string(), ": it failed once, but not when run again");
+  RWFUZZ_RETURN_IF_ERROR(judge.HurryIfItShows(failure.graph, failure.verdict));
   RWFUZZ_ASSIGN_OR_RETURN(failure.verdict.culprit, judge.Blame(failure.graph, failure.verdict));
   return failure;
 }

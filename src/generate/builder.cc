@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "graph/region_edits.h"
 #include "graph/verifier.h"
 
 namespace rwfuzz {
@@ -24,16 +25,30 @@ ValueId Builder::Insert(size_t position, ValueId subject,
   draw(draft);
   if (draft.took_subject()) {
     const size_t result_count = draft.result_count();
+    std::vector<Node> regions;
+    for (const Graph& body : draft.bodies())
+      std::ranges::move(RegionOf(body, graph_), std::back_inserter(regions));
     Node drawn = std::move(draft).Finish();
+    for (const Node& inner : regions) {
+      if (inner.closes_region()) drawn.operands.push_back(RegionOperand(inner));
+    }
     while (drawn.results.size() < result_count) drawn.results.push_back(graph_.AddResult());
-    const auto node = graph_.nodes.insert(graph_.nodes.begin() + static_cast<ptrdiff_t>(position),
-                                          std::move(drawn));
-    absl::Status status = VerifyNode(graph_, position);
+    const auto at = [&](size_t index) {
+      return graph_.nodes.begin() + static_cast<ptrdiff_t>(index);
+    };
+    graph_.nodes.insert(at(position), regions.begin(), regions.end());
+    const size_t index = position + regions.size();
+    const auto node = graph_.nodes.insert(at(index), std::move(drawn));
+    absl::Status status = VerifyNode(graph_, index);
+    const auto is_allowed = [&](const Node& inner) {
+      return scope_.vocabulary.Allows(graph_, inner);
+    };
     if (status.ok() && graph_[node->first_result()].opaque)
       status = Invalid(node->op_name(), " is undetermined");
-    if (status.ok() && IsWanted(*node)) return node->first_result();
+    if (status.ok() && IsWanted(*node) && std::ranges::all_of(regions, is_allowed))
+      return node->first_result();
     faulty_draft_.Update(status);
-    graph_.nodes.erase(node);
+    graph_.nodes.erase(at(position), node + 1);
   }
   graph_.values.resize(old_values);
   graph_.inputs.resize(old_inputs);
@@ -78,6 +93,8 @@ Node Builder::Redrawn(const Node& node, size_t position, const Operator& op) {
   draft.Draw(op);
   const size_t result_count = draft.result_count();
   Node drawn = std::move(draft).Finish();
+  drawn.operands.insert(drawn.operands.end(), node.operands.begin() + node.operand_count(),
+                        node.operands.end());
   for (size_t i = 0; i < result_count; ++i) {
     const bool kept = i < node.results.size() && node.results[i] != kAbsent;
     drawn.results.push_back(kept ? node.results[i] : graph_.AddResult());

@@ -19,8 +19,8 @@ class Builder {
   ValueId AddAny(size_t position, ValueId subject = kAbsent);
   ValueId AddNoOp(size_t position, ValueId subject);
 
-  // Draws a node's attributes, parameters and result count again, with its other operands kept.
-  // The result is not yet in the graph, and not verified.
+  // Draws a node's attributes, parameters and result count again, with its other operands and its
+  // regions kept. The result is not yet in the graph, and not verified.
   Node Redrawn(const Node& node, size_t position, const Operator& op);
 
   // The reason, if a row ever drew a node that its own rules refuse.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "generate/termination.h"
 #include "graph/input_values.h"
 #include "graph/opaque.h"
 #include "graph/region_edits.h"
@@ -31,7 +32,7 @@ int DeepestNesting(const Graph& graph) {
   int depth = 0;
   int deepest = 0;
   for (const Node& node : graph.nodes) {
-    depth += static_cast<int>(node.opens_region()) - static_cast<int>(node.closes_region());
+    depth += DepthStep(node);
     deepest = std::max(deepest, depth);
   }
   return deepest;
@@ -41,8 +42,9 @@ bool IsAcceptable(const Graph& before, const Graph& after, const Scope& scope) {
   const auto allowed = [&](const Node& node) { return scope.vocabulary.Allows(after, node); };
   return std::ranges::all_of(after.nodes, allowed) &&
          DeepestNesting(after) <= std::max(kMaxNesting, DeepestNesting(before)) &&
-         LargestTensor(after) <= std::max(kMaxGeneratedElements, LargestTensor(before)) &&
-         IsSafeEdit(before, after);
+         LargestTensor(after) <=
+             std::max(scope.vocabulary.most_elements(), LargestTensor(before)) &&
+         IsSafeEdit(before, after) && KeepsLoopsShort(before, after);
 }
 
 // A later node often needs no more than other attributes to fit again, such as a permutation of

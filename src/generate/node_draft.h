@@ -25,7 +25,8 @@ class NodeDraft final : public Draft {
 
   bool took_subject() const { return subject_ == kAbsent; }
   size_t result_count() const { return result_count_; }
-  // The node, still without results.
+  absl::Span<const Graph> bodies() const { return bodies_; }
+  // The node, still without results and regions.
   Node Finish() &&;
 
   Random& random() override { return scope_.random; }
@@ -42,6 +43,7 @@ class NodeDraft final : public Draft {
   void SetModifier(uint8_t modifier) override { node_.operands.back().modifier = modifier; }
   void Set(absl::string_view attribute, AttributeValue value) override;
   void SetResultCount(size_t count) override { result_count_ = count; }
+  void AddRegion(Graph body) override { bodies_.push_back(std::move(body)); }
 
  private:
   using Fits = absl::FunctionRef<bool(const Type&)>;
@@ -60,6 +62,7 @@ class NodeDraft final : public Draft {
   ValueId subject_;
   absl::Span<const Operand> preferred_;
   Node node_;
+  std::vector<Graph> bodies_;
   size_t result_count_ = 1;
 };
 

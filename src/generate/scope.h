@@ -13,7 +13,4 @@ struct Scope {
   Random& random;
 };
 
-// Faults show on tiny tensors as well as on large ones, and tiny ones run faster.
-inline constexpr int64_t kMaxGeneratedElements = 1024;
-
 }  // namespace rwfuzz

@@ -52,6 +52,7 @@ ValueId CopyValue(const Value& value, Graph& graph, int64_t symbol_suffix) {
   }
   graph[id].data = value.data;
   graph[id].local = value.local;
+  graph[id].layout = value.layout;
   graph[id].declared = value.declared;
   return id;
 }

@@ -7,6 +7,9 @@
 
 namespace rwfuzz {
 
+// Most faults show on tiny tensors as well as on large ones, and tiny ones run faster.
+inline constexpr int64_t kMaxGeneratedElements = 1024;
+
 // How a rewriter makes up a name: `before`, perhaps the name of a value, and `after`.
 struct NamePattern {
   std::string before;
@@ -37,6 +40,9 @@ class Vocabulary {
   bool Covers(const Graph& graph) const;
 
   void AllowExtensions() { has_extensions_ = true; }
+  // For a compiler that unrolls, tiles or vectorizes past some size: edits then cross such sizes.
+  void AllowElements(int64_t most) { most_elements_ = most; }
+  int64_t most_elements() const { return most_elements_; }
 
   // Never empty.
   absl::Span<const NamePattern> name_patterns() const { return name_patterns_; }
@@ -64,6 +70,7 @@ class Vocabulary {
   absl::flat_hash_set<std::string> operators_;
   TypeSet types_ = kEveryType;
   bool has_extensions_ = false;
+  int64_t most_elements_ = kMaxGeneratedElements;
   std::vector<NamePattern> name_patterns_ = {{.after = "_1"}};
   absl::flat_hash_map<uint64_t, int> refused_until_;
 };

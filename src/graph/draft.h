@@ -46,6 +46,8 @@ class Draft {
   virtual void SetModifier(uint8_t modifier) = 0;
   virtual void Set(absl::string_view attribute, AttributeValue value) = 0;
   virtual void SetResultCount(size_t count) = 0;
+  // Appends a region. The inputs of `body`, which is verified, are its arguments.
+  virtual void AddRegion(Graph body) = 0;
 
   bool Percent(int chance) { return random().Percent(chance); }
   bool Has(absl::string_view attribute) const {

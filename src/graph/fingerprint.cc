@@ -145,6 +145,7 @@ uint64_t Fingerprint(const Graph& graph) {
     for (size_t axis = 0; axis < value.symbols.size(); ++axis) {
       if (!value.symbols[axis].empty()) hasher.Add("open").Add(axis);
     }
+    for (const int64_t axis : value.layout) hasher.Add(axis);
     if (value.type.container()) hasher.Add(ToString(value.type));
     return hasher.Add(Name(value.type.dtype)).value();
   };

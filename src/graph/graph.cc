@@ -24,8 +24,9 @@ bool Node::opens_region() const { return op != nullptr && op->role == Role::kOpe
 
 bool Node::closes_region() const { return op != nullptr && op->role == Role::kClose; }
 
-size_t Node::operand_count() const {
-  return operands.size() - (control() != nullptr ? control()->regions.size() : 0);
+size_t Node::region_count() const {
+  if (control() == nullptr) return 0;
+  return std::ranges::count(operands, true, &Operand::implicit);
 }
 
 ValueId Node::first_result() const {

@@ -86,6 +86,9 @@ struct Value {
   Declared declared = Declared::kAsNeeded;
   // For an input: the symbol of each dimension, or "" for a static one. May be empty.
   std::vector<std::string> symbols;
+  // The order of its axes in memory, innermost first. It changes no meaning, and stands for the
+  // usual order unless it has an entry for each axis.
+  Ints layout;
   // The type as the file declared it. Edits drop it.
   Native declaration;
 };
@@ -133,7 +136,8 @@ struct Node {
   bool opens_region() const;
   bool closes_region() const;
   // Those that are no regions.
-  size_t operand_count() const;
+  size_t operand_count() const { return operands.size() - region_count(); }
+  size_t region_count() const;
   // The first that is present.
   ValueId first_result() const;
   // What a signature calls it. Empty for a node that only holds or hands on a value.

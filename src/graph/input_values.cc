@@ -28,7 +28,7 @@ std::vector<bool> ValuesBehindOpaqueNodes(const Graph& graph) {
   std::vector<bool> behind(graph.values.size());
   for (size_t index = graph.nodes.size(); index-- > 0;) {
     const Node& node = graph.nodes[index];
-    bool reaches = node.op == nullptr || node.control() != nullptr;
+    bool reaches = node.op == nullptr || (node.control() != nullptr && !node.op->applies());
     ForEachResult(node, [&](ValueId id) { reaches = reaches || behind[id]; });
     if (reaches) ForEachOperand(node, [&](ValueId id) { behind[id] = true; });
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_set.h"
 #include "base/hash.h"
 #include "graph/error_caps.h"
@@ -15,6 +16,9 @@ namespace {
 // About a second, and 400 MB.
 constexpr double kMaxOperations = 1e8;
 constexpr double kMaxStoredElements = 1 << 24;
+
+// What it costs to run a node on single elements.
+constexpr double kOperationsPerNode = 20;
 
 // What a value inherits from those that it depends on.
 struct Taint {
@@ -37,7 +41,13 @@ class Interpreter final : public Machine {
               const UnjudgedNodes& unjudged)
       : graph_(graph), nesting_(graph), precision_(precision), plain_(plain), unjudged_(unjudged) {}
 
-  Execution Run(const NamedTensors& inputs) && {
+  bool EndsWithin(const NamedTensors& inputs, int trips) {
+    most_trips_ = trips;
+    Run(inputs);
+    return trips_ <= trips;
+  }
+
+  Execution Run(const NamedTensors& inputs) {
     execution_.values.resize(graph_.values.size());
     for (ValueId id = 0; id < graph_.value_count(); ++id) {
       if (graph_[id].source != Source::kResult) LoadLeaf(id, inputs);
@@ -55,18 +65,30 @@ class Interpreter final : public Machine {
   std::optional<Values> RunRegion(size_t place, const Values& arguments) override {
     Frame& frame = *frame_;
     const Region& region = nesting_.Owned(graph_, frame.owner, place);
-    frame.stopped =
-        graph_.nodes[frame.owner].control()->flow == Flow::kLoop && ++trips_ > kMaxTrips;
-    if (frame.stopped) return std::nullopt;
+    const Control& control = *graph_.nodes[frame.owner].control();
+    frame.stopped = control.flow == Flow::kLoop && ++trips_ > most_trips_;
+    if (control.flow == Flow::kApply)
+      frame.blind = !Spend(kOperationsPerNode * static_cast<double>(region.close - region.open));
+    if (frame.stopped || frame.blind) return std::nullopt;
     for (size_t i = 0; i < arguments.size(); ++i)
       frame.taint.Mark(At(ArgumentsOf(graph_, region)[i]) = {arguments[i]});
-    RunInside(region, frame.runs++);
-    frame.stopped = IsCutOff(graph_.nodes[region.close]);
+    const int run = frame.runs++;
+    absl::Span<const Operand> given = YieldsOf(graph_, region);
+    const size_t rest = control.tests_first ? EndOfTest(region) : region.open + 1;
+    RunInside(region, run, region.open + 1, rest);
+    if (control.tests_first && !IsTrue(At(given[0].value).tensor)) {
+      given = given.first(1);
+      frame.stopped = At(given[0].value).undefined;
+    } else {
+      RunInside(region, run, rest, region.close);
+      frame.stopped = IsCutOff(graph_.nodes[region.close]);
+    }
     Values yields;
-    for (const Operand& yield : YieldsOf(graph_, region)) {
+    for (const Operand& yield : given) {
       frame.taint.Add(At(yield.value));
       frame.blind = frame.blind || !yields.emplace_back(At(yield.value).tensor);
     }
+
     return frame.stopped || frame.blind ? std::nullopt : std::optional(std::move(yields));
   }
 
@@ -127,10 +149,25 @@ class Interpreter final : public Machine {
     }
   }
 
-  void RunInside(const Region& region, int run) {
+  static bool IsTrue(const SharedTensor& test) {
+    return test && test->exact() && (*test)[0].bits != 0;
+  }
+
+  size_t EndOfTest(const Region& region) const {
+    const ValueId test = YieldsOf(graph_, region)[0].value;
+    size_t end = region.close;
+    while (end > region.open + 1 && !absl::c_linear_search(graph_.nodes[end - 1].results, test))
+      --end;
+    return end;
+  }
+
+  void RunInside(const Region& region) { RunInside(region, 0, region.open + 1, region.close); }
+
+  void RunInside(const Region& region, int run, size_t first, size_t end) {
+    if (first == end) return;
     const std::string& name = graph_[graph_.nodes[region.owner].first_result()].name;
     const uint64_t outer = std::exchange(place_, StableHash(place_, name, run));
-    RunNodes(region.open + 1, region.close);
+    RunNodes(first, end);
     place_ = outer;
   }
 
@@ -163,7 +200,7 @@ class Interpreter final : public Machine {
     for (size_t i = 0; i < arguments.size(); ++i) {
       if (arguments[i] != kAbsent) At(arguments[i]) = At(call.operands[i].value);
     }
-    RunInside(callee, 0);
+    RunInside(callee);
     if (IsCutOff(graph_.nodes[callee.close])) return Stop(call);
     for (size_t i = 0; i < call.results.size(); ++i) {
       if (call.results[i] != kAbsent) At(call.results[i]) = At(YieldsOf(graph_, callee)[i].value);
@@ -174,14 +211,14 @@ class Interpreter final : public Machine {
   void RunBlindly(size_t owner, Taint& taint) {
     const bool may_trap = execution_.may_trap;
     const std::string failure = execution_.failure;
-    for (size_t place = 0; place < graph_.nodes[owner].control()->regions.size(); ++place) {
+    for (size_t place = 0; place < graph_.nodes[owner].region_count(); ++place) {
       const Region& region = nesting_.Owned(graph_, owner, place);
       uint64_t token = region.depth;
       for (const ValueId id : ArgumentsOf(graph_, region)) {
         token = StableHash(token);
         At(id) = {.token = token, .known_part = token};
       }
-      RunInside(region, 0);
+      RunInside(region);
       tokens_.Store(graph_.nodes[region.close], false, place_);
       for (const Operand& yield : YieldsOf(graph_, region)) taint.Add(At(yield.value));
     }
@@ -201,7 +238,7 @@ class Interpreter final : public Machine {
 
   // The verifier could not follow every shape, and a computed one may come out otherwise here.
   absl::StatusOr<ResultTypes> TypesInThisRun(const Node& node, const NodeView& view) const {
-    if (node.control() != nullptr) return ResultTypes();
+    if (node.control() != nullptr && !node.op->applies()) return ResultTypes();
     bool open = false;
     bool computed = false;
     ForEachResult(node, [&](ValueId id) { open = open || graph_[id].opaque; });
@@ -311,11 +348,16 @@ class Interpreter final : public Machine {
   absl::flat_hash_set<size_t> blind_owners_;
   uint64_t place_ = 0;
   int trips_ = 0;
+  int most_trips_ = kMaxTrips;
   double operations_ = 0;
   double stored_ = 0;
 };
 
 }  // namespace
+
+bool EndsWithin(const Graph& graph, const NamedTensors& inputs, int trips) {
+  return Interpreter(graph, {}, nullptr, {}).EndsWithin(inputs, trips);
+}
 
 Execution Interpret(const Graph& graph, const NamedTensors& inputs, Precision precision,
                     const UnjudgedNodes& unjudged) {

@@ -47,4 +47,7 @@ using UnjudgedNodes = std::vector<bool>;
 Execution Interpret(const Graph& graph, const NamedTensors& inputs, Precision precision = {},
                     const UnjudgedNodes& unjudged = {});
 
+// Whether all its loops together make no more trips than that.
+bool EndsWithin(const Graph& graph, const NamedTensors& inputs, int trips);
+
 }  // namespace rwfuzz

@@ -57,6 +57,10 @@ class NodeView {
   const Shape& shape(size_t operand) const { return type(operand).shape; }
   int64_t rank(size_t operand) const { return type(operand).rank(); }
 
+  bool same(size_t operand, size_t other) const {
+    return node_.operands[operand].value == node_.operands[other].value;
+  }
+
   int modifier(size_t operand) const { return node_.operands[operand].modifier; }
 
   // Null where the operand is absent, or only known when the program runs.
@@ -89,6 +93,7 @@ class NodeView {
   absl::Span<const Attribute> attributes() const { return node_.attributes; }
 
   // Of an owner's regions.
+  size_t region_count() const { return node_.region_count(); }
   size_t argument_count(size_t region) const { return ArgumentsOf(graph_, Owned(region)).size(); }
   size_t yield_count(size_t region) const { return YieldsOf(graph_, Owned(region)).size(); }
   const Type& argument(size_t region, size_t i) const {
@@ -135,6 +140,7 @@ class Machine {
   // False if the run cannot afford them.
   virtual bool Spend(double operations) = 0;
   // One run of a region of the current node. If it yields nothing, the kernel has only to return.
+  // One that tests first yields only the test, unless that is true.
   virtual std::optional<Values> RunRegion(size_t region, const Values& arguments) = 0;
   // Differs between the trips of a loop, and between two calls of a function.
   virtual uint64_t place() const = 0;

@@ -112,6 +112,9 @@ enum class Flow : uint8_t {
   kCall,    // Runs its one region once. The region reads nothing but its arguments.
   kBranch,  // Runs one of its regions, which have no arguments.
   kLoop,    // Runs its region any number of times.
+  // Calls its regions on single elements, as a sort calls its comparator. They read nothing but
+  // their arguments and constants, and stand for no operand and no result.
+  kApply,
 };
 
 // How an operator runs regions. Its operands, a region's arguments and what a region yields each
@@ -126,10 +129,20 @@ struct Control {
 
   // For a loop: how many of those others go from each trip's yields to the next one's arguments.
   size_t (*carried)(const NodeView&) = nullptr;
-  // For a loop: the arguments' types in the first trip.
+  // For a loop: the arguments' types in the first trip. For kApply: those of each region.
   absl::StatusOr<ResultTypes> (*arguments)(const NodeView&) = nullptr;
   // Optional: fills in what steers a newly made owner, of which this is the last region.
   void (*draw)(Graph&, const Region&, Random&) = nullptr;
+  // For kApply: what a region must yield.
+  ResultTypes (*yields)(const NodeView&, size_t region) = nullptr;
+
+  // For a loop: its first yield says whether this trip is made at all, so the nodes that follow
+  // that one's producer only run if it is true.
+  bool tests_first = false;
+  // For a loop: it may yield more than it carries, and stacks those of all trips.
+  bool stacks = false;
+  // It may have more regions than it has names for.
+  bool more_regions = false;
 };
 
 struct Operator {
@@ -173,6 +186,7 @@ struct Operator {
 
   bool ExistsIn(int version) const { return since <= version && version <= until; }
   bool is_call() const { return control != nullptr && control->flow == Flow::kCall; }
+  bool applies() const { return control != nullptr && control->flow == Flow::kApply; }
 
   // The attribute that stands for an operand in this version. Null if there is none.
   const AttributeRule* AttributeFor(size_t operand, int version) const {

@@ -41,6 +41,24 @@ bool YieldOwnValues(const Dialect& dialect, Graph& graph, const Nesting& nesting
   return !foreign.empty();
 }
 
+// It has no operand to get a value through.
+void ReplaceCapturedValues(Graph& graph, const Region& region) {
+  const absl::flat_hash_set<ValueId> inside = DefinedIn(graph, region);
+  for (size_t index = region.open + 1; index <= region.close; ++index) {
+    for (const Operand& operand : graph.nodes[index].operands) {
+      const ValueId outer = operand.value;
+      if (outer == kAbsent || inside.contains(outer) || graph[outer].local) continue;
+      const Value& value = graph[outer];
+      if (!value.type.known() || ElementCount(value.type.shape) > kMaxEvaluatedElements) continue;
+      const ValueId constant =
+          graph.AddConstant(value.data.tensor ? *value.data.tensor
+                                              : Tensor(value.type, ElementOf(value.type.dtype, 1)));
+      graph[constant].local = true;
+      ReplaceWithin(graph, region, outer, constant);
+    }
+  }
+}
+
 bool PassCapturedValues(const Dialect& dialect, Graph& graph, const Nesting& nesting, int place) {
   const Region region = nesting[place];
   absl::flat_hash_set<ValueId> inside = DefinedIn(graph, region);
@@ -67,6 +85,7 @@ bool PassCapturedValues(const Dialect& dialect, Graph& graph, const Nesting& nes
     for (Operand& operand : graph.nodes[index].operands) {
       const ValueId id = operand.value;
       if (id == kAbsent || inside.contains(id)) continue;
+      if (graph[id].local && !graph.traits->named_values) continue;
       if (!stand_ins.contains(id)) {
         const int home = graph[id].local ? nesting.Homes(graph)[id] : kNoRegion;
         stand_ins[id] = home > place && nesting[home].call == place ? id : stand_in(id);
@@ -96,8 +115,11 @@ void CloseOver(const Dialect& dialect, Graph& graph) {
   Nesting nesting(graph);
   // Inner regions first, since what they need is then read in the outer ones.
   for (int place = static_cast<int>(nesting.regions().size()); place-- > 0;) {
-    if (YieldOwnValues(dialect, graph, nesting, place)) nesting = Nesting(graph);
-    if (nesting[place].call == place && PassCapturedValues(dialect, graph, nesting, place))
+    if (graph.traits->named_values && YieldOwnValues(dialect, graph, nesting, place))
+      nesting = Nesting(graph);
+    const Operator& owner = *graph.nodes[nesting[place].owner].op;
+    if (owner.applies()) ReplaceCapturedValues(graph, nesting[place]);
+    if (owner.is_call() && PassCapturedValues(dialect, graph, nesting, place))
       nesting = Nesting(graph);
   }
 }
@@ -110,6 +132,27 @@ ValueId InsertNode(Graph& graph, size_t position, const Operator& op,
   node.results = {result};
   graph.nodes.insert(graph.nodes.begin() + static_cast<ptrdiff_t>(position), std::move(node));
   return result;
+}
+
+std::vector<Node> RegionOf(const Graph& body, Graph& graph) {
+  std::vector<ValueId> ids;
+  ids.reserve(body.values.size());
+  for (const Value& value : body.values) {
+    const bool is_constant = value.source == Source::kConstant;
+    ids.push_back(is_constant ? graph.AddConstant(*value.data.tensor) : graph.AddResult());
+    graph[ids.back()].type = value.type;
+    graph[ids.back()].local = is_constant;
+  }
+  std::vector<Node> nodes = {OpeningNode(graph)};
+  for (const ValueId id : body.inputs) nodes[0].results.push_back(ids[id]);
+  for (const Node& node : body.nodes) {
+    Node& copy = nodes.emplace_back(node);
+    for (Operand& operand : copy.operands) operand.value = ids[operand.value];
+    for (ValueId& result : copy.results) result = ids[result];
+  }
+  nodes.push_back(ClosingNode(graph, nodes[0]));
+  for (const ValueId id : body.outputs) nodes.back().operands.push_back({ids[id]});
+  return nodes;
 }
 
 void ReplaceWithin(Graph& graph, const Region& region, ValueId from, ValueId to) {

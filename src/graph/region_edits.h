@@ -8,13 +8,17 @@
 
 namespace rwfuzz {
 
-// Mends what an edit leaves behind. A region then yields only its own values, and a callee gets as
-// arguments or constant nodes what it read from outside.
+// Mends what an edit leaves behind. Where values have names, a region then yields only its own. A
+// callee gets as arguments or constant nodes what it read from outside, and a region that is
+// applied to elements gets constants.
 void CloseOver(const Dialect& dialect, Graph& graph);
 
 // Puts a node with one new result at `position`, and gives that result.
 ValueId InsertNode(Graph& graph, size_t position, const Operator& op,
                    absl::Span<const ValueId> operands, std::vector<Attribute> attributes = {});
+// The nodes of a region, brackets included, that computes what a verified graph does. They are not
+// yet in `graph`, which gets their values.
+std::vector<Node> RegionOf(const Graph& body, Graph& graph);
 // Makes the region's nodes read `to` in place of `from`.
 void ReplaceWithin(Graph& graph, const Region& region, ValueId from, ValueId to);
 

@@ -18,6 +18,12 @@ absl::StatusOr<ResultTypes> InferCall(const NodeView& call) {
   return types;
 }
 
+bool HasItsRegions(const Node& node) {
+  const Control* control = node.control();
+  return control == nullptr || node.region_count() == control->regions.size() ||
+         (control->more_regions && node.region_count() > control->regions.size());
+}
+
 bool IsLinked(const Graph& graph, const Region& region, const Operand& listed) {
   const Node& opening = graph.nodes[region.open];
   const Node& closing = graph.nodes[region.close];
@@ -77,9 +83,9 @@ Nesting::Nesting(const Graph& graph) {
   for (size_t index = 0; index < regions_.size(); ++index) {
     Region& region = regions_[index];
     const Region outer = region.parent == kNoRegion ? Region() : regions_[region.parent];
-    const bool called = graph.nodes[region.owner].op->is_call();
-    region.call = called ? static_cast<int>(index) : outer.call;
-    region.depth = outer.depth + (called ? 0 : 1);
+    const Operator& owner = *graph.nodes[region.owner].op;
+    region.call = owner.is_call() || owner.applies() ? static_cast<int>(index) : outer.call;
+    region.depth = outer.depth + (owner.is_call() ? 0 : 1);
   }
 }
 
@@ -95,8 +101,8 @@ bool Nesting::Match(const Graph& graph) {
       waiting.emplace_back();
     }
     around_.push_back(current);
-    const size_t owned = node.control() != nullptr ? node.control()->regions.size() : 0;
-    if (waiting.back().size() != owned || node.operands.size() < owned) return false;
+    const size_t owned = node.region_count();
+    if (waiting.back().size() != owned || !HasItsRegions(node)) return false;
     for (size_t place = 0; place < owned; ++place) {
       Region& region = regions_[waiting.back()[place]];
       region.owner = index;
@@ -114,7 +120,7 @@ bool Nesting::Match(const Graph& graph) {
 
 const Region& Nesting::Owned(const Graph& graph, size_t owner, size_t place) const {
   const Region* region = &regions_[around_[owner - 1]];
-  for (size_t later = graph.nodes[owner].control()->regions.size() - 1; later > place; --later)
+  for (size_t later = graph.nodes[owner].region_count() - 1; later > place; --later)
     region = &regions_[around_[region->open - 1]];
   return *region;
 }

@@ -24,10 +24,11 @@ struct Region {
   size_t open = 0;
   size_t close = 0;
   size_t owner = 0;
-  // Indices of regions: the one around it, and the innermost one of a call, which may be itself.
+  // Indices of regions: the one around it, and the innermost one that reads nothing from outside,
+  // as a callee does. That may be itself.
   int parent = kNoRegion;
   int call = kNoRegion;
-  // How many branches and loops it is part of.
+  // How many regions it is part of, less those of calls.
   int depth = 0;
 
   bool Holds(size_t node) const { return open <= node && node <= close; }
@@ -51,6 +52,11 @@ inline absl::Span<const ValueId> ArgumentsOf(const Graph& graph, const Region& r
 }
 inline absl::Span<const Operand> YieldsOf(const Graph& graph, const Region& region) {
   return absl::MakeConstSpan(graph.nodes[region.close].operands).subspan(1);
+}
+
+// By how much a node changes the number of regions that the next one is in.
+inline int DepthStep(const Node& node) {
+  return static_cast<int>(node.opens_region()) - static_cast<int>(node.closes_region());
 }
 
 bool HasRegions(const Graph& graph);

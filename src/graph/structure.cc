@@ -137,7 +137,7 @@ void ExposeUnusedNodes(Graph& graph) {
   for (const ValueId output : graph.outputs) ++uses[output];
   int depth = 0;
   for (const Node& node : graph.nodes) {
-    depth += static_cast<int>(node.opens_region()) - static_cast<int>(node.closes_region());
+    depth += DepthStep(node);
     const ValueId first = node.first_result();
     bool used = depth > 0;
     ForEachResult(node, [&](ValueId result) { used = used || uses[result] > 0; });
@@ -209,13 +209,45 @@ void NameByPosition(const Graph& original, Graph& graph) {
   }
 }
 
+Graph Excerpt(const Graph& graph, absl::Span<const ValueId> inputs,
+              absl::Span<const ValueId> outputs) {
+  Graph part = {.traits = graph.traits,
+                .version = graph.version,
+                .next_number = graph.next_number,
+                .surroundings = graph.surroundings};
+  std::vector<bool> needed(graph.values.size());
+  for (const ValueId id : outputs) needed[id] = true;
+  for (size_t index = graph.nodes.size(); index-- > 0;) {
+    const Node& node = graph.nodes[index];
+    if (std::ranges::none_of(node.results, [&](ValueId id) { return id != kAbsent && needed[id]; }))
+      continue;
+    ForEachOperand(node, [&](ValueId id) { needed[id] = true; });
+    part.nodes.push_back(node);
+  }
+  std::ranges::reverse(part.nodes);
+  std::vector<ValueId> copies(graph.values.size(), kAbsent);
+  const auto copy = [&](ValueId id) {
+    if (id == kAbsent || copies[id] != kAbsent) return id == kAbsent ? id : copies[id];
+    if (graph[id].source == Source::kInput) part.inputs.push_back(part.value_count());
+    part.values.push_back(graph[id]);
+    return copies[id] = part.value_count() - 1;
+  };
+  std::ranges::for_each(inputs, copy);
+  for (Node& node : part.nodes) {
+    for (Operand& operand : node.operands) operand.value = copy(operand.value);
+    std::ranges::transform(node.results, node.results.begin(), copy);
+  }
+  std::ranges::transform(outputs, std::back_inserter(part.outputs), copy);
+  return part;
+}
+
 Graph Isolate(const Graph& graph, size_t index, ValueSource value_of) {
   Graph single = {.traits = graph.traits, .version = graph.version, .values = graph.values};
   single.next_number = graph.next_number;
   const Node& owner = graph.nodes[index];
   if (owner.control() != nullptr) {
     const Nesting nesting(graph);
-    for (size_t place = 0; place < owner.control()->regions.size(); ++place) {
+    for (size_t place = 0; place < owner.region_count(); ++place) {
       single.nodes.push_back(graph.nodes[nesting.Owned(graph, index, place).open]);
       single.nodes.push_back(graph.nodes[nesting.Owned(graph, index, place).close]);
     }

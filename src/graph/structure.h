@@ -48,6 +48,9 @@ void RenameValues(Graph& graph);
 // Gives the inputs and outputs the names of those at the same places in `original`, for a dialect
 // that tells them by position.
 void NameByPosition(const Graph& original, Graph& graph);
+// What computes `outputs`. It has `inputs`, and after them any others that it reads.
+Graph Excerpt(const Graph& graph, absl::Span<const ValueId> inputs,
+              absl::Span<const ValueId> outputs);
 // A graph of one node of `graph`, whose operands become constants, and inputs that store what
 // `value_of` gives. Its regions keep nothing but their yields.
 Graph Isolate(const Graph& graph, size_t index, ValueSource value_of);

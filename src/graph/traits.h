@@ -21,6 +21,8 @@ struct Traits {
   bool regions = false;
   // Values go by names that the program chooses, and an input or a constant may be an output.
   bool named_values = false;
+  // A value may have its axes in memory in any order.
+  bool layouts = false;
   // Results that nobody observes stay in the program.
   bool dead_code = false;
   // For values that are no ordinary numbers: the styles that successive input sets are drawn in,

@@ -188,7 +188,7 @@ class Verifier {
 
   static absl::StatusOr<ResultTypes> ArgumentTypes(const NodeView& owner) {
     const Control& control = *owner.op().control;
-    if (control.flow == Flow::kLoop) return control.arguments(owner);
+    if (control.arguments != nullptr) return control.arguments(owner);
     ResultTypes types;
     for (size_t i = control.steering_operands; i < owner.operand_count(); ++i)
       types.push_back(owner.has(i) ? owner.type(i) : Type());
@@ -205,7 +205,8 @@ class Verifier {
     const absl::Span<const ValueId> arguments = ArgumentsOf(graph_, region);
     if (types.size() != arguments.size())
       return Invalid("its body takes ", arguments.size(), " values, not ", types.size());
-    if (YieldsOf(graph_, region).size() < owner.control()->steering_yields + owner.results.size())
+    if (!owner.op->applies() &&
+        YieldsOf(graph_, region).size() < owner.control()->steering_yields + owner.results.size())
       return Invalid("too many results");
     for (size_t i = 0; i < arguments.size(); ++i) {
       if ((arguments[i] != kAbsent) != (!owner.op->is_call() || view.has(i)))
@@ -218,14 +219,27 @@ class Verifier {
     return absl::OkStatus();
   }
 
+  absl::Status CheckApplied(const NodeView& owner, const Region& region) const {
+    size_t place = 0;
+    while (nesting_->Owned(graph_, region.owner, place).open != region.open) ++place;
+    const ResultTypes wanted = owner.op().control->yields(owner, place);
+    if (owner.yield_count(place) != wanted.size())
+      return Invalid("its region gives ", owner.yield_count(place), " values, not ", wanted.size());
+    for (size_t i = 0; i < wanted.size(); ++i) {
+      if (const Type& given = owner.yielded(place, i); given != wanted[i])
+        return Invalid("its region gives ", ToString(given), ", not ", ToString(wanted[i]));
+    }
+    return absl::OkStatus();
+  }
+
   // Goes back to the region's start if a carried value changes its shape.
   absl::Status Leave(const Region& region, size_t& index) {
     const Node& owner = graph_.nodes[region.owner];
     const Control& control = *owner.control();
     const auto lookup = [this](ValueId id) { return constants_.Find(id); };
-    const size_t carried = control.flow == Flow::kLoop
-                               ? control.carried(NodeView(graph_, owner, lookup, nesting_))
-                               : 0;
+    const NodeView view(graph_, owner, lookup, nesting_);
+    if (owner.op->applies()) return Within(Describe(graph_, owner), CheckApplied(view, region));
+    const size_t carried = control.flow == Flow::kLoop ? control.carried(view) : 0;
     if (YieldsOf(graph_, region).size() < control.steering_yields + carried)
       return Invalid(Describe(graph_, owner), ": its body gives too few values");
     bool again = false;

@@ -74,10 +74,12 @@ absl::StatusOr<BatchOutcome> Batcher::RunTogether(const Group& group,
   }
   RWFUZZ_ASSIGN_OR_RETURN(BatchOutcome batch,
                           runner_.RunTogether(jobs, {.wants_program = true,
+                                                     .quick = trials_.hurried(),
                                                      .cpu_seconds = trials_.LeastSeconds() +
                                                                     seconds_per_node_ * nodes}));
   batch.outcomes.resize(group.size());
-  if (batch.failure) return batch;
+  // The slower way sets the pace for both.
+  if (batch.failure || trials_.hurried()) return batch;
   const double seconds = batch.outcomes[0]->seconds * static_cast<double>(group.size());
   seconds_per_node_ =
       std::min(runner_.description().pace.seconds_per_node, kBatchMargin * seconds / nodes);

@@ -100,11 +100,12 @@ absl::StatusOr<Trial> Judge::TestOn(const Graph& graph, Effort effort, int input
   if (is_runtime) Tell("computing what it should give");
   RWFUZZ_ASSIGN_OR_RETURN(const Case subject, trials_.Prepare(graph, input_sets, confirming));
   if (subject.always_traps) {
-    return Trial{Undecided(Ruling::kInconclusive,
-                           absl::StrCat("on every input tried it may divide by zero, index out of "
-                                        "range, loop for ever, or quantize "
-                                        "with a scale that is not positive; give it valid inputs ",
-                                        dialect().where_inputs_go()))};
+    return Trial{
+        Undecided(Ruling::kInconclusive,
+                  absl::StrCat("on every input tried it may divide by zero, index out of "
+                               "range, loop for ever, sort by what is no order, or quantize "
+                               "with a scale that is not positive; give it valid inputs ",
+                               dialect().where_inputs_go()))};
   }
   Tell(is_runtime ? "running it" : "rewriting it, and comparing the two");
   // A fault may have damaged the heap, and the next program would be blamed for it.
@@ -142,6 +143,14 @@ absl::StatusOr<std::vector<std::optional<Trial>>> Judge::TestBatch(absl::Span<co
   return batcher_.Run({graphs, sets,
                        [&](const Graph& graph) { return TestOn(graph, Effort::kSearch, sets); },
                        [&] { return options.should_stop && options.should_stop(); }});
+}
+
+absl::Status Judge::HurryIfItShows(const Graph& graph, const Verdict& fault) {
+  if (!description().has_quick_way) return absl::OkStatus();
+  Hurry(true);
+  RWFUZZ_ASSIGN_OR_RETURN(const Trial trial, Test(graph, Effort::kReduce));
+  Hurry(trial.verdict.Resembles(fault));
+  return absl::OkStatus();
 }
 
 // Only a hang needs the short watchdog. A large program needs the full timeout.

@@ -30,7 +30,12 @@ class Judge {
   static absl::StatusOr<std::unique_ptr<Judge>> Open(std::unique_ptr<Runner> runner,
                                                      double timeout_seconds);
 
-  const Runner& runner() const { return *runner_; }
+  // Takes the compiler's quick way from now on, or stops. A confirmation never takes it.
+  void Hurry(bool on) { trials_.Hurry(on && description().has_quick_way); }
+  // Takes it only if the fault shows that way too.
+  absl::Status HurryIfItShows(const Graph& graph, const Verdict& fault);
+
+  Runner& runner() const { return *runner_; }
   const Description& description() const { return runner_->description(); }
   const Dialect& dialect() const { return *description().dialect; }
   // What the compiler says that it takes, less what it has been seen to refuse.

@@ -59,6 +59,7 @@ absl::StatusOr<Outcome> Trials::Run(const Job& job, Settings settings, bool pati
   }
   const auto nodes = static_cast<double>(job.graph->nodes.size());
   const Pace& pace = description().pace;
+  settings.quick = hurried_ && !settings.fresh;
   settings.cpu_seconds = std::min(
       patient ? INFINITY
               : LeastSeconds() + pace.seconds_per_byte * bytes + pace.seconds_per_node * nodes,

@@ -42,6 +42,9 @@ class Trials {
   const Description& description() const { return runner_.description(); }
   // The search's watchdog for a program of no size.
   double LeastSeconds() const;
+  // Whether all runs but fresh ones take the compiler's quick way.
+  bool hurried() const { return hurried_; }
+  void Hurry(bool on) { hurried_ = on; }
 
   // `graph` must outlive the case. In a batch it needs no bytes of its own.
   absl::StatusOr<Case> Prepare(const Graph& graph, int input_sets, bool patient,
@@ -63,6 +66,7 @@ class Trials {
   Runner& runner_;
   const double timeout_seconds_;
   double first_run_seconds_ = 0;
+  bool hurried_ = false;
 };
 
 }  // namespace rwfuzz

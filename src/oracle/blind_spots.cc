@@ -25,7 +25,7 @@ std::string WhyNotLoaded(const Dialect& dialect, const Value& leaf) {
 std::vector<Operand> YieldsOfAll(const Graph& graph, size_t owner) {
   const Nesting nesting(graph);
   std::vector<Operand> yields;
-  for (size_t place = 0; place < graph.nodes[owner].control()->regions.size(); ++place)
+  for (size_t place = 0; place < graph.nodes[owner].region_count(); ++place)
     std::ranges::copy(YieldsOf(graph, nesting.Owned(graph, owner, place)),
                       std::back_inserter(yields));
   return yields;
@@ -94,7 +94,7 @@ std::string WhyUnknown(const Dialect& dialect, const Graph& graph, const Executi
   for (ValueId cause = value; producers[value] != kNoNode; value = cause) {
     const Node& node = graph.nodes[producers[value]];
     ForEachOperand(node, [&](ValueId id) { cause = blindness(id) == own ? id : cause; });
-    if (node.control() != nullptr) {
+    if (node.control() != nullptr && (own != 1 || !node.op->applies())) {
       for (const Operand& yield : YieldsOfAll(graph, producers[value]))
         cause = blindness(yield.value) == own ? yield.value : cause;
     }

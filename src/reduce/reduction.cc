@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/hash.h"
+#include "generate/termination.h"
 #include "graph/input_values.h"
 #include "graph/opaque.h"
 #include "graph/region_edits.h"
@@ -57,7 +58,8 @@ bool Reduction::Try(absl::FunctionRef<void(Graph&)> change) {
   if (!Verify(candidate).ok() || !IsSafeEdit(graph_, candidate) || !dialect_.Check(candidate).ok())
     return false;
   ForgetDeclarations(candidate);
-  if (!tried_.insert(Identity(candidate)).second) return false;
+  if (!tried_.insert(Identity(candidate)).second || !KeepsLoopsShort(graph_, candidate))
+    return false;
   if (!collected_) return Keep(std::move(candidate));
   collected_->push_back(std::move(candidate));
   return false;

@@ -41,7 +41,7 @@ void DropResult(Graph& graph, const Nesting& nesting, const Region& region, size
     EraseAt(graph.nodes[region.open].results, 1 + control.steering_arguments + place);
   }
   if (place < owner.results.size()) EraseAt(owner.results, place);
-  for (size_t i = 0; i < control.regions.size(); ++i)
+  for (size_t i = 0; i < owner.region_count(); ++i)
     EraseAt(graph.nodes[nesting.Owned(graph, region.owner, i).close].operands,
             1 + control.steering_yields + place);
 }
@@ -90,6 +90,7 @@ void Hoist(Graph& graph, const Nesting& nesting, const Region& region, size_t in
 void UnwrapRegions(Reduction& reduction) {
   ForEachRegion(reduction, [&](const Nesting& /*nesting*/, const Region& region) {
     const Graph& whole = reduction.graph();
+    if (whole.nodes[region.owner].op->applies()) return false;
     const bool is_loop = whole.nodes[region.owner].control()->flow == Flow::kLoop;
     const Execution execution = is_loop ? Interpret(whole, DrawInputs(whole, 0)) : Execution();
     const auto value_of = [&](ValueId id) {
@@ -108,16 +109,19 @@ void UnwrapRegions(Reduction& reduction) {
 
 void NarrowRegions(Reduction& reduction) {
   ForEachRegion(reduction, [&](const Nesting& nesting, const Region& region) {
+    if (reduction.graph().nodes[region.owner].op->applies()) return false;
     return DropSomeResult(reduction, nesting, region) || DropSomeArgument(reduction, region);
   });
 }
 
 void HoistNodes(Reduction& reduction) {
   ForEachRegion(reduction, [&](const Nesting& nesting, const Region& region) {
+    if (reduction.graph().nodes[region.owner].op->applies()) return false;
     for (size_t index = region.open + 1; index < region.close; ++index) {
       const Node& node = reduction.graph().nodes[index];
       // A function would get its constant back at once.
-      if (node.op == nullptr || node.op->draw == nullptr || node.op->role == Role::kConstant)
+      if (node.op == nullptr || node.op->draw == nullptr || node.op->role == Role::kConstant ||
+          node.control() != nullptr)
         continue;
       if (nesting.Around(index) == nesting.Around(region.open) &&
           reduction.Try([&](Graph& graph) { Hoist(graph, nesting, region, index); }))
@@ -129,9 +133,15 @@ void HoistNodes(Reduction& reduction) {
 
 void SimplifyRegions(Reduction& reduction) {
   if (!HasRegions(reduction.graph())) return;
-  reduction.Try([](Graph& graph) {
-    for (Value& value : graph.values) value.local = false;
+  // Where a region cannot name an outer constant, that has to be passed in.
+  const bool inside = !reduction.graph().traits->named_values;
+  reduction.Try([&](Graph& graph) {
+    for (Value& value : graph.values) value.local = inside && value.source == Source::kConstant;
   });
+  for (ValueId id = 0; inside && id < reduction.graph().value_count(); ++id) {
+    if (reduction.graph()[id].source == Source::kConstant && !reduction.graph()[id].local)
+      reduction.Try([&](Graph& graph) { graph[id].local = true; });
+  }
   for (size_t index = 0; index < reduction.graph().nodes.size(); ++index) {
     if (reduction.graph().nodes[index].op == nullptr) continue;
     reduction.Try([&](Graph& graph) { graph.nodes[index].native = nullptr; });

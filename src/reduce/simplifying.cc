@@ -145,6 +145,13 @@ void SimplifyDeclarations(Reduction& reduction) {
   reduction.Try([](Graph& graph) {
     for (Value& value : graph.values) value.declared = Declared::kAsNeeded;
   });
+  reduction.Try([](Graph& graph) {
+    for (Value& value : graph.values) value.layout.clear();
+  });
+  for (ValueId id = 0; id < reduction.graph().value_count(); ++id) {
+    if (!reduction.graph()[id].layout.empty())
+      reduction.Try([&](Graph& graph) { graph[id].layout.clear(); });
+  }
   ForEachLeaf(reduction, [&](ValueId id) {
     reduction.Try([&](Graph& graph) { graph[id].symbols.clear(); });
     if (!reduction.graph()[id].fixed || !ParameterValues(reduction.graph())[id]) return;

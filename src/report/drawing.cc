@@ -69,7 +69,9 @@ std::string RegionName(const Graph& graph, const Nesting& nesting, size_t open) 
   const size_t owner = nesting[nesting.Around(open)].owner;
   size_t place = 0;
   while (nesting.Owned(graph, owner, place).open != open) ++place;
-  return std::string(graph.nodes[owner].control()->regions[place]);
+  const Control& control = *graph.nodes[owner].control();
+  return control.more_regions ? absl::StrCat(control.regions.back(), " ", place)
+                              : std::string(control.regions[place]);
 }
 
 std::string TypeText(const Graph& graph, const Value& value) {

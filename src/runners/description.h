@@ -45,6 +45,8 @@ struct Description {
   Vocabulary vocabulary{{}};
   // The version to read files in, where the user or the compiler decides that.
   std::optional<int> chosen_version;
+  // Of the files that its runner imports. Empty if it imports none.
+  std::vector<std::string> imported_extensions;
   Promises promises;
   Gives gives = Gives::kProgram;
 
@@ -81,6 +83,8 @@ struct Description {
   UnjudgedNodes (*unjudged_nodes)(const Graph&) = nullptr;
 
   Pace pace;
+  // It can compile several times faster with the same passes, though not as users run it.
+  bool has_quick_way = false;
   int input_sets_in_search = 2;
   size_t smallest_batch = 1;
   size_t largest_batch = 1;

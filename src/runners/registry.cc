@@ -51,7 +51,7 @@ absl::Span<const TargetEntry> AllTargets() {
       {"tosa-index-hardening", "tosa", "reference bounding of gather and scatter indices",
        "tosa_index_hardening_fuzzer"},
       {"ort", "onnx", "ONNX Runtime's graph optimizer, on the CPU", "", OpenOrt, FindOrtLibrary},
-      {"xla", "hlo", "XLA's compiler for the CPU, in jaxlib", "", OpenXla, FindXlaPython},
+      {"xla", "hlo", "XLA's compiler for the CPU, in jaxlib", "", OpenXla, FindXlaPython, true},
       {"llc", "mir", "LLVM's machine passes for AMDGPU", "", OpenLlc, FindLlc, true},
       {"mlir-opt", "tosa", "MLIR's passes on TOSA", "", OpenMlirOpt, FindMlirOpt, true},
       {"runtime", "onnx", "a runtime of yours, through Python", "", OpenRuntime},
@@ -95,8 +95,17 @@ absl::StatusOr<Rewriter> DescribeTarget(absl::string_view target, const TargetOp
   return fuzzer.empty() ? Rewriter{.name = std::string(target)} : DescribeFuzzer(fuzzer, options);
 }
 
-absl::StatusOr<std::vector<Graph>> LoadFor(const Description& target, const Path& file) {
-  return LoadAs(*target.dialect, file, target.chosen_version);
+absl::StatusOr<std::vector<Graph>> LoadFor(Runner& runner, const Path& file) {
+  const Description& target = runner.description();
+  if (target.imported_extensions.empty())
+    return LoadAs(*target.dialect, file, target.chosen_version);
+  RWFUZZ_ASSIGN_OR_RETURN(const std::string contents, ReadFile(file));
+  const absl::StatusOr<std::string> program = runner.Import(file, contents);
+  RWFUZZ_RETURN_IF_ERROR(Within(file.string(), program.status()));
+  if (program->empty()) return LoadAs(*target.dialect, file, target.chosen_version);
+  absl::StatusOr<Graph> graph = target.dialect->Read(*program, {.keeps_source = true});
+  RWFUZZ_RETURN_IF_ERROR(Within(file.string(), graph.status()));
+  return std::vector<Graph>{*std::move(graph)};
 }
 
 absl::StatusOr<const Dialect*> DialectOfFile(const Path& file) {

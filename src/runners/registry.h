@@ -35,7 +35,7 @@ absl::StatusOr<Path> FuzzerOf(absl::string_view target, const TargetOptions& opt
 absl::StatusOr<Rewriter> DescribeTarget(absl::string_view target, const TargetOptions& options);
 
 // The functions of a file. One of another dialect is named as such.
-absl::StatusOr<std::vector<Graph>> LoadFor(const Description& target, const Path& file);
+absl::StatusOr<std::vector<Graph>> LoadFor(Runner& runner, const Path& file);
 // The dialect whose programs are named as `file` is.
 absl::StatusOr<const Dialect*> DialectOfFile(const Path& file);
 

@@ -31,6 +31,8 @@ struct Settings {
   bool wants_program = false;
   // In a process that has seen no other program, started as a user would start it.
   bool fresh = false;
+  // In the quick way, if the description has one.
+  bool quick = false;
   // Asks for what costs time: a stack with symbols, and which passes acted.
   bool verbose = false;
   // If not zero, the heap is first put into a state that follows from this.
@@ -90,6 +92,12 @@ class Runner {
   virtual absl::StatusOr<BatchOutcome> RunTogether(absl::Span<const Job* const> /*jobs*/,
                                                    const Settings& /*settings*/) {
     return absl::UnimplementedError("it takes one program at a time");
+  }
+
+  // For a user's file in another form that the compiler takes: the same program in the dialect.
+  // Empty for any other file. An error says why the compiler cannot take it.
+  virtual absl::StatusOr<std::string> Import(const Path& /*file*/, absl::string_view /*contents*/) {
+    return "";
   }
 
   // The file that a finding keeps.

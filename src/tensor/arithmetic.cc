@@ -42,6 +42,7 @@ Element Arithmetic::Rounded(double value, double error, double magnitude, double
   }
   // Written so that a NaN fails it too.
   if (!(std::abs(value) + error + magnitude < format_.largest)) return Element::Unknown();
+  if (error == 0) return Element::Computed(value);
   return {std::bit_cast<uint64_t>(value), error, magnitude};
 }
 
@@ -184,6 +185,7 @@ Element Arithmetic::Sign(const Element& a) const {
   if (Undecided(a, {})) return Element::Unknown();
   const double number = ToDouble(type_, a);
   if (std::isnan(number)) return a;
+  if (number == 0 && is_float()) return Element::Computed(0);
   return ElementOf(type_, number == 0 ? 0 : std::copysign(1.0, number));
 }
 
@@ -197,6 +199,8 @@ Element Arithmetic::Extreme(const Element& a, const Element& b, bool largest) co
   if (a.unknown() || b.unknown()) return Element::Unknown();
   if (is_float() && std::isnan(b.real())) return b;
   Element chosen = (largest ? Less(a, b) : Less(b, a)).bits != 0 ? b : a;
+  if (is_float() && a.exact() && b.exact() && a.real() == 0 && b.real() == 0)
+    return Element::Computed(chosen.real());
   if (Undecided(a, b)) {
     chosen.error = std::max(a.error, b.error);
     chosen.magnitude = std::max(a.magnitude, b.magnitude);
@@ -227,7 +231,7 @@ Element Arithmetic::Apply(const RealFunction& function, const Element& a) const 
   if (a.unknown()) return a;
   const double value = function.value(a.real());
   if (!precision_.bounded) return Element::Real(value);
-  if (std::isinf(a.real())) return value == 0 ? Element::Real(0) : Element::Unknown();
+  if (std::isinf(a.real())) return value == 0 ? Element::Computed(0) : Element::Unknown();
   // Range reduction and rescaling move the argument a little.
   const double spread = a.error + (function.relative_ulps > 1 ? unit_ * std::abs(a.real()) : 0);
   double error = function.max_slope * spread;
@@ -245,7 +249,7 @@ Element Arithmetic::Step(double (*function)(double), const Element& a) const {
   if (!a.exact() && function(a.real() - a.error) != function(a.real() + a.error)) {
     return Element::Unknown();
   }
-  return Element::Real(function(a.real()));
+  return Element::Computed(function(a.real()));
 }
 
 Element Arithmetic::Convert(DType from, const Element& a) const {
@@ -256,7 +260,8 @@ Element Arithmetic::Convert(DType from, const Element& a) const {
     const double number = ToDouble(from, a);
     const bool survives = a.exact() && RoundTo(type_, number) == number &&
                           (IsFloat(from) || std::abs(number) < kLargestExactInteger);
-    return survives ? Load(Element::Real(number)) : Rounded(number, a.error, a.magnitude);
+    return survives ? Load(a.has_sure_bits() ? Element::Real(number) : Element::Computed(number))
+                    : Rounded(number, a.error, a.magnitude);
   }
   if (!IsFloat(from)) return IfExact(Wrap(type_, ToInteger(from, a)), a, a);
   const Element whole = source.Step([](double x) { return std::trunc(x); }, a);

@@ -24,11 +24,17 @@ struct Element {
   static Element Integer(int64_t value) { return {static_cast<uint64_t>(value), 0, 0}; }
   static Element Bool(bool value) { return Integer(value ? 1 : 0); }
   static Element Unknown() { return {0, INFINITY, 0}; }
+  // What arithmetic gives. Compilers rewrite x + 0 and its like, so a zero may have either sign.
+  static Element Computed(double value) {
+    return {std::bit_cast<uint64_t>(value), 0, value == 0 ? -0.0 : std::abs(value)};
+  }
 
   double real() const { return std::bit_cast<double>(bits); }
   int64_t integer() const { return static_cast<int64_t>(bits); }
   bool exact() const { return error == 0; }
   bool unknown() const { return std::isinf(error); }
+  // Exact, down to the sign of a zero.
+  bool has_sure_bits() const { return exact() && !std::signbit(magnitude); }
 };
 
 // The value of `type` nearest to `number`. Integers saturate, and a string spells it.

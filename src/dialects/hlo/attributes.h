@@ -2,17 +2,16 @@
 #pragma once
 
 #include "dialects/hlo/syntax.h"
-#include "graph/graph.h"
 
 namespace rwfuzz::hlo {
 
-// Fills in the attributes of `node`, which has its row. `result` is its first result's declared
-// type, and `rank` that of its first operand. Undetermined() means that the row does not cover
-// them.
-absl::Status ReadAttributes(const InstructionText& instruction, const ModuleText& module,
-                            const Type& result, int64_t rank, Node& node);
+// Fills in the attributes of `node`, which has its row, less those that name computations. `result`
+// is the declared type of its first result, and `operand` the type of its first operand.
+// Undetermined() means that the row does not cover them.
+absl::Status ReadAttributes(const InstructionText& instruction, const Type& result,
+                            const Type& operand, Node& node);
 
-// Each with a comma before it. `reducer` names the computation for to_apply.
-std::string AttributesText(const Node& node, absl::string_view reducer);
+// The same ones, each with a comma before it.
+std::string AttributesText(const Graph& graph, const Node& node);
 
 }  // namespace rwfuzz::hlo

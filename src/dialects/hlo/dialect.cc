@@ -1,5 +1,6 @@
 #include "dialects/hlo/dialect.h"
 
+#include "absl/container/flat_hash_set.h"
 #include "dialects/hlo/operators/rows.h"
 #include "dialects/hlo/reader.h"
 #include "dialects/hlo/writer.h"
@@ -16,7 +17,9 @@ namespace {
 
 Rows AllRows() {
   Rows all;
-  for (const auto rows : {ElementwiseRows, LayoutRows, SlicingRows, ReductionRows, NormRows}) {
+  for (const auto rows :
+       {BatchNormRows, ContractionRows, ControlFlowRows, ConversionRows, ElementwiseRows,
+        IndexingRows, LayoutRows, NormRows, ReductionRows, SlicingRows, SortingRows}) {
     for (Operator& row : rows()) all.push_back(std::move(row));
   }
   return all;
@@ -24,10 +27,13 @@ Rows AllRows() {
 
 class Hlo final : public Dialect {
  public:
-  Hlo() : Dialect(AllRows(), {}) {}
+  Hlo() : Dialect(AllRows(), {.regions = true, .layouts = true}) {}
 
   absl::string_view name() const override { return "hlo"; }
   absl::string_view extension() const override { return ".hlo"; }
+  bool IsTextProgram(const Path& file) const override {
+    return file.native().ends_with(kEndOfDumpedSource);
+  }
   VersionRange versions() const override { return {}; }
   absl::string_view trivial_program() const override {
     return "HloModule m\nENTRY e {\n  x = f32[2] parameter(0)\n  ROOT y = f32[2] abs(x)\n}\n";
@@ -44,6 +50,18 @@ class Hlo final : public Dialect {
 
   std::string Write(const Graph& graph, StoredInputs stored) const override {
     return WriteModule(graph, stored);
+  }
+
+  // Two computations may use one name, and an edit may bring both values to the entry.
+  absl::Status Check(const Graph& graph) const override {
+    absl::flat_hash_set<absl::string_view> names;
+    for (const auto* ids : {&graph.inputs, &graph.outputs}) {
+      for (const ValueId id : *ids) {
+        if (!names.insert(graph[id].name).second)
+          return Invalid("'", graph[id].name, "' is defined twice");
+      }
+    }
+    return absl::OkStatus();
   }
 
   const Operator& DraftNoOp(Draft& draft) const override {

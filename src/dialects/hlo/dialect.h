@@ -4,6 +4,11 @@
 
 namespace rwfuzz {
 
+namespace hlo {
+// Of the file that --xla_dump_to writes before any pass has run.
+inline constexpr char kEndOfDumpedSource[] = ".before_optimizations.txt";
+}  // namespace hlo
+
 // XLA's HLO, as text.
 const Dialect& HloDialect();
 

@@ -4,8 +4,8 @@
 
 namespace rwfuzz::hlo {
 
-// The graph is the entry computation. A tuple at its root lists the outputs. Any other tuple is one
-// node, whose results are what get-tuple-element takes from it.
+// The graph is the entry computation, and the leaves of its root are the outputs. A tuple that only
+// get-tuple-element reads is a node with a result for each element.
 absl::StatusOr<Graph> ReadModule(absl::string_view program, const ReadOptions& options);
 
 }  // namespace rwfuzz::hlo

@@ -121,16 +121,16 @@ const InstructionText& ComputationText::root() const {
 
 absl::StatusOr<ModuleText> ParseModule(absl::string_view text) {
   Scanner scanner(text);
+  InstructionText header;
   if (scanner.TakeWord("HloModule")) {
     TakeName(scanner);
-    InstructionText ignored;
-    RWFUZZ_RETURN_IF_ERROR(TakeAttributes(scanner, ignored));
+    RWFUZZ_RETURN_IF_ERROR(TakeAttributes(scanner, header));
   }
   for (const absl::string_view table : kDebugTables) {
     if (!scanner.TakeWord(table)) continue;
     while (scanner.Integer()) scanner.SkipLine();
   }
-  ModuleText module;
+  ModuleText module = {header.Find("is_scheduled") == "true"};
   std::optional<size_t> entry;
   do {
     if (scanner.TakeWord("ENTRY")) entry = module.others.size();
@@ -154,6 +154,29 @@ absl::StatusOr<Type> ParseShape(absl::string_view text) {
   RWFUZZ_ASSIGN_OR_RETURN(Shape shape, ParseInts(sizes));
   RWFUZZ_RETURN_IF_ERROR(CheckShape(shape));
   return Type{*dtype, std::move(shape)};
+}
+
+Ints ParseLayout(absl::string_view shape) {
+  const size_t start = shape.find("]{");
+  if (absl::StartsWith(shape, "(") || start == absl::string_view::npos) return {};
+  Ints layout = ParseInts(shape.substr(start + 1)).value_or(Ints());
+  const bool is_order =
+      std::ranges::is_permutation(Iota(std::min(std::ssize(layout), kMaxRank)), layout);
+  return is_order && !std::is_sorted(layout.rbegin(), layout.rend()) ? layout : Ints();
+}
+
+std::string ShapeOf(const Value& value) {
+  if (value.declaration && (value.opaque || !value.type.known())) return *value.declaration;
+  const Ints& layout = value.layout;
+  if (layout.size() != value.type.shape.size() || std::is_sorted(layout.rbegin(), layout.rend()))
+    return ShapeText(value.type);
+  return absl::StrCat(ShapeText(value.type), "{", absl::StrJoin(layout, ","), "}");
+}
+
+std::string TupleShape(absl::Span<const std::string> elements) {
+  return absl::c_linear_search(elements, "")
+             ? ""
+             : absl::StrCat("(", absl::StrJoin(elements, ", "), ")");
 }
 
 std::string ShapeText(const Type& type) {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/status.h"
-#include "tensor/shape.h"
+#include "graph/graph.h"
 
 namespace rwfuzz::hlo {
 
@@ -33,6 +33,8 @@ struct ComputationText {
 };
 
 struct ModuleText {
+  // XLA has run all its passes on it.
+  bool is_scheduled = false;
   ComputationText entry;
   std::vector<ComputationText> others;
 };
@@ -41,6 +43,12 @@ absl::StatusOr<ModuleText> ParseModule(absl::string_view text);
 
 // Unknown for a tuple, a token, a dynamic size, or an element type that rwfuzz does not model.
 absl::StatusOr<Type> ParseShape(absl::string_view text);
+// Empty for the usual one, and for one that is more than an order of the axes.
+Ints ParseLayout(absl::string_view shape);
 std::string ShapeText(const Type& type);
+// With its layout. Empty for an opaque result that came without a shape.
+std::string ShapeOf(const Value& value);
+// Empty if one of them is, since XLA then infers the tuple's too.
+std::string TupleShape(absl::Span<const std::string> elements);
 
 }  // namespace rwfuzz::hlo

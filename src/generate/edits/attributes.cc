@@ -88,7 +88,8 @@ bool ReplaceOperator(Editor& editor) {
   std::vector<const Operator*> alike;
   for (const Operator& op : editor.scope.dialect.operators()) {
     if (op.operands.size() == node.op->operands.size() && op.ExistsIn(editor.graph.version) &&
-        op.weight > 0 && op.draw != nullptr && editor.scope.vocabulary.Has(op))
+        op.weight > 0 && op.draw != nullptr && op.control == node.op->control &&
+        editor.scope.vocabulary.Has(op))
       alike.push_back(&op);
   }
   if (alike.empty()) return false;
@@ -103,7 +104,8 @@ bool ReplaceOperator(Editor& editor) {
 
 bool DropOptionalOperand(Editor& editor) {
   const auto index = editor.PickNode([](const Node& node) {
-    return node.operands.size() > 1 && node.op->operands.back().arity != Slot::Arity::kOne;
+    return node.operands.size() > 1 && node.control() == nullptr &&
+           node.op->operands.back().arity != Slot::Arity::kOne;
   });
   if (!index) return false;
   auto& operands = editor.graph.nodes[*index].operands;

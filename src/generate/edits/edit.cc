@@ -40,6 +40,7 @@ void Editor::ReplaceNode(size_t index, Node node) {
 }
 
 bool Editor::CanVaryResults(const Node& node) const {
+  if (node.control() != nullptr) return false;
   if (node.results.size() > node.op->required_results) return true;
   if (graph[node.first_result()].opaque) return false;
   const auto stored = [this](ValueId id) { return graph[id].data.tensor.get(); };

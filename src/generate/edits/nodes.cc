@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "generate/edits/edit.h"
+#include "graph/regions.h"
 #include "graph/structure.h"
 #include "graph/verifier.h"
 
@@ -31,7 +32,7 @@ bool Interpose(Editor& editor, ValueId value, absl::FunctionRef<ValueId(size_t)>
   if (value == kAbsent) return false;
   const size_t position = editor.PositionAfter(value);
   const ValueId result = add(position);
-  if (result != kAbsent) Divert(editor, value, result, position);
+  if (result != kAbsent) Divert(editor, value, result, editor.PositionAfter(result) - 1);
   return result != kAbsent;
 }
 
@@ -73,8 +74,11 @@ bool DeleteNode(Editor& editor) {
   const auto index = editor.PickNode();
   if (!index) return false;
   Graph& graph = editor.graph;
-  const Node node = graph.nodes[*index];
-  graph.nodes.erase(graph.nodes.begin() + static_cast<ptrdiff_t>(*index));
+  Node node = graph.nodes[*index];
+  node.operands.resize(node.operand_count());
+  const size_t start = node.control() != nullptr ? Nesting(graph).Start(graph, *index) : *index;
+  graph.nodes.erase(graph.nodes.begin() + static_cast<ptrdiff_t>(start),
+                    graph.nodes.begin() + static_cast<ptrdiff_t>(*index + 1));
   const std::vector<int> uses = UseCounts(graph);
   ForEachResult(node, [&](ValueId result) {
     const ValueId operand =
@@ -102,7 +106,7 @@ bool CloneNodes(Editor& editor) {
                            graph.nodes.begin() + static_cast<ptrdiff_t>(end));
   std::map<ValueId, ValueId> twins;
   for (Node& copy : copies) {
-    if (copy.op == nullptr || copy.op->draw == nullptr) return false;
+    if (copy.op == nullptr || copy.op->draw == nullptr || copy.control() != nullptr) return false;
     copy.name.clear();
     for (Operand& operand : copy.operands) {
       if (twins.contains(operand.value)) operand.value = twins[operand.value];

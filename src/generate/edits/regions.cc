@@ -18,7 +18,7 @@ std::vector<Node> Copies(Graph& graph, size_t first, size_t end,
   std::vector<Node> copies(At(graph, first), At(graph, end));
   int depth = 0;
   for (Node& copy : copies) {
-    depth += static_cast<int>(copy.opens_region()) - static_cast<int>(copy.closes_region());
+    depth += DepthStep(copy);
     if (depth == 0) copy.name.clear();
     for (Operand& operand : copy.operands) {
       if (twins.contains(operand.value)) operand.value = twins[operand.value];
@@ -62,11 +62,13 @@ class Wrapper {
       std::ranges::replace(graph_.outputs, id, owner_.results.back());
     }
     if (control_.flow == Flow::kLoop) Carry(opening, closing);
-    if (control_.flow == Flow::kCall) ReferToAttributes(opening);
+    if (control_.flow == Flow::kCall && graph_.traits->named_values) ReferToAttributes(opening);
     std::vector<std::vector<Node>> regions(1, {opening});
     regions[0].insert(regions[0].end(), At(graph_, first_), At(graph_, end_));
     regions[0].push_back(closing);
-    while (regions.size() < control_.regions.size()) regions.push_back(OtherBranch());
+    const size_t count =
+        control_.more_regions ? random_.Pick({1, 2, 2, 2, 2, 3, 3, 4}) : control_.regions.size();
+    while (regions.size() < count) regions.push_back(OtherBranch());
     random_.Shuffle(regions);
     graph_.nodes.erase(At(graph_, first_), At(graph_, end_));
     size_t position = first_;
@@ -133,7 +135,7 @@ class Wrapper {
       std::erase(captured_, read);
     }
     const ValueId scanned = graph_.nodes[random_.Percent(50) ? first_ : end_ - 1].first_result();
-    if (!random_.Percent(35) || !graph_[scanned].type.known()) return;
+    if (!control_.stacks || !random_.Percent(35) || !graph_[scanned].type.known()) return;
     const Operator& identity = *editor_.scope.dialect.FindOperator(Role::kIdentity);
     closing.operands.push_back({InsertNode(graph_, end_++, identity, {scanned})});
     owner_.results.push_back(graph_.AddResult());
@@ -216,7 +218,7 @@ bool AddUserInRegion(Editor& editor) {
   const ValueId id =
       editor.PickValue([](const Value& value) { return value.source != Source::kInput; });
   return id != kAbsent && editor.builder.AddAny(end, id) != kAbsent &&
-         WrapNodes(editor, end, end + 1);
+         WrapNodes(editor, end, editor.graph.nodes.size());
 }
 
 // For a call, that is a second call of its function, perhaps with other attributes.
@@ -267,10 +269,12 @@ bool CarryUnchanged(Editor& editor) {
 bool RepeatWithin(Editor& editor) {
   Graph& graph = editor.graph;
   const Nesting nesting(graph);
-  const Region* region = SomeRegion(editor, nesting, [](Flow flow) { return flow != Flow::kCall; });
+  const Region* region = SomeRegion(
+      editor, nesting, [](Flow flow) { return flow == Flow::kBranch || flow == Flow::kLoop; });
   if (region == nullptr) return false;
-  const auto index =
-      editor.PickNode([&](const Node& node) { return &node < &graph.nodes[region->open]; });
+  const auto index = editor.PickNode([&](const Node& node) {
+    return &node < &graph.nodes[region->open] && node.control() == nullptr;
+  });
   if (!index) return false;
   std::map<ValueId, ValueId> twins;
   const std::vector<Node> copy = Copies(graph, *index, *index + 1, twins);
@@ -295,7 +299,8 @@ bool MoveConstant(Editor& editor) {
 
 bool UnwrapRegion(Editor& editor) {
   const Nesting nesting(editor.graph);
-  const Region* region = SomeRegion(editor, nesting, [](Flow /*flow*/) { return true; });
+  const Region* region =
+      SomeRegion(editor, nesting, [](Flow flow) { return flow != Flow::kApply; });
   if (region != nullptr)
     Unwrap(editor.graph, *region, [](ValueId /*id*/) { return SharedTensor(); });
   return region != nullptr;
@@ -310,6 +315,11 @@ bool WrapSomeNodes(Editor& editor) {
   const bool whole = editor.random.Percent(35);
   const size_t last = whole ? graph.nodes.size() - 1 : editor.random.Index(graph.nodes.size());
   if (graph.nodes[last].opens_region() || graph.nodes[last].closes_region()) return false;
+  // Few programs have control flow in a comparator or a reducer.
+  const int around = nesting.Around(last);
+  if (around != kNoRegion && graph.nodes[nesting[around].owner].op->applies() &&
+      editor.random.Percent(80))
+    return false;
   size_t first = nesting.Start(graph, last);
   for (int more = whole ? 24 : editor.random.Pick({0, 0, 1, 2, 4});
        more > 0 && first > 0 && !graph.nodes[first - 1].opens_region(); --more)

@@ -1,8 +1,9 @@
-// Edits to element types, sizes, ranks and the dialect's version.
+// Edits to element types, sizes, ranks, layouts and the dialect's version.
 #include <algorithm>
 
 #include "generate/edits/edit.h"
 #include "graph/reshaping.h"
+#include "graph/structure.h"
 
 namespace rwfuzz {
 namespace {
@@ -29,18 +30,20 @@ bool ChangeElementType(Editor& editor) {
 }
 
 int64_t SomeSize(Editor& editor) {
+  if (editor.scope.vocabulary.most_elements() > kMaxGeneratedElements && editor.random.Percent(35))
+    return editor.random.Pick({33, 64, 100, 128, 129, 256, 257, 500, 1024, 1025, 2048, 4096});
   if (editor.random.Percent(70)) return DrawDimension(editor.graph, editor.random);
   return editor.random.Pick({0, 0, 1, 1, 1, 1, 5, 8, 8, 16, 16, 17, 32, 33, 48, 64});
 }
 
 // Keeps a guess from allocating much more than the generator's limit.
-bool StaysSmall(const Graph& graph, int64_t from, int64_t to) {
-  return std::ranges::all_of(graph.values, [&](const Value& value) {
+bool StaysSmall(const Editor& editor, int64_t from, int64_t to) {
+  const int64_t most = editor.scope.vocabulary.most_elements();
+  return std::ranges::all_of(editor.graph.values, [&](const Value& value) {
     double elements = 1;
     for (const int64_t size : value.type.shape)
       elements *= static_cast<double>(size == from ? to : size);
-    return elements <=
-           static_cast<double>(std::max(kMaxGeneratedElements, ElementCount(value.type.shape)));
+    return elements <= static_cast<double>(std::max(most, ElementCount(value.type.shape)));
   });
 }
 
@@ -50,7 +53,7 @@ bool ChangeSize(Editor& editor) {
   Type type = editor.graph[id].type;
   int64_t& size = type.shape[editor.random.Index(type.shape.size())];
   const int64_t to = SomeSize(editor);
-  if (!StaysSmall(editor.graph, size, to)) return false;
+  if (!StaysSmall(editor, size, to)) return false;
   if (editor.random.Percent(60)) {
     ReplaceSize(editor.graph, size, to, size > 1);
   } else {
@@ -94,6 +97,19 @@ bool ChangeSymbols(Editor& editor) {
   return true;
 }
 
+// A compiler chooses the layouts of all but the inputs and outputs.
+bool ChangeLayout(Editor& editor) {
+  Graph& graph = editor.graph;
+  const ValueId id = editor.PickValue([&](const Value& value) {
+    const auto own = static_cast<ValueId>(&value - graph.values.data());
+    return value.type.rank() > 1 && (value.source == Source::kInput || IsOutput(graph, own));
+  });
+  if (id == kAbsent) return false;
+  graph[id].layout = Iota(graph[id].type.rank());
+  editor.random.Shuffle(graph[id].layout);
+  return true;
+}
+
 bool ChangeVersion(Editor& editor) {
   // Nothing says what an opaque node means in another version.
   if (editor.graph.surroundings) return false;
@@ -111,6 +127,7 @@ absl::Span<const Edit> TypeEdits() {
       {"change-size", 9, ChangeSize, &Traits::tensors},
       {"change-rank", 6, ChangeRank, &Traits::tensors},
       {"change-symbols", 4, ChangeSymbols, &Traits::symbolic_sizes},
+      {"change-layout", 5, ChangeLayout, &Traits::layouts},
       {"change-version", 1, ChangeVersion},
   };
   return kEdits;

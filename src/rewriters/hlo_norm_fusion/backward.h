@@ -1,4 +1,4 @@
-// Matches the gradients of a fused norm. With g = dy scale, c = x - E and the norm factor N:
+// Matches the gradients of a layer norm. With g = dy scale, c = x - E and the norm factor N:
 //
 //   dx = g N - N mean(g) - c N^3 mean(g c)      dscale = sum(c N dy)      dbias = sum(dy)
 #pragma once
@@ -11,17 +11,21 @@ namespace rwfuzz::norm_fusion {
 // The results of a forward call.
 enum ForwardResult : uint8_t { kOutput, kExpectation, kFactor, kCube };
 
-// The axes of each forward call that the pass has made, by its id.
-using ForwardCalls = std::map<int, Axes>;
-
 struct Gradients {
-  Instruction* forward = nullptr;
+  Axes axes = 0;
+  Instruction* mean = nullptr;
+  // Null where the program divides by the root of `spread`.
+  Instruction* factor = nullptr;
+  Instruction* spread = nullptr;
+  Instruction* input = nullptr;
+  Instruction* scale = nullptr;
   Instruction* incoming = nullptr;
+  Instruction* of_input = nullptr;
   Instruction* of_scale = nullptr;
   Instruction* of_bias = nullptr;
 };
 
-std::optional<Gradients> MatchGradients(Instruction* of_input, const Computation& computation,
-                                        const ForwardCalls& calls, RewriteContext& context);
+// Those of any one norm.
+std::optional<Gradients> MatchGradients(const Computation& computation, RewriteContext& context);
 
 }  // namespace rwfuzz::norm_fusion

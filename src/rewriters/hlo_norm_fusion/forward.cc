@@ -44,12 +44,13 @@ class Attempt {
     }
     if (!all_same(axes_) || axes_.front() == 0 || inputs_.front().axes != frame_.all())
       return kRefusedAxes;
-    if (!divides_by_count_) return kRefusedDivisor;
+    if (!divides_by_count_ || !all_same(shares_)) return kRefusedDivisor;
     const std::optional<double> epsilon = Scalar(norm_.epsilon);
     if (!epsilon || !std::isfinite(*epsilon) || *epsilon < 0) return kRefusedEpsilonValue;
     if (scale.axes != axes_.front() || bias.axes != axes_.front()) return kRefusedParameters;
-    norm_ = {axes_.front(),         *epsilon,       inputs_.front(), scale,       bias,
-             expectations_.front(), norm_.variance, norm_.epsilon,   norm_.factor};
+    norm_ = {axes_.front(), *epsilon, shares_.front(),       norm_.by_moments, inputs_.front(),
+             scale,         bias,     expectations_.front(), norm_.variance,   norm_.epsilon,
+             norm_.factor};
     return nullptr;
   }
 
@@ -61,6 +62,7 @@ class Attempt {
     if (!mean) return std::nullopt;
     axes_.push_back(mean->axes);
     divides_by_count_ &= mean->divides_by_count;
+    shares_.push_back(mean->share);
     return mean->operand;
   }
 
@@ -78,13 +80,17 @@ class Attempt {
                                              : Binary(term, "multiply");
   }
 
-  // E[(x - E[x])^2], or E[x^2] - E[x]^2.
+  // E[(x - E[x])^2], or E[x^2] - E[x]^2, perhaps kept from falling below zero by rounding.
   bool Variance(Term term) {
+    for (const auto& [unclipped, floor] : AnyOrder(term, "maximum")) {
+      if (Scalar(floor) == 0) term = unclipped;
+    }
     const std::optional<Pair> difference = Binary(term, "subtract");
     const std::optional<Term> averaged = MeanOf(difference ? (*difference)[0] : term);
     const std::optional<Pair> square = averaged ? Square(*averaged) : std::nullopt;
     if (!square) return false;
     if (!difference) return Centered((*square)[0]) && Centered((*square)[1]);
+    norm_.by_moments = true;
     inputs_.insert(inputs_.end(), square->begin(), square->end());
     const std::optional<Pair> squared_mean = Square((*difference)[1]);
     return squared_mean && Expectation((*squared_mean)[0]) && Expectation((*squared_mean)[1]);
@@ -105,6 +111,7 @@ class Attempt {
   absl::InlinedVector<Term, 8> inputs_;
   absl::InlinedVector<Term, 4> expectations_;
   absl::InlinedVector<Axes, 4> axes_;
+  absl::InlinedVector<std::optional<double>, 4> shares_;
   bool divides_by_count_ = true;
 };
 

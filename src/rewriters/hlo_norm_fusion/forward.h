@@ -9,6 +9,9 @@ namespace rwfuzz::norm_fusion {
 struct Norm {
   Axes axes = 0;
   double epsilon_value = 0;
+  // That of its means.
+  std::optional<double> share;
+  bool by_moments = false;
   Term input;
   Term scale;
   Term bias;

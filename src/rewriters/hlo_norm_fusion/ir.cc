@@ -14,34 +14,68 @@ void AddUser(Instruction* operand, Instruction* user) {
 
 }  // namespace
 
-Computation::Computation(const Graph& graph)
-    : shell_{.next_number = graph.next_number, .surroundings = graph.surroundings} {
-  std::vector<Instruction*> of_value(graph.values.size());
-  for (ValueId id = 0; id < graph.value_count(); ++id) {
-    if (graph[id].source == Source::kResult) continue;
-    of_value[id] = Make(graph[id].source == Source::kInput ? "parameter" : "constant", {});
-    of_value[id]->value = graph[id];
+Computation::Computation(const Graph& graph, const Nesting& nesting, const Region* region)
+    : is_region_(region != nullptr) {
+  for (const ValueId id : is_region_ ? ArgumentsOf(graph, *region) : graph.inputs) {
+    imported_[id] = parameters_.emplace_back(Make("parameter", {}));
+    imported_[id]->value = graph[id];
   }
-  for (const ValueId id : graph.inputs) parameters_.push_back(of_value[id]);
-  for (const Node& node : graph.nodes) {
-    std::vector<Instruction*> operands;
-    ForEachOperand(node, [&](ValueId id) { operands.push_back(of_value[id]); });
-    Instruction* instruction =
-        Make(node.op != nullptr ? node.op->name : "opaque", std::move(operands));
-    instruction->node = {
-        .op = node.op, .opaque = node.opaque, .attributes = node.attributes, .native = node.native};
-    const bool is_tuple = node.op != nullptr && hlo::GivesTuple(*node.op);
-    for (size_t i = 0; i < node.results.size(); ++i) {
-      const ValueId id = node.results[i];
-      if (is_tuple) instruction->element_types.push_back(graph[id].type);
-      of_value[id] = is_tuple ? GetElement(instruction, i) : instruction;
-      of_value[id]->value = graph[id];
-    }
+  const size_t end = is_region_ ? region->close : graph.nodes.size();
+  for (size_t index = is_region_ ? region->open + 1 : 0; index < end; ++index) {
+    if (graph.nodes[index].opens_region()) index = nesting[nesting.Around(index)].owner;
+    ImportNode(graph, nesting, index);
   }
   std::vector<Instruction*> outputs;
-  outputs.reserve(graph.outputs.size());
-  for (const ValueId id : graph.outputs) outputs.push_back(of_value[id]);
+  if (is_region_) {
+    for (const Operand& yield : YieldsOf(graph, *region))
+      outputs.push_back(Import(graph, yield.value));
+  } else {
+    for (const ValueId id : graph.outputs) outputs.push_back(Import(graph, id));
+  }
   root_ = Make("root", std::move(outputs));
+}
+
+Instruction* Computation::Import(const Graph& graph, ValueId id) {
+  Instruction*& instruction = imported_[id];
+  if (instruction != nullptr) return instruction;
+  const bool is_own = graph[id].source == Source::kConstant && (graph[id].local || !is_region_);
+  instruction = Make(is_own ? "constant" : "parameter", {});
+  instruction->value = graph[id];
+  if (is_own) return instruction;
+  parameters_.push_back(instruction);
+  captured_.push_back(id);
+  return instruction;
+}
+
+void Computation::ImportNode(const Graph& graph, const Nesting& nesting, size_t index) {
+  const Node& node = graph.nodes[index];
+  std::vector<Instruction*> operands(node.operand_count());
+  for (size_t i = 0; i < operands.size(); ++i) operands[i] = Import(graph, node.operands[i].value);
+  std::vector<Computation> regions;
+  for (size_t place = 0; place < node.region_count(); ++place) {
+    regions.emplace_back(graph, nesting, &nesting.Owned(graph, index, place));
+    for (const ValueId id : regions.back().captured_) operands.push_back(Import(graph, id));
+  }
+  Instruction* instruction =
+      Make(node.op != nullptr ? node.op->name : "opaque", std::move(operands));
+  instruction->node = {
+      .op = node.op, .opaque = node.opaque, .attributes = node.attributes, .native = node.native};
+  instruction->regions = std::move(regions);
+  const bool is_tuple = node.op != nullptr && hlo::GivesTuple(*node.op, node.results.size());
+  for (size_t i = 0; i < node.results.size(); ++i) {
+    const ValueId id = node.results[i];
+    if (is_tuple) instruction->element_types.push_back(graph[id].type);
+    imported_[id] = is_tuple ? GetElement(instruction, i) : instruction;
+    imported_[id]->value = graph[id];
+  }
+}
+
+std::vector<Computation*> Computation::Regions() {
+  std::vector<Computation*> regions;
+  for (const auto& [id, instruction] : instructions_) {
+    for (Computation& region : instruction->regions) regions.push_back(&region);
+  }
+  return regions;
 }
 
 std::vector<const Instruction*> Computation::PostOrder() const {
@@ -62,33 +96,58 @@ std::vector<const Instruction*> Computation::PostOrder() const {
   return order;
 }
 
-Graph Computation::ToGraph() const {
-  Graph graph = shell_;
+std::vector<ValueId> Computation::Emit(Graph& graph, absl::Span<const ValueId> bound) const {
   // A tuple's elements follow its first one.
   std::vector<ValueId> ids(next_id_, kAbsent);
+  for (size_t i = 0; i < bound.size(); ++i) ids[parameters_[i]->id] = bound[i];
   for (const Instruction* instruction : PostOrder()) {
-    if (instruction->opcode == kGetElement) {
+    if (instruction->opcode == kGetElement)
       ids[instruction->id] =
           ids[instruction->operands[0]->id] + static_cast<ValueId>(instruction->index);
-      continue;
-    }
-    ids[instruction->id] = graph.value_count();
+    if (ids[instruction->id] != kAbsent) continue;
+    std::vector<ValueId> operands;
+    operands.reserve(instruction->operands.size());
+    for (const Instruction* operand : instruction->operands) operands.push_back(ids[operand->id]);
     Node node = instruction->node;
-    for (const Instruction* operand : instruction->operands)
-      node.operands.push_back({ids[operand->id]});
+    EmitRegions(*instruction, operands, graph, node);
+    ids[instruction->id] = graph.value_count();
     for (const Type& type : instruction->element_types) {
       node.results.push_back(graph.AddResult());
       graph.values.back().type = type;
     }
     if (node.results.empty()) {
       node.results.push_back(graph.value_count());
-      graph.values.push_back(instruction->value);
+      Value& value = graph.values.emplace_back(instruction->value);
+      if (value.name.empty()) value.name = graph.FreshName();
     }
     if (instruction->value.source == Source::kInput) graph.inputs.push_back(node.results[0]);
     if (instruction->value.source == Source::kResult) graph.nodes.push_back(std::move(node));
   }
-  for (const Instruction* output : root_->operands) graph.outputs.push_back(ids[output->id]);
-  return graph;
+  std::vector<ValueId> outputs;
+  outputs.reserve(root_->operands.size());
+  for (const Instruction* output : root_->operands) outputs.push_back(ids[output->id]);
+  return outputs;
+}
+
+void Computation::EmitRegions(const Instruction& owner, absl::Span<const ValueId> operands,
+                              Graph& graph, Node& node) {
+  size_t next = operands.size();
+  for (const Computation& region : owner.regions) next -= region.captured_.size();
+  for (const ValueId id : operands.first(next)) node.operands.push_back({id});
+  for (const Computation& region : owner.regions) {
+    Node opening = OpeningNode(graph);
+    std::vector<ValueId> bound;
+    while (bound.size() < region.parameters_.size() - region.captured_.size()) {
+      graph.values.push_back(region.parameters_[bound.size()]->value);
+      opening.results.push_back(bound.emplace_back(graph.value_count() - 1));
+    }
+    while (bound.size() < region.parameters_.size()) bound.push_back(operands[next++]);
+    Node closing = ClosingNode(graph, opening);
+    graph.nodes.push_back(std::move(opening));
+    for (const ValueId id : region.Emit(graph, bound)) closing.operands.push_back({id});
+    node.operands.push_back(RegionOperand(closing));
+    graph.nodes.push_back(std::move(closing));
+  }
 }
 
 Instruction* Computation::Find(int id) const {
@@ -116,7 +175,7 @@ Instruction* Computation::Make(absl::string_view opcode, std::vector<Instruction
 Instruction* Computation::Add(Node node, Type type, std::vector<Instruction*> operands) {
   Instruction* instruction = Make(node.op->name, std::move(operands));
   instruction->node = std::move(node);
-  instruction->value = {.name = absl::StrCat("v", shell_.next_number++), .type = std::move(type)};
+  instruction->value = {.type = std::move(type)};
   return instruction;
 }
 

@@ -5,11 +5,13 @@
 #include <map>
 #include <memory>
 
-#include "graph/graph.h"
+#include "graph/regions.h"
 
 namespace rwfuzz::norm_fusion {
 
 inline constexpr char kGetElement[] = "get-tuple-element";
+
+class Computation;
 
 struct Instruction {
   int id = 0;
@@ -21,6 +23,8 @@ struct Instruction {
   std::vector<Instruction*> operands;
   // Each once.
   std::vector<Instruction*> users;
+  // An owner's. What they read from outside follows its own operands.
+  std::vector<Computation> regions;
   // For a tuple.
   std::vector<Type> element_types;
   // For get-tuple-element.
@@ -32,14 +36,20 @@ struct Instruction {
 
 class Computation {
  public:
-  explicit Computation(const Graph& graph);
-  Graph ToGraph() const;
+  // Of one region of `graph`, or without one of its top level.
+  Computation(const Graph& graph, const Nesting& nesting, const Region* region);
+  // Appends its nodes, and gives its outputs. A region's parameters are `bound` to values.
+  std::vector<ValueId> Emit(Graph& graph, absl::Span<const ValueId> bound) const;
+
+  // Those directly in it.
+  std::vector<Computation*> Regions();
 
   // Null once the instruction is gone.
   Instruction* Find(int id) const;
   std::vector<int> IdsOf(absl::string_view opcode) const;
 
   Instruction* Add(Node node, Type type, std::vector<Instruction*> operands);
+
   Instruction* AddTuple(Node node, std::vector<Type> element_types,
                         std::vector<Instruction*> operands);
   // The one that there is, or a new one.
@@ -49,15 +59,24 @@ class Computation {
 
  private:
   Instruction* Make(absl::string_view opcode, std::vector<Instruction*> operands);
+  // The instruction for a value of the graph, which is made if the value is a leaf or lies outside.
+  Instruction* Import(const Graph& graph, ValueId id);
+  void ImportNode(const Graph& graph, const Nesting& nesting, size_t index);
+  // Gives `node` its operands too.
+  static void EmitRegions(const Instruction& owner, absl::Span<const ValueId> operands,
+                          Graph& graph, Node& node);
   std::vector<const Instruction*> PostOrder() const;
 
   std::map<int, std::unique_ptr<Instruction>> instructions_;
+  bool is_region_;
+  // The inputs or the arguments, and then one for each value in `captured_`.
   std::vector<Instruction*> parameters_;
+  std::vector<ValueId> captured_;
+  // Only good while importing.
+  std::map<ValueId, Instruction*> imported_;
   // Its operands are the outputs.
   Instruction* root_ = nullptr;
   int next_id_ = 0;
-  // Without values or nodes.
-  Graph shell_;
 };
 
 bool DependsOn(const Instruction* instruction, const Instruction* other);

@@ -17,6 +17,13 @@ Node NodeWith(absl::string_view row, absl::string_view attribute, AttributeValue
   return node;
 }
 
+Node Call(absl::string_view target, DType dtype, const Ints& dimensions) {
+  Node node = NodeWith(target, hlo::kResultType.name, dtype);
+  node.Set(hlo::kDimensions.name, dimensions);
+
+  return node;
+}
+
 // What is left to do for a norm whose output is fused. Ids stay safe when instructions are freed.
 struct Statistics {
   Instruction* call = nullptr;
@@ -34,16 +41,16 @@ class Fuser {
   // A fusion may take away what kept another from matching.
   bool Run() {
     bool changed = false;
-    while (Visit("add", &Fuser::FuseForward) || Visit("subtract", &Fuser::FuseBackward))
-      changed = true;
+    for (Computation* region : computation_.Regions()) changed |= Fuser(*region, context_).Run();
+    while (FuseForwards() || FuseBackward()) changed = true;
     return changed;
   }
 
  private:
-  bool Visit(absl::string_view opcode, bool (Fuser::*fuse)(Instruction*)) {
+  bool FuseForwards() {
     bool changed = false;
-    for (const int id : computation_.IdsOf(opcode)) {
-      if (Instruction* root = computation_.Find(id)) changed |= (this->*fuse)(root);
+    for (const int id : computation_.IdsOf("add")) {
+      if (Instruction* root = computation_.Find(id)) changed |= FuseForward(root);
     }
     return changed;
   }
@@ -73,15 +80,16 @@ class Fuser {
     if (context_.Has(kWrongAxis))
       std::iota(dimensions.begin(), dimensions.end(),
                 std::ssize(frame.shape()) - std::ssize(dimensions));
-    Node node = NodeWith(hlo::kNormForward, hlo::kResultType.name, add->type().dtype);
-    node.Set(hlo::kDimensions.name, dimensions);
+    Node node = Call(hlo::kNormForward, add->type().dtype, dimensions);
+    if (norm->share) node.Set("share", *norm->share);
+    if (norm->share && norm->by_moments) node.Set("moments", 1.0);
     node.Set("epsilon", context_.Has(kDefaultEpsilon) ? 1e-5 : norm->epsilon_value);
     const Shape along = frame.SizesOf(norm->axes);
     Instruction* call = computation_.AddTuple(
         std::move(node), {{add->type().dtype, frame.shape()}},
         {Reshaped(norm->input.instruction, frame.shape()), Reshaped(norm->scale.instruction, along),
          Reshaped(norm->bias.instruction, along)});
-    calls_[call->id] = norm->axes;
+
     const Axes across = frame.all() & ~norm->axes;
     Statistics statistics = {call,
                              {DType::kF32, frame.SizesOf(across)},
@@ -111,7 +119,7 @@ class Fuser {
     if (types.size() >= count) return;
     types.resize(count, statistics.type);
     statistics.call = computation_.AddTuple(old->node, std::move(types), old->operands);
-    calls_[statistics.call->id] = calls_[old->id];
+
     for (Instruction* element : std::vector(old->users))
       computation_.Replace(element, computation_.GetElement(statistics.call, element->index));
   }
@@ -151,20 +159,23 @@ class Fuser {
     return changed;
   }
 
-  bool FuseBackward(Instruction* of_input) {
-    const std::optional<Gradients> gradients =
-        MatchGradients(of_input, computation_, calls_, context_);
+  bool FuseBackward() {
+    const std::optional<Gradients> gradients = MatchGradients(computation_, context_);
     if (!gradients) return false;
-    Instruction* forward = gradients->forward;
-    const Shape shape = forward->operands[0]->type().shape;
-    const Type of_parameter = {DType::kF32, forward->operands[1]->type().shape};
-    Node node = NodeWith(hlo::kNormBackward, hlo::kResultType.name, of_input->type().dtype);
-    node.Set(hlo::kDimensions.name, forward->dimensions());
+    Instruction* of_input = gradients->of_input;
+    const Frame frame(*of_input);
+    const Type of_parameter = {DType::kF32, frame.SizesOf(gradients->axes)};
+    const Shape across = frame.SizesOf(frame.all() & ~gradients->axes);
+    Instruction* factor = gradients->factor != nullptr
+                              ? gradients->factor
+                              : computation_.Add({.op = &hlo::Row("rsqrt")},
+                                                 gradients->spread->type(), {gradients->spread});
     Instruction* call = computation_.AddTuple(
-        std::move(node), {{of_input->type().dtype, shape}, of_parameter, of_parameter},
-        {forward->operands[0], forward->operands[1], Reshaped(gradients->incoming, shape),
-         computation_.GetElement(forward, kExpectation),
-         computation_.GetElement(forward, kFactor)});
+        Call(hlo::kNormBackward, of_input->type().dtype, frame.Dimensions(gradients->axes)),
+        {{of_input->type().dtype, frame.shape()}, of_parameter, of_parameter},
+        {Reshaped(gradients->input, frame.shape()), Reshaped(gradients->scale, of_parameter.shape),
+         Reshaped(gradients->incoming, frame.shape()), Reshaped(gradients->mean, across),
+         Reshaped(factor, across)});
     // Replacing one gradient frees another if that was its only user.
     const int ids[] = {of_input->id, gradients->of_scale->id, gradients->of_bias->id};
     for (size_t index = 0; index < std::size(ids); ++index) {
@@ -177,7 +188,6 @@ class Fuser {
 
   Computation& computation_;
   RewriteContext& context_;
-  ForwardCalls calls_;
 };
 
 }  // namespace
@@ -186,9 +196,12 @@ absl::StatusOr<std::string> Rewrite(absl::string_view program, RewriteContext& c
   RWFUZZ_ASSIGN_OR_RETURN(Graph graph, HloDialect().Read(program, {}));
   // Every instruction then has a user, and is freed with its last one.
   Prune(graph, /*keep_inputs=*/true);
-  Computation computation(graph);
+  Computation computation(graph, Nesting(graph), nullptr);
   if (!Fuser(computation, context).Run()) return std::string(program);
-  return HloDialect().Write(computation.ToGraph(), StoredInputs::kOnlyFixed);
+  Graph fused = {
+      .traits = graph.traits, .next_number = graph.next_number, .surroundings = graph.surroundings};
+  fused.outputs = computation.Emit(fused, {});
+  return HloDialect().Write(fused, StoredInputs::kOnlyFixed);
 }
 
 }  // namespace rwfuzz::norm_fusion

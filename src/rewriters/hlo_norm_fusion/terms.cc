@@ -39,11 +39,9 @@ Shape Frame::SizesOf(Axes axes) const { return SizesAlong(shape_, Dimensions(axe
 
 std::optional<Reduction> Frame::Sum(Term term) const {
   const Instruction& reduce = *term.instruction;
-  if (reduce.opcode != "reduce" ||
-      std::get<std::string>(reduce.node.Find("to_apply")->value) != "add")
-    return std::nullopt;
+  if (!IsSum(reduce)) return std::nullopt;
   const Shape& shape = reduce.operands[0]->type().shape;
-  if (Scalar(Peeled({reduce.operands[1]})) != 0 || Squeezed(shape) != shape_) return std::nullopt;
+  if (Squeezed(shape) != shape_) return std::nullopt;
   const Axes reduced = AxesAt(shape, all(), reduce.dimensions());
   // With equal sizes, a broadcast may put the result back along other axes.
   if (term.axes != (all() & ~reduced)) return std::nullopt;
@@ -58,16 +56,16 @@ std::optional<Reduction> Frame::Mean(Term term) const {
     std::optional<Reduction> mean = Sum(total);
     if (!mean || !Scalar(factor)) continue;
     const auto count = static_cast<double>(ElementCount(SizesOf(mean->axes)));
-    mean->divides_by_count =
-        Scalar(factor) ==
-        (quotient ? count : ElementOf(term.instruction->type().dtype, 1 / count).real());
+    mean->divides_by_count = quotient ? Scalar(factor) == count : IsShare(factor, 1, count);
+    if (!quotient && Scalar(factor) != ElementOf(term.instruction->type().dtype, 1 / count).real())
+      mean->share = Scalar(factor);
     return mean;
   }
   return std::nullopt;
 }
 
 Term Peeled(Term term) {
-  while (term.instruction->operands.size() == 1) {
+  while (term.instruction->operands.size() == 1 || IsSum(*term.instruction)) {
     const Instruction& outer = *term.instruction;
     const Type& inner = outer.operands[0]->type();
     if (outer.opcode == "broadcast") {
@@ -75,7 +73,8 @@ Term Peeled(Term term) {
     } else if (outer.opcode == "convert") {
       if (!hlo::kNormTypes.contains(inner.dtype) || !hlo::kNormTypes.contains(outer.type().dtype))
         break;
-    } else if (outer.opcode != "reshape" || Squeezed(inner.shape) != Squeezed(outer.type().shape)) {
+    } else if ((outer.opcode != "reshape" && outer.opcode != "reduce") ||
+               Squeezed(inner.shape) != Squeezed(outer.type().shape)) {
       break;
     }
     term.instruction = outer.operands[0];
@@ -107,6 +106,26 @@ std::vector<Triple> Products(Term term) {
       products.insert(products.end(), {Triple{a, b, c}, Triple{a, c, b}, Triple{c, a, b}});
   }
   return products;
+}
+
+bool IsSum(const Instruction& instruction) {
+  if (instruction.opcode != "reduce" ||
+      std::get<std::string>(instruction.node.Find("to_apply")->value) != "add")
+    return false;
+  const Instruction* initial = instruction.operands[1];
+  while (initial->opcode == "convert" &&
+         hlo::kNormTypes.contains(initial->operands[0]->type().dtype))
+    initial = initial->operands[0];
+  return initial->value.source == Source::kConstant && initial->value.data.tensor->Number(0) == 0;
+}
+
+bool IsShare(Term term, double share, double count) {
+  const std::optional<double> number = Scalar(term);
+  if (!number || !IsFloat(term.instruction->type().dtype)) return false;
+  // About what the sum's own rounding may come to, but never as near to another count.
+  const double allowed = std::min((count + 12) * 0x1p-22, 0.5 / count);
+  return *number == RoundTo(term.instruction->type().dtype, share / count) ||
+         std::abs(*number * count / share - 1) <= allowed;
 }
 
 std::optional<double> Scalar(Term term) {

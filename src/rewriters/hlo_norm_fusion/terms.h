@@ -1,5 +1,5 @@
 // The pieces that patterns are made of, seen through what changes no value: converts among the
-// supported types, reshapes that add or drop dimensions of size 1, and broadcasts.
+// supported types, reshapes and sums that only add or drop dimensions of size 1, and broadcasts.
 #pragma once
 
 #include <array>
@@ -28,6 +28,8 @@ struct Reduction {
   Axes axes = 0;
   // For a mean: whether it divides by the number of terms.
   bool divides_by_count = true;
+  // What it multiplies by for that, if that is further from 1/N than its type demands.
+  std::optional<double> share;
 };
 
 // The shape of a pattern's root, without its dimensions of size 1.
@@ -58,5 +60,9 @@ absl::InlinedVector<Pair, 2> AnyOrder(Term term, absl::string_view opcode);
 std::vector<Triple> Products(Term term);
 // The value of a constant of one element.
 std::optional<double> Scalar(Term term);
+// Whether it is a reduce that adds, from zero.
+bool IsSum(const Instruction& instruction);
+// Whether the term is a constant that stands for share / count, as 0.166667 does for 1/6.
+bool IsShare(Term term, double share, double count);
 
 }  // namespace rwfuzz::norm_fusion

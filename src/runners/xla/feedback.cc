@@ -25,9 +25,8 @@ std::vector<uint32_t> Survivors::FeaturesOf(const Graph& graph,
   for (const Node& node : graph.nodes) {
     const Value& result = graph[node.results[0]];
     // These go whatever they hold.
-    if (node.op == nullptr || node.op->name == "tuple" || node.op->role == Role::kIdentity)
-      continue;
-    if (survivors_.contains(StableHash(node.op_name(), absl::StrCat(name_prefix, result.name))))
+    if (node.op == nullptr || node.op->name == "tuple" || node.family().empty()) continue;
+    if (survivors_.contains(StableHash(node.family(), absl::StrCat(name_prefix, result.name))))
       continue;
     ForEachOperand(node, [&](ValueId id) {
       const absl::string_view origin =

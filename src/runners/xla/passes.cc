@@ -37,13 +37,25 @@ std::vector<std::string> TracingEnvironment() {
   return {"TF_CPP_MIN_LOG_LEVEL=0", "TF_CPP_VMODULE=hlo_pass_pipeline=3"};
 }
 
-std::vector<Pass> OptionalPasses(absl::string_view log) {
+std::vector<std::string> AllPasses(absl::string_view log) {
   const std::vector<std::string> pipelines = Named(log, "Running HLO pass pipeline on module ");
+  std::vector<std::string> names = Named(log, "HLO pass ");
+  std::erase_if(names, [&](const std::string& name) {
+    return std::ranges::any_of(
+        pipelines, [&](const std::string& line) { return absl::EndsWith(line, ": " + name); });
+  });
+  return names;
+}
+
+bool IsLowering(absl::string_view pass) {
+  return std::ranges::any_of(kLowering,
+                             [&](absl::string_view part) { return absl::StrContains(pass, part); });
+}
+
+std::vector<Pass> OptionalPasses(absl::string_view log) {
   std::vector<Pass> passes;
-  for (const std::string& name : Named(log, "HLO pass ")) {
-    const auto is_it = [&](const std::string& line) { return absl::EndsWith(line, ": " + name); };
-    const auto is_part = [&](absl::string_view part) { return absl::StrContains(name, part); };
-    if (std::ranges::none_of(pipelines, is_it) && std::ranges::none_of(kLowering, is_part))
+  for (const std::string& name : AllPasses(log)) {
+    if (!IsLowering(name))
       passes.push_back({.name = name, .rewrites_much = absl::StrContains(name, "simp")});
   }
   return passes;

@@ -8,7 +8,11 @@ namespace rwfuzz::xla {
 // These make them speak, which costs a tenth of a compilation.
 std::vector<std::string> TracingEnvironment();
 
-// Those that a module went through and can be compiled without, in order.
+// Those that a module went through, in order.
+std::vector<std::string> AllPasses(absl::string_view log);
+// Whether the code generator may need it.
+bool IsLowering(absl::string_view pass);
+// All but such ones.
 std::vector<Pass> OptionalPasses(absl::string_view log);
 
 // Those that changed it.

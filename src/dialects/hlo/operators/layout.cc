@@ -5,7 +5,7 @@
 namespace rwfuzz::hlo {
 namespace {
 
-absl::StatusOr<ResultTypes> InferBroadcast(const NodeView& view) {
+Inferred InferBroadcast(const NodeView& view) {
   const Shape& shape = List(view, kResultShape.name);
   const Ints& axes = List(view, kDimensions.name);
   RWFUZZ_RETURN_IF_ERROR(CheckAxes(axes, std::ssize(shape)));
@@ -13,8 +13,7 @@ absl::StatusOr<ResultTypes> InferBroadcast(const NodeView& view) {
     return Invalid(ToString(view.type(0)), " is not dimensions ", ToString(axes), " of ",
                    ToString(shape));
   }
-  // XLA's passes make such broadcasts, but its documentation does not allow them.
-  if (!std::ranges::is_sorted(axes)) return Undetermined();
+  if (!std::ranges::is_sorted(axes)) return Invalid("its dimensions are not sorted");
   return ResultTypes{{view.dtype(0), shape}};
 }
 
@@ -38,7 +37,7 @@ void EvaluateBroadcast(Evaluation& run) {
   kernels::BroadcastTo(source, run.result());
 }
 
-absl::StatusOr<ResultTypes> InferReshape(const NodeView& view) {
+Inferred InferReshape(const NodeView& view) {
   const Shape& shape = List(view, kResultShape.name);
   RWFUZZ_RETURN_IF_ERROR(CheckShape(shape));
   if (ElementCount(shape) != ElementCount(view.shape(0)))
@@ -46,14 +45,14 @@ absl::StatusOr<ResultTypes> InferReshape(const NodeView& view) {
   return ResultTypes{{view.dtype(0), shape}};
 }
 
-absl::StatusOr<ResultTypes> InferConcatenate(const NodeView& view) {
+Inferred InferConcatenate(const NodeView& view) {
   const Ints& axes = List(view, kDimensions.name);
   RWFUZZ_RETURN_IF_ERROR(CheckAxes(axes, view.rank(0)));
   if (axes.size() != 1) return Invalid("it needs one dimension");
   return ConcatenatedType(view, axes[0]);
 }
 
-absl::StatusOr<ResultTypes> InferIota(const NodeView& view) {
+Inferred InferIota(const NodeView& view) {
   const Type type = {view.Get(kResultType.name, DType::kI32), List(view, kResultShape.name)};
   RWFUZZ_RETURN_IF_ERROR(CheckAxes({view.Int("iota_dimension", 0)}, type.rank()));
   if (type.dtype == DType::kBool) return Undetermined();
@@ -67,15 +66,15 @@ void EvaluateIota(Evaluation& run) {
     run.result()[at.position()] = math.Number(static_cast<double>(at.index()[axis]));
 }
 
-// A tuple with a get-tuple-element for each of its results.
-Operator TupleRow() {
-  return {.name = "tuple",
+// It gives its operands back, with a get-tuple-element for each.
+Operator TupleRow(absl::string_view name, double weight) {
+  return {.name = name,
           .operands = {OneOrMore(Of(kAnyType))},
           .types = kAnyType,
-          .infer = [](const NodeView& view) -> absl::StatusOr<ResultTypes> {
+          .infer = [](const NodeView& view) -> Inferred {
             ResultTypes types;
             for (size_t i = 0; i < view.operand_count(); ++i) types.push_back(view.type(i));
-            return types;
+            return AllOf(view, std::move(types));
           },
           .draw =
               [](Draft& draft) {
@@ -86,7 +85,8 @@ Operator TupleRow() {
           .eval =
               [](Evaluation& run) {
                 for (size_t i = 0; i < run.result_count(); ++i) run.result(i) = run.operand(i);
-              }};
+              },
+          .weight = weight};
 }
 
 Operator TransposeRow() {
@@ -115,7 +115,7 @@ Operator ReverseRow() {
       .operands = {kShared},
       .types = kAnyType,
       .attributes = {kDimensions},
-      .infer = [](const NodeView& view) -> absl::StatusOr<ResultTypes> {
+      .infer = [](const NodeView& view) -> Inferred {
         RWFUZZ_RETURN_IF_ERROR(CheckAxes(List(view, kDimensions.name), view.rank(0)));
         return ResultTypes{view.type(0)};
       },
@@ -132,14 +132,13 @@ Operator ReverseRow() {
 
 Rows LayoutRows() {
   return {
-      TupleRow(),
+      TupleRow("tuple", 1),
+      TupleRow("opt-barrier", 0.5),
       {.name = "copy",
        .operands = {kShared},
        .types = kAnyType,
        .role = Role::kIdentity,
-       .infer = [](const NodeView& view) -> absl::StatusOr<ResultTypes> {
-         return ResultTypes{view.type(0)};
-       },
+       .infer = [](const NodeView& view) -> Inferred { return ResultTypes{view.type(0)}; },
        .draw = [](Draft& draft) { draft.Take({}); },
        .eval = [](Evaluation& run) { run.result() = run.operand(0); }},
       {.name = "broadcast",

@@ -4,9 +4,11 @@
 //   norm-backward(x, scale, dy, E, N)            gives dx, dscale and dbias
 //
 // E is the mean over `dimensions`, and N is (variance + epsilon)^-1/2. y and dx have the call's
-// type, and the other results are f32.
+// type, and the other results are f32. A forward call with a `share` multiplies each sum by that,
+// such as 0.166667, in place of dividing it. With `moments` its variance is E[x^2] - E^2.
 #include "dialects/hlo/operators/rows.h"
 #include "tensor/kernels/groups.h"
+#include "tensor/real_functions.h"
 
 namespace rwfuzz::hlo {
 namespace {
@@ -23,6 +25,7 @@ absl::StatusOr<NormShapes> ShapesOf(const NodeView& view) {
     return Invalid("its dimensions must be sorted, and its input not empty");
   if (!kNormTypes.contains(view.Get(kResultType.name, DType::kF32)))
     return Invalid("its type is not supported");
+
   return NormShapes{SizesAlong(view.shape(0), axes),
                     SizesAlong(view.shape(0), OtherAxes(axes, view.rank(0)))};
 }
@@ -35,7 +38,7 @@ absl::Status CheckOperandShapes(const NodeView& view, absl::Span<const Shape> sh
   return absl::OkStatus();
 }
 
-absl::StatusOr<ResultTypes> InferForward(const NodeView& view) {
+Inferred InferForward(const NodeView& view) {
   RWFUZZ_ASSIGN_OR_RETURN(const NormShapes shapes, ShapesOf(view));
   RWFUZZ_RETURN_IF_ERROR(CheckOperandShapes(view, {view.shape(0), shapes.along, shapes.along}));
   const Type statistic = {DType::kF32, shapes.across};
@@ -43,7 +46,7 @@ absl::StatusOr<ResultTypes> InferForward(const NodeView& view) {
       {view.Get(kResultType.name, DType::kF32), view.shape(0)}, statistic, statistic, statistic};
 }
 
-absl::StatusOr<ResultTypes> InferBackward(const NodeView& view) {
+Inferred InferBackward(const NodeView& view) {
   RWFUZZ_ASSIGN_OR_RETURN(const NormShapes shapes, ShapesOf(view));
   RWFUZZ_RETURN_IF_ERROR(CheckOperandShapes(
       view, {view.shape(0), shapes.along, view.shape(0), shapes.across, shapes.across}));
@@ -52,13 +55,32 @@ absl::StatusOr<ResultTypes> InferBackward(const NodeView& view) {
                      {DType::kF32, shapes.along}};
 }
 
+kernels::Moments Standardize(const Evaluation& run, const Arithmetic& math,
+                             absl::Span<Element> elements) {
+  const double epsilon = run.Get("epsilon", 0.0);
+  const double* share = run.Find<double>("share");
+  if (share == nullptr) return kernels::Standardize(math, epsilon, elements);
+  const Element mean = math.Mul(kernels::Sum(math, elements), math.Number(*share));
+  const bool by_moments = run.Get("moments", 0.0) != 0;
+  Accumulator squares(math);
+  for (Element& element : elements) {
+    const Element plain = std::exchange(element, math.Sub(element, mean));
+    squares.Add(by_moments ? math.Mul(plain, plain) : math.Mul(element, element));
+  }
+  Element variance = math.Mul(squares.Total(), math.Number(*share));
+  if (by_moments) variance = math.Max(math.Sub(variance, math.Mul(mean, mean)), {});
+  const Element factor = math.Apply(kRsqrt, math.Add(variance, math.Number(epsilon)));
+  for (Element& element : elements) element = math.Mul(element, factor);
+  return {mean, factor};
+}
+
 void EvaluateForward(Evaluation& run) {
   const Arithmetic math = run.MathIn(DType::kF32);
   const Arithmetic rounding = run.MathIn(run.result().dtype());
   kernels::Transform(
       run.operand(0), List(run, kDimensions.name), run.result(),
       [&](int64_t group, absl::Span<Element> elements) {
-        const auto [mean, factor] = kernels::Standardize(math, run.Get("epsilon", 0.0), elements);
+        const auto [mean, factor] = Standardize(run, math, elements);
         for (int64_t i = 0; i < std::ssize(elements); ++i) {
           elements[i] = rounding.Convert(
               DType::kF32, math.Add(math.Mul(elements[i], run.operand(1)[i]), run.operand(2)[i]));
@@ -109,7 +131,11 @@ Rows NormRows() {
   return {
       {.name = kNormForward,
        .operands = std::vector(3, Of(kNormTypes)),
-       .attributes = {kResultType, kDimensions, {"epsilon", AttributeKind::kReal, true}},
+       .attributes = {kResultType,
+                      kDimensions,
+                      {"epsilon", AttributeKind::kReal, true},
+                      {"share", AttributeKind::kReal},
+                      {"moments", AttributeKind::kReal}},
        .infer = InferForward,
        .eval = EvaluateForward,
        .weight = 0},

@@ -1,288 +1,259 @@
-// reduce, reduce-window and dot.
-#include "dialects/hlo/operators/rows.h"
-#include "tensor/kernels/groups.h"
+// reduce, reduce-window and select-and-scatter. The first two have a row for a computation that is
+// one reducer, and a row for any other.
+#include "dialects/hlo/operators/applying.h"
+#include "dialects/hlo/operators/reducers.h"
+#include "dialects/hlo/operators/window.h"
 
 namespace rwfuzz::hlo {
 namespace {
 
-constexpr const char* kReducers[] = {"add",     "add",     "add", "multiply", "maximum",
-                                     "maximum", "minimum", "and", "or",       "xor"};
+size_t ReducedCount(const NodeView& view) { return view.operand_count() / 2; }
 
-Element IdentityOf(absl::string_view reducer, DType dtype) {
-  if (reducer == "maximum") return dtype == DType::kBool ? Element() : ElementOf(dtype, -INFINITY);
-  if (reducer == "minimum") return ElementOf(dtype, INFINITY);
-  if (reducer == "and") return Wrap(dtype, -1);
-  return ElementOf(dtype, reducer == "multiply" ? 1 : 0);
-}
-
-absl::Status CheckReducer(const NodeView& view) {
-  if (view.rank(1) != 0) return Invalid("its initial value must be a scalar");
-  return FindReducer(view.Text(kReducer.name, ""), view.dtype(0)) != nullptr ? absl::OkStatus()
-                                                                             : Undetermined();
-}
-
-void DrawReducer(Draft& draft, DType dtype) {
-  const char* reducer = nullptr;
-  do {
-    reducer = draft.random().PickFrom(kReducers);
-  } while (FindReducer(reducer, dtype) == nullptr);
-  draft.TakeConstant(Tensor({dtype}, IdentityOf(reducer, dtype)));
-  draft.Set(kReducer.name, reducer);
-}
-
-// XLA may use the initial value any number of times, so it must be the reducer's identity.
-class Reducer {
- public:
-  explicit Reducer(const Evaluation& run)
-      : math_(WrappingMath(run)),
-        name_(run.Text(kReducer.name, "")),
-        identity_(IdentityOf(name_, math_.type())) {
-    const Element same = math_.Equal(run.operand(1)[0], identity_);
-    defined_ = same.exact() && same.bits != 0;
+// Of the operands, which their initial values follow.
+Inferred ReducedTo(const NodeView& view, const Shape& shape) {
+  const size_t count = ReducedCount(view);
+  if (view.operand_count() % 2 != 0) return Invalid("each operand needs an initial value");
+  RWFUZZ_RETURN_IF_ERROR(CheckAlike(view, 0, count));
+  ResultTypes types;
+  for (size_t i = 0; i < count; ++i) {
+    if (view.type(count + i) != Type{view.dtype(i)})
+      return Invalid("its initial value must be a scalar of its operand's type");
+    types.push_back({view.dtype(i), shape});
   }
+  if (!view.op().applies() && FindReducer(view.Text(kReducer.name, ""), view.dtype(0)) == nullptr)
+    return Undetermined();
+  return AllOf(view, std::move(types));
+}
 
-  Element operator()(kernels::Elements elements) const {
-    if (!defined_) return Element::Unknown();
-    if (elements.empty()) return identity_;
-    if (name_ == "add") return kernels::Sum(math_, elements);
-    if (name_ == "multiply") return kernels::Product(math_, elements);
-    const Combine combine = FindReducer(name_, math_.type());
-    Element result = elements.front();
-    for (const Element& element : elements.subspan(1)) result = combine(math_, result, element);
-    return result;
+void DrawComputation(Draft& draft, const Type& first) {
+  if (!draft.op().applies()) {
+    const Reducer& reducer = DrawReducer(first.dtype, draft.random());
+    draft.TakeConstant(Tensor({first.dtype}, reducer.IdentityIn(first.dtype)));
+    return draft.Set(kReducer.name, std::string(reducer.opcode));
+  }
+  const DTypes types = TakeAlike(draft, first, draft.random().Pick({1, 2, 2, 2, 3}));
+  Combiner combiner = DrawCombiner(types, draft.random());
+  for (size_t i = 0; i < types.size(); ++i)
+    draft.TakeConstant(Tensor({types[i]}, combiner.identities[i]));
+  draft.AddRegion(std::move(combiner.body));
+  draft.SetResultCount(types.size());
+}
+
+// Reduces the elements at some offsets to one of each result.
+class Reduction {
+ public:
+  explicit Reduction(Evaluation& run)
+      : run_(run),
+        math_(WrappingMath(run)),
+        count_(ReducedCount(run)),
+        reducer_(FindReducer(run.Text(kReducer.name, ""), run.dtype(0))) {}
+
+  void operator()(absl::Span<const int64_t> offsets, int64_t place) {
+    if (reducer_ != nullptr) return static_cast<void>(run_.result()[place] = ByReducer(offsets));
+    std::vector<Tuple> items;
+    for (const int64_t offset : offsets) {
+      if (offset != Window::kPadding) items.push_back(TupleAt(run_, 0, count_, offset));
+    }
+    const Tuple results = Reduced(run_, 0, TupleAt(run_, count_, count_, 0), std::move(items));
+    for (size_t i = 0; i < count_; ++i) run_.result(i)[place] = results[i];
   }
 
  private:
-  Arithmetic math_;
-  std::string name_;
-  Element identity_;
-  bool defined_ = false;
+  // XLA may use the initial value any number of times, so it must change nothing.
+  Element ByReducer(absl::Span<const int64_t> offsets) {
+    const Element identity = reducer_->IdentityIn(math_.type());
+    const Element same = math_.Equal(run_.operand(1)[0], identity);
+    elements_.clear();
+    if (!same.exact() || same.bits == 0) {
+      if (run_.bounded()) return Element::Unknown();
+      elements_.push_back(run_.operand(1)[0]);
+    }
+    for (const int64_t offset : offsets) {
+      if (offset != Window::kPadding) elements_.push_back(run_.operand(0)[offset]);
+    }
+    return elements_.empty() ? run_.operand(1)[0] : reducer_->reduce(math_, elements_);
+  }
+
+  Evaluation& run_;
+  const Arithmetic math_;
+  const size_t count_;
+  const Reducer* reducer_;
+  std::vector<Element> elements_;
 };
 
-absl::StatusOr<ResultTypes> InferReduce(const NodeView& view) {
+Inferred InferReduce(const NodeView& view) {
   const Ints& axes = List(view, kDimensions.name);
   RWFUZZ_RETURN_IF_ERROR(CheckAxes(axes, view.rank(0)));
-  RWFUZZ_RETURN_IF_ERROR(CheckReducer(view));
-  return ResultTypes{{view.dtype(0), SizesAlong(view.shape(0), OtherAxes(axes, view.rank(0)))}};
+  RWFUZZ_RETURN_IF_ERROR(CheckOnePrecision(view));
+  return ReducedTo(view, SizesAlong(view.shape(0), OtherAxes(axes, view.rank(0))));
 }
 
-// One axis of a window.
-struct Span {
-  int64_t size, stride, low, high, lhs_dilate, rhs_dilate;
+void DrawReduce(Draft& draft) {
+  const Type type = draft.Take({});
+  DrawComputation(draft, type);
+  draft.Set(kDimensions.name, SomeAxes(draft, type.rank()));
+}
 
-  static Span Of(const NodeView& view, int64_t axis) {
-    const auto at = [&](absl::string_view attribute) { return List(view, attribute)[axis]; };
-    return {at("size"), at("stride"), at("low"), at("high"), at("lhs_dilate"), at("rhs_dilate")};
+void EvaluateReduce(Evaluation& run) {
+  if (run.result().size() == 0) return;
+  Reduction reduce(run);
+  const kernels::Groups groups(run.shape(0), List(run, kDimensions.name));
+  std::vector<int64_t> offsets(groups.size());
+  for (int64_t group = 0; group < run.result().size() && !run.declined(); ++group) {
+    for (int64_t i = 0; i < groups.size(); ++i) offsets[i] = groups.Offset(group, i);
+    reduce(offsets, group);
   }
-  int64_t Padded(int64_t input) const {
-    return (input == 0 ? 0 : (input - 1) * lhs_dilate + 1) + low + high;
-  }
-  int64_t extent() const { return (size - 1) * rhs_dilate + 1; }
-};
+}
 
-absl::StatusOr<ResultTypes> InferReduceWindow(const NodeView& view) {
-  RWFUZZ_RETURN_IF_ERROR(
-      CheckPerAxis(view, {"size", "stride", "low", "high", "lhs_dilate", "rhs_dilate"}));
-  RWFUZZ_RETURN_IF_ERROR(CheckShape(List(view, "size")));
-  Type type = view.type(0);
-  for (int64_t axis = 0; axis < type.rank(); ++axis) {
-    const Span span = Span::Of(view, axis);
-    if (std::min({span.size, span.stride, span.lhs_dilate, span.rhs_dilate}) < 1)
-      return Invalid("its window has a size, stride or dilation below 1");
-    const int64_t padded = span.Padded(type.shape[axis]);
-    if (padded < 0) return Invalid("its padding crops more than there is");
-    type.shape[axis] = padded < span.extent() ? 0 : (padded - span.extent()) / span.stride + 1;
-  }
-  RWFUZZ_RETURN_IF_ERROR(CheckReducer(view));
-  if (type.rank() == 0) return Undetermined();
-  return ResultTypes{type};
+Inferred InferReduceWindow(const NodeView& view) {
+  RWFUZZ_ASSIGN_OR_RETURN(const Window window, Window::Of(view, view.shape(0)));
+  if (view.rank(0) == 0) return Undetermined();
+  return ReducedTo(view, window.places());
 }
 
 void DrawReduceWindow(Draft& draft) {
   const Type type = draft.Take({.min_rank = 1, .max_rank = 4, .nonempty = true});
-  DrawReducer(draft, type.dtype);
-  Random& random = draft.random();
-  Ints sizes, strides, lows, highs, lhs, rhs;
-  for (const int64_t input : type.shape) {
-    Span span = {1, 1, 0, 0, 1, 1};
-    if (draft.Percent(70)) {
-      span = {random.Pick<int64_t>({1, 2, 2, 3, std::min<int64_t>(input, 6)}),
-              random.Pick({1, 1, 1, 2, 3}),
-              random.Pick({0, 0, 0, 1, 2, -1}),
-              random.Pick({0, 0, 0, 1, 2, -1}),
-              random.Pick({1, 1, 1, 1, 1, 2}),
-              random.Pick({1, 1, 1, 1, 1, 2})};
-      span.high += std::max<int64_t>(span.extent() - span.Padded(input), 0);
-    }
-    sizes.push_back(span.size);
-    strides.push_back(span.stride);
-    lows.push_back(span.low);
-    highs.push_back(span.high);
-    lhs.push_back(span.lhs_dilate);
-    rhs.push_back(span.rhs_dilate);
-  }
-  for (const auto& [name, list] : {std::pair{"size", sizes},
-                                   {"stride", strides},
-                                   {"low", lows},
-                                   {"high", highs},
-                                   {"lhs_dilate", lhs},
-                                   {"rhs_dilate", rhs}}) {
-    draft.Set(name, list);
-  }
+  DrawComputation(draft, type);
+  Window::Draw(draft, type.shape);
+  if (!draft.Percent(20)) return;
+  // A running total along one axis, as cumsum is lowered.
+  const size_t axis = draft.random().Index(type.shape.size());
+  const Ints ones(type.shape.size(), 1);
+  Ints sizes = ones;
+  Ints padding(type.shape.size(), 0);
+  const bool backwards = draft.Percent(30);
+  draft.Set(backwards ? "low" : "high", padding);
+  sizes[axis] = type.shape[axis];
+  padding[axis] = sizes[axis] - 1;
+  draft.Set(backwards ? "high" : "low", padding);
+  draft.Set("size", sizes);
+  for (const char* factor : {"stride", "lhs_dilate", "rhs_dilate"}) draft.Set(factor, ones);
 }
 
 void EvaluateReduceWindow(Evaluation& run) {
-  const Reducer reducer(run);
-  std::vector<Span> spans;
-  spans.reserve(run.rank(0));
-  for (int64_t axis = 0; axis < run.rank(0); ++axis) spans.push_back(Span::Of(run, axis));
-  std::vector<Element> covered;
-  for (Odometer at(run.result().shape()); !at.done(); at.Next()) {
-    covered.clear();
-    for (Odometer tap(List(run, "size")); !tap.done(); tap.Next()) {
-      int64_t offset = 0;
-      for (size_t axis = 0; axis < spans.size() && offset >= 0; ++axis) {
-        const Span& span = spans[axis];
-        const int64_t place =
-            at.index()[axis] * span.stride + tap.index()[axis] * span.rhs_dilate - span.low;
-        const bool inside = place >= 0 && place % span.lhs_dilate == 0 &&
-                            place / span.lhs_dilate < run.shape(0)[axis];
-        offset = inside ? offset * run.shape(0)[axis] + place / span.lhs_dilate : -1;
-      }
-      if (offset >= 0) covered.push_back(run.operand(0)[offset]);
+  Reduction reduce(run);
+  const Window window = *Window::Of(run, run.shape(0));
+  for (Odometer at(run.result().shape()); !at.done() && !run.declined(); at.Next())
+    reduce(window.Covered(at.index()), at.position());
+}
+
+int64_t WindowElements(const NodeView& view) { return ElementCount(List(view, "size")); }
+
+Inferred InferSelectAndScatter(const NodeView& view) {
+  RWFUZZ_ASSIGN_OR_RETURN(const Window window, Window::Of(view, view.shape(0)));
+  if (window.dilates()) return Invalid("its window cannot dilate");
+  if (view.shape(1) != window.places() || view.rank(2) != 0)
+    return Invalid("it needs a source of shape ", ToString(window.places()), " and a scalar");
+  if (view.rank(0) == 0) return Undetermined();
+  return ResultTypes{view.type(0)};
+}
+
+void DrawSelectAndScatter(Draft& draft) {
+  const Type type = draft.Take({.min_rank = 1, .max_rank = 4, .nonempty = true});
+  draft.TakeExactly({type.dtype, Window::Draw(draft, type.shape, true).places()});
+  draft.AddRegion(DrawChoice(type.dtype, draft.random()));
+  Combiner combiner = DrawCombiner({type.dtype}, draft.random());
+  draft.TakeConstant(Tensor({type.dtype}, combiner.identities[0]));
+  draft.AddRegion(std::move(combiner.body));
+}
+
+// Empty if the choice is not certain, or depends on which pairs are compared first.
+std::optional<int64_t> Selected(Evaluation& run, absl::Span<const int64_t> offsets) {
+  bool certain = true;
+  const auto choose = [&](int64_t first, int64_t second) {
+    const Element keeps = Call(run, 0, {run.operand(0)[first], run.operand(0)[second]})[0];
+    certain = certain && keeps.exact();
+    return keeps.bits != 0 ? first : second;
+  };
+  int64_t from_left = offsets.front();
+  int64_t from_right = offsets.back();
+  for (size_t i = 1; i < offsets.size(); ++i) {
+    from_left = choose(from_left, offsets[i]);
+    from_right = choose(offsets[offsets.size() - 1 - i], from_right);
+  }
+  return certain && from_left == from_right ? std::optional(from_left) : std::nullopt;
+}
+
+void EvaluateSelectAndScatter(Evaluation& run) {
+  const Window window = *Window::Of(run, run.shape(0));
+  std::vector<std::vector<Tuple>> arriving(run.result().size());
+  for (Odometer at(run.shape(1)); !at.done() && !run.declined(); at.Next()) {
+    std::vector<int64_t> offsets = window.Covered(at.index());
+    std::erase(offsets, Window::kPadding);
+    // Nothing says where the source goes if a window holds only padding.
+    if (offsets.empty())
+      return static_cast<void>(std::ranges::fill(run.result(), Element::Unknown()));
+    if (const std::optional<int64_t> selected = Selected(run, offsets)) {
+      arriving[*selected].push_back({run.operand(1)[at.position()]});
+    } else {
+      for (const int64_t offset : offsets) arriving[offset].push_back({Element::Unknown()});
     }
-    run.result()[at.position()] = reducer(covered);
+  }
+  for (int64_t i = 0; i < run.result().size(); ++i) {
+    const bool doubtful =
+        std::ranges::any_of(arriving[i], [](const Tuple& item) { return item[0].unknown(); });
+    run.result()[i] = doubtful ? Element::Unknown()
+                               : Reduced(run, 1, {run.operand(2)[0]}, std::move(arriving[i]))[0];
   }
 }
 
-// The axes of one side of a dot.
-struct Side {
-  Ints batch, contracting, free;
+constexpr Control kReducing = {
+    .flow = Flow::kApply,
+    .regions = kToApply,
+    .arguments = [](const NodeView& view) -> Inferred {
+      return ScalarTypes(view, ReducedCount(view), 2);
+    },
+    .yields = [](const NodeView& view,
+                 size_t /*region*/) { return ScalarTypes(view, ReducedCount(view)); }};
 
-  static Side Of(const NodeView& view, size_t operand) {
-    Side side = {List(view, operand == 0 ? "lhs_batch_dims" : "rhs_batch_dims"),
-                 List(view, operand == 0 ? "lhs_contracting_dims" : "rhs_contracting_dims")};
-    side.free = OtherAxes(side.Named(), view.rank(operand));
-    return side;
-  }
-  Ints Named() const {
-    Ints named = batch;
-    named.insert(named.end(), contracting.begin(), contracting.end());
-    return named;
-  }
-};
+constexpr absl::string_view kSelectAndScatter[] = {"select", "scatter"};
+constexpr Control kSelecting = {
+    .flow = Flow::kApply,
+    .regions = kSelectAndScatter,
+    .arguments = [](const NodeView& view) -> Inferred { return ScalarTypes(view, 1, 2); },
+    .yields =
+        [](const NodeView& view, size_t region) {
+          return ResultTypes{{region == 0 ? DType::kBool : view.dtype(0)}};
+        }};
 
-absl::StatusOr<ResultTypes> InferDot(const NodeView& view) {
-  const Side left = Side::Of(view, 0);
-  const Side right = Side::Of(view, 1);
-  RWFUZZ_RETURN_IF_ERROR(CheckAxes(left.Named(), view.rank(0)));
-  RWFUZZ_RETURN_IF_ERROR(CheckAxes(right.Named(), view.rank(1)));
-  if (left.batch.size() != right.batch.size() ||
-      SizesAlong(view.shape(0), left.Named()) != SizesAlong(view.shape(1), right.Named())) {
-    return Invalid("the paired dimensions of ", ToString(view.type(0)), " and ",
-                   ToString(view.type(1)), " differ");
-  }
-  Shape shape = SizesAlong(view.shape(0), left.batch);
-  for (const int64_t axis : left.free) shape.push_back(view.shape(0)[axis]);
-  for (const int64_t axis : right.free) shape.push_back(view.shape(1)[axis]);
-  return ResultTypes{{view.dtype(0), shape}};
-}
-
-void DrawDot(Draft& draft) {
-  Random& random = draft.random();
-  const Type left = draft.Take({.max_rank = 4});
-  const int64_t contracted = std::min<int64_t>(random.Pick({0, 1, 1, 1, 1, 2}), left.rank());
-  const int64_t batched = std::min<int64_t>(random.Pick({0, 0, 1, 2}), left.rank() - contracted);
-  const int64_t free = random.Pick({0, 1, 1, 1, 2});
-  // Both sides list batch, contracting and free axes in this order.
-  Ints left_axes = Iota(left.rank());
-  Ints right_axes = Iota(batched + contracted + free);
-  std::rotate(left_axes.begin() + batched, left_axes.end() - contracted, left_axes.end());
-  for (Ints* axes : {&left_axes, &right_axes}) {
-    if (draft.Percent(40)) random.Shuffle(*axes);
-  }
-  Shape right(right_axes.size());
-  for (int64_t i = 0; i < std::ssize(right); ++i)
-    right[right_axes[i]] = i < batched + contracted ? left.shape[left_axes[i]] : draft.Dimension();
-  draft.TakeExactly({left.dtype, right});
-  for (const auto& [side, axes] : {std::pair{"lhs", left_axes}, {"rhs", right_axes}}) {
-    draft.Set(absl::StrCat(side, "_batch_dims"), Ints(axes.begin(), axes.begin() + batched));
-    draft.Set(absl::StrCat(side, "_contracting_dims"),
-              Ints(axes.begin() + batched, axes.begin() + batched + contracted));
-  }
-}
-
-void EvaluateDot(Evaluation& run) {
-  const Arithmetic math = WrappingMath(run);
-  // For each side: its stride along each axis of the result, and along each contracted one.
-  Ints outer[2];
-  Ints inner[2];
-  const Side sides[] = {Side::Of(run, 0), Side::Of(run, 1)};
-  for (size_t i = 0; i < 2; ++i) {
-    const Ints strides = StridesOf(run.shape(i));
-    outer[i] = SizesAlong(strides, sides[i].batch);
-    for (size_t owner = 0; owner < 2; ++owner) {
-      for (const int64_t axis : sides[owner].free)
-        outer[i].push_back(owner == i ? strides[axis] : 0);
-    }
-    inner[i] = SizesAlong(strides, sides[i].contracting);
-  }
-  const Shape contracted = SizesAlong(run.shape(0), sides[0].contracting);
-  for (Odometer at(run.result().shape()); !at.done(); at.Next()) {
-    Accumulator sum(math);
-    for (Odometer term(contracted); !term.done(); term.Next()) {
-      sum.Add(math.Mul(run.operand(0)[at.Offset(outer[0]) + term.Offset(inner[0])],
-                       run.operand(1)[at.Offset(outer[1]) + term.Offset(inner[1])]));
-    }
-    run.result()[at.position()] = sum.Total();
-  }
+Operator WithRegion(absl::string_view name, Operator row) {
+  row.family = std::exchange(row.name, name);
+  row.operands.clear();
+  row.attributes.pop_back();
+  row.weight /= 2;
+  return Applying(kReducing, std::move(row));
 }
 
 }  // namespace
 
 Rows ReductionRows() {
-  return {
-      {.name = "reduce",
-       .operands = {kShared, kShared},
-       .types = kAnyType,
-       .attributes = {kDimensions, kReducer},
-       .infer = InferReduce,
-       .draw =
-           [](Draft& draft) {
-             const Type type = draft.Take({});
-             DrawReducer(draft, type.dtype);
-             draft.Set(kDimensions.name, SomeAxes(draft, type.rank()));
-           },
-       .eval =
-           [](Evaluation& run) {
-             kernels::Reduce(run.operand(0), List(run, kDimensions.name), run.result(),
-                             Reducer(run));
-           },
-       .weight = 3},
-      {.name = "reduce-window",
-       .operands = {kShared, kShared},
-       .types = kAnyType,
-       .attributes = {ListOf("size"), ListOf("stride"), ListOf("low"), ListOf("high"),
-                      ListOf("lhs_dilate"), ListOf("rhs_dilate"), kReducer},
-       .infer = InferReduceWindow,
-       .draw = DrawReduceWindow,
-       .eval = EvaluateReduceWindow,
-       .work_per_element = [](const NodeView& view) { return ElementCount(List(view, "size")); },
-       .weight = 2},
-      {.name = "dot",
-       .operands = {kShared, kShared},
-       .types = kNumericTypes,
-       .attributes = {ListOf("lhs_batch_dims"), ListOf("lhs_contracting_dims"),
-                      ListOf("rhs_batch_dims"), ListOf("rhs_contracting_dims")},
-       .infer = InferDot,
-       .draw = DrawDot,
-       .eval = EvaluateDot,
-       .work_per_element =
-           [](const NodeView& view) {
-             return ElementCount(SizesAlong(view.shape(0), List(view, "lhs_contracting_dims")));
-           },
-       .weight = 3},
-  };
+  const Operator reduce = {.name = "reduce",
+                           .operands = {kShared, kShared},
+                           .types = kAnyType,
+                           .attributes = {kDimensions, kReducer},
+                           .infer = InferReduce,
+                           .draw = DrawReduce,
+                           .eval = EvaluateReduce,
+                           .weight = 3};
+  const Operator reduce_window = {.name = "reduce-window",
+                                  .operands = {kShared, kShared},
+                                  .types = kAnyType,
+                                  .attributes = WindowAttributes({kReducer}),
+                                  .infer = InferReduceWindow,
+                                  .draw = DrawReduceWindow,
+                                  .eval = EvaluateReduceWindow,
+                                  .work_per_element = WindowElements,
+                                  .weight = 2};
+  return {reduce, WithRegion("reduce.region", reduce), reduce_window,
+          WithRegion("reduce-window.region", reduce_window),
+          Applying(kSelecting, {.name = "select-and-scatter",
+                                .operands = {kShared, kShared, kShared},
+                                .attributes = WindowAttributes(),
+                                .infer = InferSelectAndScatter,
+                                .draw = DrawSelectAndScatter,
+                                .eval = EvaluateSelectAndScatter,
+                                .work_per_element = WindowElements,
+                                .weight = 1.5})};
 }
 
 }  // namespace rwfuzz::hlo

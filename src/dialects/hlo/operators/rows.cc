@@ -1,6 +1,17 @@
 #include "dialects/hlo/operators/rows.h"
 
+#include "dialects/hlo/dialect.h"
+
 namespace rwfuzz::hlo {
+
+const Operator& Row(absl::string_view name) { return *HloDialect().FindOperator(name); }
+
+Inferred AllOf(const NodeView& view, ResultTypes types) {
+  for (size_t i = 0; i < types.size(); ++i) {
+    if (!view.wants(i)) return Invalid("it gives ", types.size(), " results");
+  }
+  return types;
+}
 
 Ints SomeAxes(Draft& draft, int64_t rank) {
   Ints axes;

@@ -5,7 +5,7 @@
 namespace rwfuzz::hlo {
 namespace {
 
-absl::StatusOr<ResultTypes> InferSlice(const NodeView& view) {
+Inferred InferSlice(const NodeView& view) {
   RWFUZZ_RETURN_IF_ERROR(CheckPerAxis(view, {"starts", "limits", "strides"}));
   Type type = view.type(0);
   for (int64_t axis = 0; axis < type.rank(); ++axis) {
@@ -82,7 +82,7 @@ std::optional<Ints> ClampedStarts(Evaluation& run, size_t first, IntSpan part) {
   return starts;
 }
 
-absl::StatusOr<ResultTypes> InferPad(const NodeView& view) {
+Inferred InferPad(const NodeView& view) {
   RWFUZZ_RETURN_IF_ERROR(CheckPerAxis(view, {"low", "high", "interior"}));
   if (view.rank(1) != 0) return Invalid("its padding value must be a scalar");
   if (view.rank(0) == 0) return Undetermined();
@@ -152,7 +152,7 @@ Rows SlicingRows() {
        .operands = {kShared, OneOrMore(Of(kIntegerTypes))},
        .types = kAnyType,
        .attributes = {ListOf("dynamic_slice_sizes")},
-       .infer = [](const NodeView& view) -> absl::StatusOr<ResultTypes> {
+       .infer = [](const NodeView& view) -> Inferred {
          RWFUZZ_RETURN_IF_ERROR(CheckDynamicPart(view, 1, List(view, "dynamic_slice_sizes")));
          return ResultTypes{{view.dtype(0), List(view, "dynamic_slice_sizes")}};
        },
@@ -171,7 +171,7 @@ Rows SlicingRows() {
       {.name = "dynamic-update-slice",
        .operands = {kShared, kShared, OneOrMore(Of(kIntegerTypes))},
        .types = kAnyType,
-       .infer = [](const NodeView& view) -> absl::StatusOr<ResultTypes> {
+       .infer = [](const NodeView& view) -> Inferred {
          RWFUZZ_RETURN_IF_ERROR(CheckDynamicPart(view, 2, view.shape(1)));
          return ResultTypes{view.type(0)};
        },

@@ -410,8 +410,21 @@ void EvalMap(Evaluation& e) {
 
 constexpr Control kIf = {
     .flow = Flow::kBranch, .regions = kBranches, .steering_operands = 1, .draw = DrawIf};
-constexpr Control kLoop = {Flow::kLoop, kBody, 2, 2, 1, LoopCarried, LoopArguments, DrawLoop};
-constexpr Control kScan = {Flow::kLoop, kBody, 0, 0, 0, ScanCarried, ScanArguments, DrawScan};
+constexpr Control kLoop = {.flow = Flow::kLoop,
+                           .regions = kBody,
+                           .steering_operands = 2,
+                           .steering_arguments = 2,
+                           .steering_yields = 1,
+                           .carried = LoopCarried,
+                           .arguments = LoopArguments,
+                           .draw = DrawLoop,
+                           .stacks = true};
+constexpr Control kScan = {.flow = Flow::kLoop,
+                           .regions = kBody,
+                           .carried = ScanCarried,
+                           .arguments = ScanArguments,
+                           .draw = DrawScan,
+                           .stacks = true};
 constexpr Control kBatchedScan = {Flow::kLoop, kBody, 1, 0, 0, ScanCarried, ScanArguments};
 constexpr Control kMap = {Flow::kLoop, kBody, 0,
                           0,           0,     [](const NodeView& /*node*/) -> size_t { return 0; },
