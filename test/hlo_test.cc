@@ -5,6 +5,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "dialects/hlo/dialect.h"
+#include "graph/fingerprint.h"
 #include "graph/input_values.h"
 #include "graph/interpreter.h"
 #include "graph/opaque.h"
