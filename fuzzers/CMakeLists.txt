@@ -15,7 +15,8 @@ rwfuzz_fuzzer(mir_operand_folding_fuzzer LINKS rwfuzz_rewriters
               UNDER_TEST ${src}/rewriters/mir_operand_folding/*.cc)
 rwfuzz_fuzzer(mir_reader_fuzzer BYTES LINKS rwfuzz_self_checks
               UNDER_TEST ${src}/dialects/mir/syntax.cc ${src}/dialects/mir/decoding.cc
-                         ${src}/dialects/mir/re*.cc ${src}/dialects/mir/writer.cc
+                         ${src}/dialects/mir/*reader.cc ${src}/dialects/mir/registers.cc
+                         ${src}/dialects/mir/text_flow.cc ${src}/dialects/mir/writer.cc
                          ${src}/dialects/text/notes.cc)
 
 rwfuzz_fuzzer(hlo_norm_fusion_fuzzer LINKS rwfuzz_rewriters

@@ -56,7 +56,7 @@ ValueId Builder::Insert(size_t position, ValueId subject,
 }
 
 ValueId Builder::Add(const Operator& op, size_t position, ValueId subject) {
-  if (!op.ExistsIn(graph_.version) || op.draw == nullptr) return kAbsent;
+  if (!op.IsMadeIn(graph_.version) || op.draw == nullptr) return kAbsent;
   return Insert(position, subject, [&op](NodeDraft& draft) { draft.Draw(op); });
 }
 
@@ -69,7 +69,9 @@ const Operator& Builder::SomeOperator() {
   while (weights_.size() < scope_.dialect.operators().size()) {
     const double favour = scope_.random.Pick({0.05, 0.05, 0.05, 0.05, 1.0, 1.0, 1.0, 8.0});
     const Operator& op = scope_.dialect.operators()[weights_.size()];
-    weights_.push_back(op.draw != nullptr && scope_.vocabulary.Has(op) ? favour * op.weight : 0);
+    const bool is_foreign = op.ExistsIn(graph_.version) && !op.IsMadeIn(graph_.version);
+    const bool is_wanted = op.draw != nullptr && !is_foreign && scope_.vocabulary.Has(op);
+    weights_.push_back(is_wanted ? favour * op.weight : 0);
   }
   return scope_.dialect.operators()[scope_.random.WeightedIndex(weights_)];
 }

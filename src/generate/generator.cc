@@ -37,7 +37,7 @@ int Generator::SomeVersion() {
 }
 
 void Generator::MaybeWrap(Graph& graph) {
-  if (!scope_.dialect.traits().regions) return;
+  if (!scope_.dialect.traits().regions && !scope_.dialect.traits().blocks) return;
   for (int chance = 22; scope_.random.Percent(chance); chance = 25) {
     for (int attempt = 0; attempt < 4 && !TryEdit(graph, scope_, WrapSomeNodes);) ++attempt;
     if (scope_.random.Percent(60)) ApplySomeEdit(graph, scope_);

@@ -121,6 +121,11 @@ Type NodeDraft::Take(Want want) {
   return Append(Fresh(type, 12));
 }
 
+Type NodeDraft::TakeFitting(Fits fits, const Type& fresh) {
+  const ValueId id = Existing(fits, 92);
+  return Append(id != kAbsent ? id : Fresh(fresh, 12));
+}
+
 Type NodeDraft::TakeBroadcastable(const Type& type) {
   const TypeSet allowed = type.known() ? type.dtype : types();
   const auto fits = [&](const Type& other) {

@@ -35,6 +35,7 @@ class NodeDraft final : public Draft {
   TypeSet types() const override;
   int64_t Dimension() override { return DrawDimension(graph_, scope_.random); }
   Type Take(Want want) override;
+  Type TakeFitting(absl::FunctionRef<bool(const Type&)> fits, const Type& fresh) override;
   Type TakeBroadcastable(const Type& type) override;
   void TakeExactly(const Type& type) override { TakeOfType(type, 70, 30); }
   void TakeWeights(const Type& type) override { TakeOfType(type, 25, 80); }

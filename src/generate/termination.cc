@@ -110,6 +110,8 @@ Graph Skeleton(const Graph& whole) {
 }
 
 bool AlwaysEndsWithin(const Graph& graph, int trips) {
+  if (const Simulator* simulator = graph.traits->simulator)
+    return !simulator->has_loop(graph) || EndsWithin(graph, DrawInputs(graph, 0), trips);
   if (std::ranges::none_of(graph.nodes, TestsFirst)) return true;
   const Graph skeleton = Skeleton(graph);
   const int sets = SteeringInputs(skeleton).empty() ? 1 : kSetsOfEveryCount;

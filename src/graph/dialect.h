@@ -116,6 +116,10 @@ class Dialect {
   virtual void Convert(Graph& graph, int version) const { graph.version = version; }
   // Says something in another of the ways that the dialect has. False if it found no place for it.
   virtual bool Respell(Graph& /*graph*/, Random& /*random*/) const { return false; }
+  // For a dialect with blocks: makes a branch or a loop of some nodes, or says that it found none.
+  virtual bool AddBranch(Graph& /*graph*/, Random& /*random*/) const { return false; }
+  // The reverse: copies with less control flow, those with the least first.
+  virtual std::vector<Graph> WithFewerBranches(const Graph& /*graph*/) const { return {}; }
   // Drafts a node that changes nothing, on the first value that `draft` hands out.
   virtual const Operator& DraftNoOp(Draft& draft) const = 0;
   // A node, still without its result, that stands for a literal, if the dialect has such nodes.

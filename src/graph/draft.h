@@ -2,6 +2,7 @@
 // values that fit: existing ones where it can, new inputs and constants where it cannot.
 #pragma once
 
+#include "absl/functional/function_ref.h"
 #include "base/random.h"
 #include "graph/operator.h"
 
@@ -32,6 +33,8 @@ class Draft {
 
   // Each of these appends one operand.
   virtual Type Take(Want want) = 0;
+  // One whose type `fits` accepts. A new one has the type `fresh`.
+  virtual Type TakeFitting(absl::FunctionRef<bool(const Type&)> fits, const Type& fresh) = 0;
   // One whose shape broadcasts with `type`'s.
   virtual Type TakeBroadcastable(const Type& type) = 0;
   virtual void TakeExactly(const Type& type) = 0;

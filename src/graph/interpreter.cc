@@ -356,11 +356,15 @@ class Interpreter final : public Machine {
 }  // namespace
 
 bool EndsWithin(const Graph& graph, const NamedTensors& inputs, int trips) {
+  if (const Simulator* simulator = graph.traits->simulator)
+    return simulator->run(graph, inputs, trips).trips <= trips;
   return Interpreter(graph, {}, nullptr, {}).EndsWithin(inputs, trips);
 }
 
 Execution Interpret(const Graph& graph, const NamedTensors& inputs, Precision precision,
                     const UnjudgedNodes& unjudged) {
+  if (const Simulator* simulator = graph.traits->simulator)
+    return simulator->run(graph, inputs, kMaxTrips);
   // A plain evaluation shows nothing of the errors that an unjudged node may make.
   if (!precision.bounded || !unjudged.empty() || !HasExplodingBounds(graph)) {
     return Interpreter(graph, precision, nullptr, unjudged).Run(inputs);

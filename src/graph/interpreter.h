@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <vector>
 
 #include "graph/graph.h"
@@ -28,6 +29,8 @@ struct Computed {
   bool unrepeatable = false;
   // It has no tensor on these inputs: the run stops before it, or its shape is open.
   bool undefined = false;
+  // From a simulator: the bits of the tensor that might be anything. Null if there are none.
+  SharedTensor undefined_bits;
 };
 
 struct Execution {
@@ -37,6 +40,23 @@ struct Execution {
   bool may_trap = false;
   // If it must: why.
   std::string failure;
+
+  // The rest is from a simulator. These are what the outside sees besides the outputs, by name.
+  std::map<std::string, Computed> effects;
+  // A hash of those that depend on opaque nodes, and whether that leaves none of the others.
+  uint64_t unseen_effects = 0;
+  bool hides_effects = false;
+  // By node.
+  std::vector<bool> reached;
+  int trips = 0;
+};
+
+struct Simulator {
+  // It stops after `most_trips`.
+  Execution (*run)(const Graph&, const NamedTensors& inputs, int most_trips);
+  // Whether the order of the nodes matters, so that a value's derivation does not settle it.
+  bool (*is_ordered)(const Graph&);
+  bool (*has_loop)(const Graph&);
 };
 
 // By node: whether a compiler documents that it may compute something else there. May be empty.

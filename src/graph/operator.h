@@ -177,6 +177,8 @@ struct Operator {
   absl::string_view seed;
   // It is one vendor's, and only generated for a target that asks for it.
   bool extension = false;
+  // One bit for each version that it is read in, but never made for.
+  uint32_t foreign_versions = 0;
   // Optional: the name that it shares with other encodings of the same operation.
   absl::string_view family;
   // How often the generator draws it, compared with other rows.
@@ -185,6 +187,9 @@ struct Operator {
   size_t index = 0;
 
   bool ExistsIn(int version) const { return since <= version && version <= until; }
+  bool IsMadeIn(int version) const {
+    return ExistsIn(version) && (version >= 32 || (foreign_versions >> version & 1) == 0);
+  }
   bool is_call() const { return control != nullptr && control->flow == Flow::kCall; }
   bool applies() const { return control != nullptr && control->flow == Flow::kApply; }
 

@@ -8,6 +8,8 @@
 
 namespace rwfuzz {
 
+struct Simulator;
+
 struct Traits {
   TypeSet types = kAnyType;
   // How many spellings a Literal has.
@@ -19,6 +21,8 @@ struct Traits {
   bool overridable_constants = false;
   // Its rows include owners of regions.
   bool regions = false;
+  // Its nodes stand in blocks, with branches between them.
+  bool blocks = false;
   // Values go by names that the program chooses, and an input or a constant may be an output.
   bool named_values = false;
   // A value may have its axes in memory in any order.
@@ -29,6 +33,8 @@ struct Traits {
   // and the style of constants.
   absl::Span<const ValueStyle> input_styles;
   std::optional<ValueStyle> constant_style;
+  // For instructions that act on a machine's state, in place of the rows' kernels.
+  const Simulator* simulator = nullptr;
 };
 
 inline constexpr Traits kPlainTraits = {};

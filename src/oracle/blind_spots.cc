@@ -82,13 +82,18 @@ std::string WhyUnknown(const Dialect& dialect, const Graph& graph, const Executi
     if (computed.arbitrary) return 3;
     if (computed.undefined) return 1;
     if (!computed.tensor) return graph[id].type.region ? 0 : 2;
-    return computed.tensor->has_unknown() ? 1 : 0;
+    return computed.tensor->has_unknown() || computed.undefined_bits ? 1 : 0;
   };
   const int own = blindness(value);
   if (own == 0) {
     return absl::StrCat(
         "rounding may move its values by as much as they are; give it better-conditioned inputs ",
         dialect.where_inputs_go(), ", or use a wider type");
+  }
+  if (own == 2 && graph.traits->simulator != nullptr) {
+    const auto opaque = std::ranges::find(graph.nodes, nullptr, &Node::op);
+    if (opaque != graph.nodes.end()) return WhyNotEvaluated(graph, *opaque, graph[value]);
+    return "it reads the half of an immediate that the manuals leave open";
   }
   const std::vector<int> producers = Producers(graph);
   for (ValueId cause = value; producers[value] != kNoNode; value = cause) {

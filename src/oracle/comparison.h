@@ -29,6 +29,8 @@ class Comparison {
   // For values that are only known as uninterpreted computations.
   void CompareTokens(const std::string& output, uint64_t expected, uint64_t actual);
   void Missing(const std::string& output);
+  // For a list of things that a run did.
+  void Miscounts(const std::string& output, int64_t expected, int64_t actual);
   // The run stops with an error before it, where it should not.
   void Stops(const std::string& output, absl::string_view reason);
   // It is no tensor that rwfuzz reads, but `what`.

@@ -13,12 +13,16 @@
 #include "graph/structure.h"
 #include "oracle/blind_spots.h"
 #include "oracle/comparison.h"
+#include "oracle/side_effects.h"
 
 namespace rwfuzz {
 namespace {
 
 constexpr char kCompareOtherwise[] =
     ", which rwfuzz cannot evaluate; read the change (--verbose), or check the program without it";
+
+// While a branch has not been taken.
+constexpr int kSetsToReachBlocks = 48;
 
 // A value of the original, and the one that stands for it in the rewritten program.
 struct Pair {
@@ -106,21 +110,25 @@ class Equivalence {
         before_(before),
         after_(after),
         promises_(promises),
-        comparison_(promises.exact ? Tolerance::kBitForBit : Tolerance::kWithinBounds) {}
+        comparison_(promises.exact ? Tolerance::kBitForBit : Tolerance::kWithinBounds) {
+    const Simulator* simulator = before.traits->simulator;
+    if (simulator != nullptr && (simulator->is_ordered(before) || simulator->is_ordered(after)))
+      side_effects_.emplace(before, after, comparison_);
+  }
 
   Verdict Judge(int input_sets) {
     PairOutputs();
     PairEffects();
-    if (pairs_.empty() && !comparison_.has_mismatch() && keeps_effects_) return WithoutOutputs();
+    if (side_effects_ && side_effects_->AreTheSame() && !comparison_.has_mismatch()) return AsBefore();
+    if (pairs_.empty() && !comparison_.has_mismatch() && keeps_effects_ && !side_effects_)
+      return WithoutOutputs();
     SettleThoseComputedAsBefore();
-    // Indices in range, say, take values of one style.
-    const int most_sets = input_sets > 1 && IsPortable(before_) ? kSetsOfEveryStyle : input_sets;
-    for (int set = 0; set < std::max(input_sets, most_sets) && !open_.empty(); ++set) {
-      if (set >= input_sets && (comparison_.has_mismatch() || comparison_.HasSeenAll())) break;
-      CompareSet(set);
-    }
+    for (int set = 0; NeedsSet(set, input_sets); ++set) CompareSet(set);
+    if (side_effects_) side_effects_->Conclude();
     Verdict verdict =
         comparison_.Conclude([&](const std::string& name) { return WhyUnseen(name); });
+    if (verdict.ruling == Ruling::kPass && verdict.compared == 0 && keeps_effects_)
+      return WithoutOutputs();
     if (verdict.is_finding() || keeps_effects_) return verdict;
     verdict.ruling = Ruling::kInconclusive;
     verdict.detail = WhatChanged(true);
@@ -131,6 +139,17 @@ class Equivalence {
   }
 
  private:
+  static Verdict AsBefore() { return {.detail = "it does what it did before", .compared = 1}; }
+
+  bool NeedsSet(int set, int input_sets) const {
+    if (open_.empty() && !side_effects_) return false;
+    if (set < input_sets) return true;
+    if (input_sets == 1 || comparison_.has_mismatch()) return false;
+    if (side_effects_ && set < kSetsToReachBlocks && side_effects_->HaveUnreachedChanges()) return true;
+    // Indices in range, say, take values of one style.
+    return set < kSetsOfEveryStyle && IsPortable(before_) && !comparison_.HasSeenAll();
+  }
+
   void PairOutputs() {
     absl::flat_hash_map<absl::string_view, ValueId> outputs;
     for (const ValueId id : ObservedOutputs(after_)) outputs[after_[id].name] = id;
@@ -165,6 +184,8 @@ class Equivalence {
         const ValueId other = is[place]->operands[i].value;
         const bool observed = i < node.opaque->observed.size() && node.opaque->observed[i] &&
                               before_[id].type == after_[other].type;
+        // A simulator hashes all that such a node saw.
+        if (side_effects_ && !observed) continue;
         pairs_.push_back({absl::StrCat(before_[id].name, " in ", node.op_name(), " #", place + 1),
                           id, other, observed});
       }
@@ -173,7 +194,7 @@ class Equivalence {
 
   Verdict WithoutOutputs() const {
     if (Fingerprint(before_) == Fingerprint(after_) || !Effects(before_, false).empty())
-      return {.detail = "it does what it did before", .compared = 1};
+      return AsBefore();
     return Undecided(Ruling::kInconclusive,
                      "the program has no output and no side effect to compare; make its results "
                      "outputs");
@@ -196,7 +217,7 @@ class Equivalence {
     const std::vector<uint64_t> was = Derivations(before_);
     const std::vector<uint64_t> is = Derivations(after_);
     for (const Pair& pair : pairs_) {
-      if (was[pair.before] == is[pair.after]) {
+      if (was[pair.before] == is[pair.after] && !side_effects_) {
         comparison_.AsBefore(pair.name);
         continue;
       }
@@ -210,8 +231,10 @@ class Equivalence {
   // Only equal values settle anything where rounding has no known bound, or where a node that
   // nobody
   // knows may tell any two apart.
-  void CompareTensors(const Pair& pair, const Tensor& wanted, const Tensor& got, bool has_bounds) {
-    if (pair.observed && has_bounds) return comparison_.Compare(pair.name, wanted, got);
+  void CompareTensors(const Pair& pair, const Computed& expected, const Computed& actual, bool has_bounds) {
+    if (pair.observed && has_bounds) return CompareDefinedBits(pair.name, expected, actual, comparison_);
+    const Tensor& wanted = *expected.tensor;
+    const Tensor& got = *actual.tensor;
     const bool same = wanted.exact() && got.exact() && wanted.Digest() == got.Digest();
     same ? comparison_.Compare(pair.name, wanted, got) : comparison_.Doubt(pair.name);
   }
@@ -221,6 +244,7 @@ class Equivalence {
     comparison_.BeginRun(inputs);
     const Execution expected = Interpret(before_, inputs, {.bounded = !promises_.exact});
     const Execution actual = Interpret(after_, inputs);
+    if (side_effects_) side_effects_->Compare(expected, actual);
     // Tokens hash values, which a bounded run does not round as a plain one does.
     std::optional<Execution> plain;
     for (const Pair* pair : open_) {
@@ -232,7 +256,7 @@ class Equivalence {
       }
       // Agreement where a random node happens to be idle says nothing of the other sets.
       if (!promises_.exact && wanted->arbitrary && wanted->tensor) comparison_.Doubt(pair->name);
-      if (wanted->undefined) {
+      if (wanted->undefined || (side_effects_ && expected.may_trap)) {
         comparison_.Skip(pair->name);
       } else if (got.undefined) {
         const bool must_not_stop =
@@ -240,7 +264,7 @@ class Equivalence {
         must_not_stop ? comparison_.Stops(pair->name, actual.failure)
                       : comparison_.Doubt(pair->name);
       } else if (wanted->tensor && got.tensor) {
-        CompareTensors(*pair, *wanted->tensor, *got.tensor,
+        CompareTensors(*pair, *wanted, got,
                        expected.values[pair->before].tensor != nullptr);
       } else if (!wanted->tensor && !got.tensor &&
                  (wanted->token == got.token ||
@@ -267,7 +291,11 @@ class Equivalence {
                           "' can no longer be overridden, and rwfuzz knows no other valid value "
                           "for it; drop it from the inputs");
     }
-    const Pair& pair = *std::ranges::find(pairs_, name, &Pair::name);
+    const auto found = std::ranges::find(pairs_, name, &Pair::name);
+    if (std::string reason = side_effects_ ? side_effects_->WhyUnseen(name) : ""; !reason.empty())
+      return WhatChanged(false).empty() ? reason : WhatChanged(false);
+    if (found == pairs_.end()) return "they are undefined on every input tried";
+    const Pair& pair = *found;
     const NamedTensors inputs = DrawInputs(before_, 0);
     const Execution expected = Interpret(before_, inputs, {.bounded = !promises_.exact});
     const Execution actual = Interpret(after_, inputs);
@@ -288,6 +316,8 @@ class Equivalence {
   const Graph& after_;
   const Promises promises_;
   Comparison comparison_;
+  // Set where a simulator runs them, and their order matters.
+  std::optional<SideEffects> side_effects_;
   std::vector<Pair> pairs_;
   // Those that are not computed as before.
   std::vector<const Pair*> open_;

@@ -27,7 +27,7 @@ Graph Reduce(const Dialect& dialect, Graph graph, const ReduceOptions& options) 
   // that needs the user's own spelling ends the reduction here.
   reduction.Try([](Graph& /*graph*/) {});
   do {
-    while (RunOnce(reduction, {DropOutputs, UnwrapRegions, NarrowRegions, CutNodes, BypassNodes,
+    while (RunOnce(reduction, {DropBranches, DropOutputs, UnwrapRegions, NarrowRegions, CutNodes, BypassNodes,
                                MergeEqualValues})) {
     }
   } while (RunOnce(reduction, {HoistNodes, SimplifyRegions, SimplifyDeclarations,

@@ -60,6 +60,7 @@ class Reduction {
 void DropOutputs(Reduction& reduction);
 void CutNodes(Reduction& reduction);
 void BypassNodes(Reduction& reduction);
+void DropBranches(Reduction& reduction);
 void UnwrapRegions(Reduction& reduction);
 void HoistNodes(Reduction& reduction);
 void NarrowRegions(Reduction& reduction);

@@ -87,6 +87,18 @@ void Hoist(Graph& graph, const Nesting& nesting, const Region& region, size_t in
 
 }  // namespace
 
+void DropBranches(Reduction& reduction) {
+  const auto is_kept = [&](const Graph& simpler) {
+    return simpler.nodes.size() < reduction.graph().nodes.size() &&
+           reduction.Try([&](Graph& graph) {
+             graph = simpler;
+             graph.source = nullptr;
+           });
+  };
+  while (std::ranges::any_of(reduction.dialect().WithFewerBranches(reduction.graph()), is_kept)) {
+  }
+}
+
 void UnwrapRegions(Reduction& reduction) {
   ForEachRegion(reduction, [&](const Nesting& /*nesting*/, const Region& region) {
     const Graph& whole = reduction.graph();

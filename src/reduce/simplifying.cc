@@ -96,6 +96,7 @@ void CanonicalizeOperators(Reduction& reduction) {
     for (const Operator& row : reduction.dialect().operators()) {
       if (&row == own) return;
       const bool alike = row.infer == own->infer && row.role == own->role &&
+                         row.IsMadeIn(reduction.graph().version) && row.draw != nullptr &&
                          row.operands.size() == own->operands.size() &&
                          row.required_results == own->required_results &&
                          (row.family.empty() || row.family != own->family);
@@ -170,6 +171,7 @@ void SimplifyDeclarations(Reduction& reduction) {
 }
 
 void ShrinkShapes(Reduction& reduction) {
+  if (!reduction.graph().traits->tensors) return;
   for (int64_t rank = kMaxRank; rank > 0; --rank) {
     if (std::ranges::count(reduction.graph().values, rank,
                            [](const Value& value) { return value.type.rank(); }) > 0) {

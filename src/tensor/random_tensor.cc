@@ -41,6 +41,20 @@ absl::int128 DrawImmediate(int width, Random& random) {
                                     bit, bit - 1, ~bit, -bit, any & 0xffff, any, any});
 }
 
+// The high half of a single is that of an ordinary half or double too.
+uint64_t DrawRealBits(Random& random) {
+  const auto bits = [&](DType type) {
+    const ValueStyle style = random.Percent(10) ? ValueStyle::kSpecial : ValueStyle::kOrdinary;
+    return ToStorage(type, ElementOf(type, DrawReal(type, style, random)));
+  };
+  const auto word = [&] {
+    const uint64_t high = random.Percent(60) ? bits(DType::kF32) >> 16 : bits(DType::kF16);
+    return high << 16 | (random.Percent(80) ? bits(DType::kF16) : 0);
+  };
+  const uint64_t low = word();
+  return word() << 32 | low;
+}
+
 absl::int128 DrawInteger(DType dtype, ValueStyle style, Random& random) {
   const int sign = IsSigned(dtype) ? -1 : 1;
   switch (style) {
@@ -60,6 +74,8 @@ absl::int128 DrawInteger(DType dtype, ValueStyle style, Random& random) {
       return random.Bits();
     case ValueStyle::kImmediate:
       return DrawImmediate(8 * ByteWidth(dtype), random);
+    case ValueStyle::kRealBits:
+      return DrawRealBits(random);
     case ValueStyle::kSpecial:
       break;
   }

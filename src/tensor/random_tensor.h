@@ -18,6 +18,7 @@ enum class ValueStyle : uint8_t {
   kBits,       // Any bit pattern.
   kImmediate,  // As instructions hold them: small numbers, masks, single bits, and some of any
                // size.
+  kRealBits,   // The bits of floats near one, whether read as halves, singles or doubles.
 };
 // Those for numbers.
 inline constexpr int kValueStyleCount = 7;

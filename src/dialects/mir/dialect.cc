@@ -1,9 +1,13 @@
 #include "dialects/mir/dialect.h"
 
+#include "dialects/mir/branching.h"
+#include "dialects/mir/drawing.h"
 #include "dialects/mir/legality.h"
 #include "dialects/mir/legalizer.h"
 #include "dialects/mir/reader.h"
 #include "dialects/mir/rows.h"
+#include "dialects/mir/simulator.h"
+#include "dialects/mir/straightening.h"
 #include "dialects/mir/syntax.h"
 #include "dialects/mir/writer.h"
 #include "dialects/text/notes.h"
@@ -18,7 +22,7 @@ namespace mir {
 namespace {
 
 // Registers hold bit patterns, not small numbers.
-constexpr ValueStyle kInputStyles[] = {ValueStyle::kBits, ValueStyle::kImmediate};
+constexpr ValueStyle kInputStyles[] = {ValueStyle::kBits, ValueStyle::kRealBits, ValueStyle::kImmediate};
 
 class Mir final : public Dialect {
  public:
@@ -26,9 +30,11 @@ class Mir final : public Dialect {
       : Dialect(AllRows(), {.types = kRegisters,
                             .literal_encodings = kPlacementCount,
                             .tensors = false,
+                            .blocks = true,
                             .dead_code = true,
                             .input_styles = kInputStyles,
-                            .constant_style = ValueStyle::kImmediate}) {}
+                            .constant_style = ValueStyle::kImmediate,
+ .simulator = &WaveSimulator()}) {}
 
   absl::string_view name() const override { return "mir"; }
   absl::string_view extension() const override { return ".mir"; }
@@ -68,6 +74,31 @@ class Mir final : public Dialect {
   absl::Status Legalize(Graph& graph, Random& random) const override {
     RWFUZZ_RETURN_IF_ERROR(mir::Legalize(graph, random));
     return Check(graph);
+  }
+
+  // Nothing is left of a function that needs what the processor lacks.
+  void Convert(Graph& graph, int version) const override {
+    if (version == graph.version) return;
+    const Cpu& cpu = CpuAt(version);
+    bool is_possible = true;
+    for (Node& node : graph.nodes) {
+      if (node.op == nullptr) continue;
+      const Opcode* opcode = EncodableOn(cpu, OpcodeOf(*node.op));
+      const std::optional<PhysicalRegister> home = HomeOf(graph, node, 0);
+      is_possible = is_possible && opcode != nullptr &&
+                    (home != ExecOf(CpuAt(graph.version)) || home == ExecOf(cpu));
+      if (opcode != nullptr) node.op = &RowOf(*opcode);
+    }
+    graph.version = version;
+    if (!is_possible) graph = {.traits = graph.traits, .version = version};
+  }
+
+  bool AddBranch(Graph& graph, Random& random) const override {
+    return mir::AddBranch(graph, random);
+  }
+
+  std::vector<Graph> WithFewerBranches(const Graph& graph) const override {
+    return mir::WithFewerBranches(graph);
   }
 
   const Operator& DraftNoOp(Draft& draft) const override {

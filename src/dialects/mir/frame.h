@@ -6,14 +6,16 @@
 
 namespace rwfuzz::mir {
 
-// The opaque node that holds the terminators and all further blocks. It is written last.
-inline constexpr char kTailName[] = "terminators";
+inline constexpr char kFunctionInfoKey[] = "machineFunctionInfo:";
 
 struct Frame : Surroundings {
   std::string module;
   std::string name = "f";
   std::string header = "tracksRegLiveness: true\n";
-  std::string label = "  bb.0:\n";
+  // What its machineFunctionInfo has besides the float mode, if it needs that key.
+  std::optional<std::string> info;
+  bool has_stack = false;
+  // Of the first block.
   std::vector<std::string> live_ins;
   // Each declared register, with its class.
   std::vector<std::pair<std::string, std::string>> classes;

@@ -1,177 +1,251 @@
 #include "dialects/mir/legality.h"
 
 #include "absl/algorithm/container.h"
-#include "dialects/mir/rows.h"
+#include "dialects/mir/blocks.h"
 #include "graph/structure.h"
 
 namespace rwfuzz::mir {
 namespace {
 
-using Kind = Occupant::Kind;
+using As = Occupant::Kind;
+
+bool IsLiteral(Field field, int64_t number, bool cautious) {
+  if (field.holds == Holds::kSigned16 || field.holds == Holds::kUnsigned16) return false;
+  return field.holds == Holds::kLiteral || !IsInlineConstant(number, field, cautious);
+}
+
+// A double's literal is its high half.
+bool FitsLiteral(const Opcode& opcode, Field field, int64_t number, bool cautious) {
+  if (field.words == 1)
+    return !cautious || !field.has_16_bits() || opcode.encoding == Encoding::kPacked ||
+           (number > 64 && number <= INT16_MAX);
+  if (cautious) return number >= 0 && number <= INT32_MAX && !field.is_real();
+  return (number >= INT32_MIN && number <= UINT32_MAX) ||
+         (field.is_real() && static_cast<uint32_t>(number) == 0);
+}
 
 // Empty if the immediate may stand in this field, whatever the other sources are.
 absl::string_view ImmediateFault(const Opcode& opcode, Field field, const Cpu& cpu, int64_t number,
                                  bool cautious) {
-  if (!TakesImmediate(field)) return "must be a register";
-  if (field == Field::kSigned16)
+  if (!field.takes_immediate()) return "must be a register";
+  if (field.holds == Holds::kSigned16)
     return number == static_cast<int16_t>(number) ? "" : "must fit 16 bits";
-  if (field == Field::kUnsigned16)
+  if (field.holds == Holds::kUnsigned16)
     return number == static_cast<uint16_t>(number) ? "" : "must fit 16 bits";
-  if (opcode.encoding == Encoding::kPseudo || IsInlineConstant(number, IsWide(field, cpu)))
+  if (opcode.encoding == Encoding::kPseudo || field.holds == Holds::kLiteral ||
+      !IsLiteral(field, number, cautious))
     return "";
-  if (opcode.encoding == Encoding::kE64 && !cpu.literals_in_e64)
+  const bool is_long = opcode.encoding == Encoding::kE64 || opcode.encoding == Encoding::kPacked;
+  if (opcode.encoding > Encoding::kE32 && !(is_long && cpu.Has(kSinceGfx10)))
     return "is a literal, which this encoding lacks on this CPU";
-  const bool fits =
-      cautious ? number >= 0 && number <= INT32_MAX : number >= INT32_MIN && number <= UINT32_MAX;
-  return fits || !IsWide(field, cpu) ? "" : "is a literal of more than 32 bits";
+  return FitsLiteral(opcode, field, number, cautious) ? "" : "is a literal of more than 32 bits";
 }
 
-absl::string_view RegisterFault(Field field, Kind kind) {
-  if (!TakesRegister(field)) return "must be an immediate";
-  if (field == Field::kVector && kind != Kind::kVector) return "must be a vector register";
-  return kind == Kind::kVector && !TypesOf(field).contains(kVector64) ? "must be scalar" : "";
+absl::string_view RegisterFault(const Opcode& opcode, Field field, As kind, bool cautious) {
+  if (kind == As::kOther) return "";
+  if (kind == As::kStackSlot) return cautious && !opcode.Is(kMove) ? "must be a register" : "";
+  if (!field.takes_register()) return "must be an immediate";
+  if (field.holds == Holds::kVector && kind == As::kScalar) return "must be a vector register";
+  if (kind != As::kScalar && !field.takes_vectors()) return "must be scalar";
+  if (!cautious || field.holds == Holds::kFree) return "";
+  if (opcode.results[0].holds == Holds::kAccumulator && kind == As::kScalar)
+    return "must be a vector register";
+  return (kind == As::kAccumulator) != (field.holds == Holds::kAccumulator) ? "has the wrong bank" : "";
 }
 
-// Follows what $scc and $vcc hold along the block.
-class Holders {
+class Checker {
  public:
-  explicit Holders(const Graph& graph) : graph_(graph), in_vcc_(ValuesInVcc(graph)) {}
+  explicit Checker(const Graph& graph)
+      : graph_(graph),
+        cpu_(CpuAt(graph.version)),
+        blocks_(graph),
+        homes_(HomesOf(graph)),
+        kinds_(KindsOf(graph)),
+        defined_in_(graph.values.size()) {}
 
-  bool in_vcc(ValueId id) const { return in_vcc_[id]; }
-  bool IsGone(ValueId id) const {
-    return (graph_[id].type.dtype == kScc && id != scc_) || (in_vcc_[id] && id != vcc_);
-  }
-  void Define(ValueId id) {
-    if (graph_[id].type.dtype == kScc) scc_ = id;
-    if (in_vcc_[id]) vcc_ = id;
+  absl::Status Run() {
+    for (const ValueId id : graph_.inputs) {
+      if (graph_[id].source == Source::kInput && homes_[id]) continue;
+      return Invalid(WordsOf(graph_[id].type) > 0 ? "it has too many inputs"
+                                                  : "an input must be a register");
+    }
+    RWFUZZ_RETURN_IF_ERROR(blocks_.CheckEdges(graph_));
+    for (int block = 0; block < blocks_.size(); ++block) RWFUZZ_RETURN_IF_ERROR(CheckBlock(block));
+    const int last = blocks_.size() - 1;
+    for (const ValueId id : ObservedOutputs(graph_)) {
+      if (!IsAtHand(id, last) || !blocks_[last].falls_through || !blocks_[last].successors.empty() ||
+          !blocks_.IsReached(last) || kinds_[id] == As::kStackSlot)
+        return Invalid("output '", graph_[id].name, "' is overwritten, or never reached");
+    }
+    return absl::OkStatus();
   }
 
  private:
-  const Graph& graph_;
-  std::vector<bool> in_vcc_;
-  ValueId scc_ = kAbsent;
-  ValueId vcc_ = kAbsent;
-};
+  bool IsAtHand(ValueId id, int block) const {
+    if (graph_[id].source != Source::kResult) return true;
+    return homes_[id] ? holders_.In(*homes_[id]) == id : blocks_.Dominates(defined_in_[id], block);
+  }
 
-absl::Status CheckInstruction(const Graph& graph, const Node& node, const Holders& holders) {
-  const Opcode& opcode = OpcodeOf(*node.op);
-  const Cpu& cpu = CpuAt(graph.version);
-  for (size_t i = 0; i < node.operands.size(); ++i) {
+  absl::Status CheckBlock(int block) {
+    holders_.Clear();
+    Phase phase = Phase::kLabel;
+    for (size_t index = blocks_[block].first; index < blocks_[block].end; ++index) {
+      const Node& node = graph_.nodes[index];
+      absl::Status status = CheckNode(node, block);
+      // Neither a physical operand nor a scalar that comes in depends on the active lanes.
+      const bool may_be_late = IsKind(node, Kind::kPhysical) || node.op == nullptr ||
+                               (IsKind(node, Kind::kIncoming) && !IsVector(FreeTypeOf(node)));
+      if (PhaseOf(node) < phase && !may_be_late) status = Invalid("it comes too late in its block");
+      if (!status.ok())
+        return Within(absl::StrCat("'", graph_[node.results[0]].name, " = ", node.op_name(), "'"),
+                      status);
+      phase = std::max(phase, PhaseOf(node));
+      holders_.Define(graph_, node);
+      ForEachResult(node, [&](ValueId id) { defined_in_[id] = block; });
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status CheckSource(const Node& node, size_t i) const {
     const ValueId id = node.operands[i].value;
-    const Field field = opcode.sources[i];
-    if (holders.IsGone(id)) return Invalid("source ", i, " is overwritten by then");
-    if (field == Field::kImplicitVcc && !holders.in_vcc(id))
-      return Invalid("its mask is not in $vcc");
-    if (field == Field::kMask && graph[id].type.dtype != cpu.mask)
-      return Invalid("its mask has the wrong width for ", cpu.name);
-    const bool physical = holders.in_vcc(id) || graph[id].source == Source::kInput;
-    if (physical && IsWideSource(graph, node, i) != kWide.contains(graph[id].type.dtype))
+    const Opcode& opcode = OpcodeOf(*node.op);
+    const Field field = opcode.SourceAt(i);
+    const int words = ReadPart(graph_, node, i).words;
+    if (field.holds == Holds::kLabel && graph_[id].source != Source::kConstant)
+      return Invalid("its label is no label");
+    if (field.is_implicit() && homes_[id] != (field.is_mask() ? VccOf(cpu_) : kSccRegister))
+      return Invalid(field.is_mask() ? "its mask is not in $vcc" : "its flag is not in $scc");
+    if (field.is_mask() && words != cpu_.mask_words())
+      return Invalid("its mask has the wrong width for ", cpu_.name);
+    if (homes_[id] && words != homes_[id]->words)
       return Invalid("it reads half of a physical register");
+    if (opcode.kind == Kind::kIncoming && (homes_[id] || kinds_[id] == As::kStackSlot))
+      return Invalid("a PHI takes only virtual registers");
+    return absl::OkStatus();
   }
-  if (const auto violation = FindViolation(opcode, cpu, OccupantsOf(graph, node), false)) {
-    return Invalid("source ", violation->source, " ", violation->reason);
+
+  absl::Status CheckNode(const Node& node, int block) const {
+    for (size_t i = 0; i < node.operands.size(); ++i) {
+      const ValueId id = node.operands[i].value;
+      if (!IsAtHand(id, block))
+        return Invalid("source ", i, homes_[id] ? " is overwritten by then" : " may be undefined");
+      if (node.op != nullptr) RWFUZZ_RETURN_IF_ERROR(CheckSource(node, i));
+    }
+    if (node.op == nullptr) return absl::OkStatus();
+    if (IsKind(node, Kind::kPhysical) && !homes_[node.results[0]])
+      return Invalid("it names no register");
+    if (const auto violation = FindViolation(OpcodeOf(*node.op), cpu_,
+                                             OccupantsOf(graph_, node, kinds_, homes_), false))
+      return Invalid("source ", violation->source, " ", violation->reason);
+    return absl::OkStatus();
   }
-  return absl::OkStatus();
-}
+
+  const Graph& graph_;
+  const Cpu& cpu_;
+  const Blocks blocks_;
+  const Homes homes_;
+  const OccupantKinds kinds_;
+  std::vector<int> defined_in_;
+  Holders holders_;
+};
 
 }  // namespace
 
-Occupant OccupantOf(const Graph& graph, const Node& node, size_t operand) {
-  const Operand& use = node.operands[operand];
-  const DType type = graph[use.value].type.dtype;
-  if (type == kScc) return {Kind::kScc};
-  if (graph[use.value].source == Source::kConstant)
-    return {Kind::kImmediate, ImmediateOf(graph, node, operand)};
-  const bool half = kWide.contains(type) && !IsWideSource(graph, node, operand);
-  return {kVectors.contains(type) ? Kind::kVector : Kind::kScalar,
-          half ? HalfOf(use.value * 4, use.modifier) : use.value * 4};
+Occupant::Kind KindOfType(const Type& type) {
+  if (!kRegisters.contains(type.dtype)) return As::kOther;
+  return IsVector(type) ? As::kVector : As::kScalar;
 }
 
-Occupants OccupantsOf(const Graph& graph, const Node& node) {
+Occupant::Kind KindOfResult(const Graph& graph, const Node& node, size_t result) {
+  const As kind = KindOfType(graph[node.results[result]].type);
+  if (node.op == nullptr) return kind;
+  const Opcode& opcode = OpcodeOf(*node.op);
+  if (opcode.kind == Kind::kStackSlot) return As::kStackSlot;
+  const bool accumulates = opcode.results[result].holds == Holds::kAccumulator ||
+                           IsAccumulatorClass(ClassOf(node, result));
+  return kind == As::kVector && accumulates ? As::kAccumulator : kind;
+}
+
+OccupantKinds KindsOf(const Graph& graph) {
+  OccupantKinds kinds;
+  kinds.reserve(graph.values.size());
+  for (const Value& value : graph.values) kinds.push_back(KindOfType(value.type));
+  for (const Node& node : graph.nodes) {
+    for (size_t i = 0; i < node.results.size(); ++i)
+      kinds[node.results[i]] = KindOfResult(graph, node, i);
+  }
+  return kinds;
+}
+
+Occupants OccupantsOf(const Graph& graph, const Node& node, const OccupantKinds& kinds,
+                      const Homes& homes) {
   Occupants sources;
-  for (size_t i = 0; i < node.operands.size(); ++i) sources.push_back(OccupantOf(graph, node, i));
+  for (size_t i = 0; i < node.operands.size(); ++i) {
+    const ValueId id = node.operands[i].value;
+    const As kind = id < std::ssize(kinds) ? kinds[id] : KindOfType(graph[id].type);
+    if (graph[id].source == Source::kConstant && kind != As::kOther) {
+      sources.push_back({As::kImmediate, ImmediateOf(graph, node, i)});
+    } else if (!homes.empty() && homes[id]) {
+      sources.push_back({homes[id]->first == PhysicalRegister::kNull ? As::kOther : kind,
+                         -1 - homes[id]->first});
+    } else {
+      sources.push_back({kind, NumberOfPart(id, ReadPart(graph, node, i))});
+    }
+  }
   return sources;
 }
 
 std::optional<Violation> FindViolation(const Opcode& opcode, const Cpu& cpu,
                                        const Occupants& sources, bool cautious) {
-  const bool on_bus = opcode.encoding == Encoding::kE32 || opcode.encoding == Encoding::kE64;
-  // Shifts of 64 bits keep the old limit on every CPU.
-  const size_t bus_limit = opcode.results[0] == Field::kVectorPair ? 1 : cpu.bus_limit;
+  const size_t bus_limit = opcode.Is(kNarrowBus) ? 1 : cpu.bus_limit();
   absl::InlinedVector<int64_t, 4> scalars;
   std::optional<int64_t> literal;
-  // Backwards, so that a mask, which nothing can replace, is on the bus first.
-  for (size_t i = sources.size(); i-- > 0;) {
+  // What nothing can replace is on the bus first: a literal of the encoding, and then a mask.
+  absl::InlinedVector<size_t, 4> order;
+  for (size_t i = sources.size(); i-- > 0;)
+    order.insert(opcode.SourceAt(i).holds == Holds::kLiteral ? order.begin() : order.end(), i);
+  for (const size_t i : order) {
     const auto [kind, number] = sources[i];
-    const Field field = opcode.sources[i];
-    const absl::string_view fault = kind == Kind::kImmediate
+    const Field field = opcode.SourceAt(i);
+    const absl::string_view fault = kind == As::kImmediate
                                         ? ImmediateFault(opcode, field, cpu, number, cautious)
-                                        : RegisterFault(field, kind);
+                                        : RegisterFault(opcode, field, kind, cautious);
     if (!fault.empty()) return Violation{i, fault};
-    if (kind == Kind::kImmediate && !IsInlineConstant(number, IsWide(field, cpu))) {
+    if (kind == As::kImmediate && IsLiteral(field, number, cautious)) {
       if (literal && (cautious || *literal != number)) return Violation{i, "is a second literal"};
       literal = number;
     }
-    if (kind == Kind::kScalar && !absl::c_linear_search(scalars, number)) scalars.push_back(number);
-    if (on_bus && scalars.size() + (literal ? 1 : 0) > bus_limit)
+    if (kind == As::kScalar && !absl::c_linear_search(scalars, number)) scalars.push_back(number);
+    if (opcode.is_vector() && scalars.size() + (literal ? 1 : 0) > bus_limit)
       return Violation{i, "exceeds the limit of the constant bus"};
   }
   return std::nullopt;
 }
 
-std::vector<bool> ValuesInVcc(const Graph& graph) {
-  std::vector<bool> in_vcc(graph.values.size());
-  for (const Node& node : graph.nodes) {
-    for (size_t i = 0; node.op != nullptr && i < node.results.size(); ++i) {
-      const bool asked = ClassOf(node, i) == kInVcc &&
-                         graph[node.results[i]].type.dtype == CpuAt(graph.version).mask;
-      in_vcc[node.results[i]] = asked || OpcodeOf(*node.op).results[i] == Field::kImplicitVcc;
-    }
+ValueId Holders::In(PhysicalRegister physical) const {
+  for (const auto& [home, id] : held_) {
+    if (home == physical) return id;
   }
-  return in_vcc;
+  return kAbsent;
 }
 
-std::vector<bool> MaskValues(const Graph& graph) {
-  std::vector<bool> masks(graph.values.size());
-  for (const Node& node : graph.nodes) {
-    if (node.op == nullptr) continue;
-    const Opcode& opcode = OpcodeOf(*node.op);
-    for (size_t i = 0; i < node.operands.size(); ++i) {
-      if (opcode.sources[i] == Field::kMask) masks[node.operands[i].value] = true;
-    }
-    for (size_t i = 0; i < node.results.size(); ++i) {
-      masks[node.results[i]] = opcode.results[i] == Field::kMask ||
-                               (opcode.reads_exec() && opcode.results[i] == Field::kScalar);
-    }
-  }
-  return masks;
+void Holders::Overwrite(PhysicalRegister physical) {
+  held_.erase(std::remove_if(held_.begin(), held_.end(),
+                             [&](const auto& entry) { return entry.first.Overlaps(physical); }),
+              held_.end());
 }
 
-absl::Status CheckLegality(const Graph& graph) {
-  int inputs[2] = {};
-  for (const ValueId id : graph.inputs) {
-    const Value& input = graph[id];
-    if (input.source != Source::kInput || !kRegisters.contains(input.type.dtype))
-      return Invalid("an input must be a register");
-    if (PhysicalRegister::Parse(input.name)) continue;
-    if (++inputs[kVectors.contains(input.type.dtype) ? 1 : 0] > kMaxInputsPerBank)
-      return Invalid("it has too many inputs");
+void Holders::Define(const Graph& graph, const Node& node) {
+  if (node.op != nullptr && OpcodeOf(*node.op).Is(kWritesExec))
+    Overwrite({PhysicalRegister::kExec, 2});
+  for (size_t i = 0; i < node.results.size(); ++i) {
+    const std::optional<PhysicalRegister> home = HomeOf(graph, node, i);
+    if (!home) continue;
+    if (!IsKind(node, Kind::kPhysical)) Overwrite(*home);
+    held_.insert(held_.begin(), {*home, node.results[i]});
   }
-  Holders holders(graph);
-  for (const Node& node : graph.nodes) {
-    if (node.op != nullptr) {
-      const absl::Status status = CheckInstruction(graph, node, holders);
-      if (!status.ok())
-        return Within(absl::StrCat("'", graph[node.results[0]].name, " = ", node.op_name(), "'"),
-                      status);
-    }
-    ForEachResult(node, [&](ValueId id) { holders.Define(id); });
-  }
-  for (const ValueId id : graph.outputs) {
-    if (!graph[id].hidden && holders.IsGone(id))
-      return Invalid("output '", graph[id].name, "' is overwritten");
-  }
-  return absl::OkStatus();
 }
+
+absl::Status CheckLegality(const Graph& graph) { return Checker(graph).Run(); }
 
 }  // namespace rwfuzz::mir

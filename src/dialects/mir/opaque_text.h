@@ -25,4 +25,12 @@ class OpaqueText {
 // store, a call, a branch, a return, or a copy into a physical register.
 bool ShowsItsOperands(const InstructionText& instruction);
 
+// These two go by the opcode's name, and so hold for those that have a row too.
+bool IsTerminator(absl::string_view opcode);
+// Whether the next block does not follow it.
+bool IsBarrier(absl::string_view opcode);
+
+bool MayStore(absl::string_view line);
+bool ChangesMode(absl::string_view line);
+
 }  // namespace rwfuzz::mir

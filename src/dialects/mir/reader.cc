@@ -1,329 +1,187 @@
 #include "dialects/mir/reader.h"
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
-#include "absl/strings/match.h"
-#include "base/hash.h"
-#include "dialects/mir/decoding.h"
+#include "dialects/mir/blocks.h"
 #include "dialects/mir/dialect.h"
+#include "dialects/mir/float_mode.h"
 #include "dialects/mir/frame.h"
-#include "dialects/mir/legality.h"
-#include "dialects/mir/opaque_text.h"
-#include "dialects/mir/registers.h"
+#include "dialects/mir/instruction_reader.h"
 #include "dialects/mir/rows.h"
-#include "dialects/mir/writer.h"
+#include "dialects/mir/text_flow.h"
 #include "dialects/text/notes.h"
-#include "graph/opaque.h"
 #include "graph/structure.h"
 #include "graph/verifier.h"
 
 namespace rwfuzz::mir {
 namespace {
 
-bool IsVcc(absl::string_view name) { return name == "$vcc" || name == "$vcc_lo"; }
-
 class FunctionReader {
  public:
-  FunctionReader(const FunctionText& function, Registers registers, const Graph* original,
-                 Graph& graph)
+  FunctionReader(const FunctionText& function, TextFlow flow, Registers registers,
+                 const Graph* original, Graph& graph)
       : function_(function),
-        registers_(std::move(registers)),
+        flow_(std::move(flow)),
+        order_(flow_.ReadingOrder()),
         original_(original),
         graph_(graph),
-        cpu_(CpuAt(graph.version)) {}
+        reader_(function, std::move(registers), original, graph),
+        phis_(function.blocks.size()) {
+    if (original != nullptr) wanted_ = ObservedOutputs(*original);
+  }
 
   absl::Status Run() {
-    const absl::Span<const InstructionText> instructions = function_.instructions;
-    if (original_ != nullptr) AdoptInputs();
-    for (const InstructionText& instruction : instructions.first(function_.tail)) {
-      const std::optional<Decoded> decoded = Decode(instruction);
-      if (decoded && IsIdleDebugValue(*decoded)) continue;
-      if (decoded && IsModelled(*decoded)) {
-        const absl::Status status = AddKnown(*decoded);
-        if (!status.ok()) return Within(absl::StrCat("'", instruction.line, "'"), status);
-      } else {
-        AddOpaque({&instruction, 1}, instruction.opcode);
-      }
+    // No pass changes the mode, and llc prints it only in part.
+    const FloatMode mode = original_ != nullptr ? FloatMode::Of(*original_) : FloatMode::In(function_);
+    if (!mode.is_default()) {
+      reader_.Append(MakeNode(graph_, kMode, {}));
+      mode.SetAttributes(graph_.nodes.back());
     }
-    const absl::Span<const InstructionText> tail = instructions.subspan(function_.tail);
-    if (tail.size() == 1 && IsPlainEnd(tail[0])) return AddOutputs(tail[0]);
-    if (tail.empty()) return absl::OkStatus();
-    AddOpaque(tail, kTailName);
-    if (original_ != nullptr) AddOpaqueOutputs();
+    for (const int block : order_) FindPhis(block);
+    for (size_t turn = 0; turn < order_.size(); ++turn) RWFUZZ_RETURN_IF_ERROR(ReadBlock(turn));
+    if (!has_outputs_ && !wanted_.empty()) AddOpaqueOutputs();
     return absl::OkStatus();
   }
 
  private:
-  ValueId AddValue(absl::string_view name, rwfuzz::Source source, DType type) {
-    graph_.values.push_back({.name = std::string(name), .source = source, .type = {type}});
-    if (source == Source::kInput) graph_.inputs.push_back(graph_.value_count() - 1);
-    return graph_.value_count() - 1;
-  }
+  struct Phi {
+    const InstructionText* text;
+    Decoded decoded;
+    Operand label;
+  };
+  using Incoming = std::pair<const Phi*, const OperandText*>;
 
-  // A rewritten function has the original's inputs, in the registers that the writer gave them.
-  void AdoptInputs() {
-    const std::vector<std::string> names = InputRegisters(*original_);
-    for (const ValueId id : original_->inputs) {
-      values_[names[id]] = {
-          AddValue((*original_)[id].name, Source::kInput, (*original_)[id].type.dtype)};
+  void FindPhis(int block) {
+    for (const InstructionText& instruction : function_.InstructionsOf(function_.blocks[block])) {
+      if (instruction.opcode != kPhi) continue;
+      const std::optional<Decoded> decoded = Decode(instruction);
+      if (decoded && reader_.IsModelled(*decoded))
+        phis_[block].push_back({&instruction, *decoded, {.value = AddLabel(graph_), .implicit = true}});
     }
   }
 
-  // The key of a register in `values_`.
-  static absl::string_view Key(const OperandText& operand) {
-    return IsVcc(operand.name) ? "$vcc" : operand.name;
-  }
-
-  // kUnknown for a register that the graph cannot stand for here.
-  DType TypeOf(const OperandText& operand) const {
-    if (operand.is_virtual())
-      return operand.defines || values_.contains(operand.name) ? registers_.TypeOf(operand.name)
-                                                               : DType::kUnknown;
-    if (operand.name == "$scc" || operand.name == cpu_.vcc() ||
-        (operand.implicit && IsVcc(operand.name))) {
-      if (!operand.defines && !values_.contains(Key(operand))) return DType::kUnknown;
-      return operand.name == "$scc" ? kScc : cpu_.mask;
-    }
-    const std::optional<PhysicalRegister> physical = PhysicalRegister::Parse(operand.name);
-    return physical && !operand.defines && !physical_written_ ? physical->type : DType::kUnknown;
-  }
-
-  // A pass that erases a definition leaves its debug uses behind.
-  bool IsIdleDebugValue(const Decoded& decoded) const {
-    if (decoded.opcode->name != kDebugValue) return false;
-    const OperandText& source = *decoded.sources[0];
-    return source.immediate || TypeOf(source) == DType::kUnknown || !source.subregister.empty();
-  }
-
-  bool IsModelled(const Decoded& decoded) const {
-    const Opcode& opcode = *decoded.opcode;
-    for (const OperandText* result : decoded.results) {
-      if (TypeOf(*result) == DType::kUnknown || (result->name == "$scc" && !result->implicit))
-        return false;
-    }
-    // The rows describe one lane, which is no longer sure to be active.
-    if (exec_written_ && (absl::StartsWith(opcode.name, "V_") ||
-                          std::ranges::any_of(decoded.results, [&](const OperandText* result) {
-                            return kVectors.contains(TypeOf(*result));
-                          }))) {
-      return false;
-    }
-    for (size_t i = 0; i < decoded.sources.size(); ++i) {
-      const OperandText& source = *decoded.sources[i];
-      if (source.immediate) continue;
-      if (TypeOf(source) == DType::kUnknown || (source.name == "$scc" && !source.implicit))
-        return false;
-      if (opcode.sources[i] == Field::kMask && !source.subregister.empty()) return false;
-      // Selection leaves such copies for a later pass to mend. A rewrite must not make one.
-      const bool to_scalar = opcode.results[0] == Field::kFree &&
-                             kScalars.contains(TypeOf(*decoded.results[0])) &&
-                             kVectors.contains(TypeOf(source));
-      if (to_scalar && (original_ == nullptr || !IsPortable(*original_))) return false;
-    }
-    return true;
-  }
-
-  Operand Use(const OperandText& operand) {
-    const auto [entry, added] = values_.try_emplace(Key(operand));
-    if (added) entry->second = {AddValue(operand.name, Source::kInput, TypeOf(operand))};
-    Operand use = entry->second;
-    if (operand.subregister == "sub1") use.modifier = kHighHalf;
-    use.encoding = operand.killed ? kKilledIfLast : kUnmarked;
-    return use;
-  }
-
-  absl::StatusOr<Operand> ReadSource(const OperandText& source, bool wide) {
-    if (source.immediate) {
-      const DType type = RegisterType(false, wide);
-      if (!wide && (*source.immediate < INT32_MIN || *source.immediate > UINT32_MAX))
-        return Invalid("an immediate has more than 32 bits");
-      return Operand{graph_.AddConstant(Tensor({type}, Wrap(type, *source.immediate)))};
-    }
-    const bool is_pair = kWide.contains(TypeOf(source));
-    if (!source.subregister.empty() && !is_pair)
-      return Invalid("'", source.name, "' has no sub-registers");
-    if ((is_pair && source.subregister.empty()) != wide)
-      return Invalid("'", source.text, "' must have ", wide ? 64 : 32, " bits");
-    return Use(source);
-  }
-
-  absl::Status AddKnown(const Decoded& decoded) {
-    const Opcode& opcode = *decoded.opcode;
-    Node node = {.op = &RowOf(opcode)};
-    for (size_t i = 0; i < decoded.sources.size(); ++i) {
-      const OperandText& sized_by =
-          decoded.results.empty() ? *decoded.sources[i] : *decoded.results[0];
-      const bool wide = opcode.sources[i] == Field::kFree ? kWide.contains(TypeOf(sized_by))
-                                                          : IsWide(opcode.sources[i], cpu_);
-      RWFUZZ_ASSIGN_OR_RETURN(node.operands.emplace_back(), ReadSource(*decoded.sources[i], wide));
-    }
-    if (opcode.results[0] == Field::kFree) node.Set(kTypeAttribute, TypeOf(*decoded.results[0]));
-    if (decoded.clamp) node.Set(kClampAttribute, int64_t{1});
-    if (decoded.high_first) node.Set(kHighFirstAttribute, int64_t{1});
-    for (size_t i = 0; i < decoded.results.size(); ++i) {
-      const OperandText& result = *decoded.results[i];
-      node.results.push_back(
-          result.is_virtual()
-              ? AddValue(result.name, Source::kResult, {})
-              : AddValue(absl::StrCat(result.name, ".", graph_.nodes.size()), Source::kResult, {}));
-      values_[Key(result)] = {node.results.back()};
-      if (!result.implicit)
-        node.Set(kClassAttributes[i],
-                 std::string(result.is_virtual() ? registers_.ClassOf(result.name) : kInVcc));
-    }
-    if (decoded.results.empty()) node.results.push_back(graph_.AddResult());
-    graph_.nodes.push_back(std::move(node));
-    RWFUZZ_RETURN_IF_ERROR(VerifyNode(graph_, graph_.nodes.size() - 1));
-    for (size_t i = 0; i < decoded.results.size(); ++i) {
-      if (graph_[graph_.nodes.back().results[i]].type.dtype != TypeOf(*decoded.results[i])) {
-        return Invalid("'", decoded.results[i]->name, "' has the wrong class for ", cpu_.name);
+  std::vector<Incoming> IncomingFrom(int block) const {
+    std::vector<Incoming> incoming;
+    for (const int successor : flow_.successors(block)) {
+      for (const Phi& phi : phis_[successor]) {
+        const auto& sources = phi.decoded.sources;
+        const auto* from = std::ranges::find(sources, function_.blocks[block].number, &OperandText::block);
+        if (from != sources.end()) incoming.emplace_back(&phi, from[-1]);
       }
+    }
+    return incoming;
+  }
+
+  // Leaves those in `incoming` whose source a terminator may still define.
+  absl::Status AddIncoming(std::vector<Incoming>& incoming, bool may_wait) {
+    for (const auto& [phi, source] : std::exchange(incoming, {})) {
+      const absl::StatusOr<bool> added =
+          reader_.AddIncoming(phi->decoded, *source, phi->label,
+                              may_wait && !IsVector(reader_.TypeOf(*phi->decoded.results[0])));
+      if (!added.ok()) return Within(absl::StrCat("'", phi->text->line, "'"), added.status());
+      if (!*added) incoming.emplace_back(phi, source);
     }
     return absl::OkStatus();
   }
 
-  uint64_t FrameMeaning() {
-    if (!frame_meaning_) {
-      const Frame frame = Frame::Around(function_);
-      frame_meaning_ = StableHash(absl::StripAsciiWhitespace(frame.module), frame.header);
-    }
-    return *frame_meaning_;
+  // Whether the block's S_ENDPGM lists the graph's outputs.
+  bool IsOnlyExit(size_t turn) const {
+    const auto ends = [&](int block) { return flow_.Ends(block); };
+    return turn + 1 == order_.size() && ends(order_[turn]) &&
+           std::ranges::count_if(order_, ends) == 1 && (turn == 0 || flow_.Reaches(0, order_[turn]));
   }
 
-  void AddOpaqueOperands(const InstructionText& instruction, Node& node, Opaque& opaque) {
-    const auto read = [&](absl::string_view key, bool is_read) {
-      const auto found = values_.find(key);
-      if (found == values_.end()) return;
-      node.operands.push_back({.value = found->second.value, .implicit = true});
-      opaque.observed.push_back(is_read && ShowsItsOperands(instruction));
-    };
-    const auto reads_whole = [&](absl::string_view key) {
-      return std::ranges::any_of(instruction.operands, [&](const OperandText& operand) {
-        return Key(operand) == key && !operand.defines && !operand.unusual &&
-               operand.subregister.empty();
-      });
-    };
-    ForEachVirtualRegister(instruction.line,
-                           [&](absl::string_view name) { read(name, reads_whole(name)); });
-    for (const absl::string_view status : {"$scc", "$vcc"}) {
-      if (!absl::StrContains(instruction.line, status)) continue;
-      read(status, reads_whole(status));
-      // Later readers are opaque too, and keep the definition alive through this one.
-      values_.erase(status);
+  absl::Status ReadInstruction(const InstructionText& instruction, size_t turn) {
+    const std::vector<Phi>& phis = phis_[order_[turn]];
+    if (const auto phi = std::ranges::find(phis, &instruction, &Phi::text); phi != phis.end()) {
+      reader_.AddPhi(phi->decoded, phi->label);
+      return absl::OkStatus();
     }
+    const std::optional<Decoded> decoded = Decode(instruction);
+    if (decoded && instruction.opcode == kEnd && IsOnlyExit(turn) && AddOutputs(*decoded))
+      return absl::OkStatus();
+    return reader_.Add(instruction, decoded);
   }
 
-  void AddOpaqueResults(const InstructionText& instruction, Node& node) {
-    // These change the lanes without saying so.
-    exec_written_ |= absl::StartsWith(instruction.opcode, "V_CMPX");
-    for (const OperandText& operand : instruction.operands) {
-      if (!operand.defines) continue;
-      physical_written_ |= !operand.is_virtual() && absl::StrContains(operand.name, "gpr");
-      exec_written_ |= absl::StartsWith(operand.name, "$exec");
-      if (!operand.is_virtual() || registers_.TypeOf(operand.name) == DType::kUnknown) continue;
-      node.results.push_back(
-          AddValue(operand.name, Source::kResult, registers_.TypeOf(operand.name)));
-      values_[operand.name] = {node.results.back()};
+  absl::Status ReadBlock(size_t turn) {
+    const int place = order_[turn];
+    const BlockText& block = function_.blocks[place];
+    // The graph's first block has no label for a loop to come back to.
+    if (turn > 0 || flow_.Reaches(0, 0)) reader_.EnterBlock(block);
+    std::vector<Incoming> incoming = IncomingFrom(place);
+    bool is_open = true;
+    for (const InstructionText& instruction : function_.InstructionsOf(block)) {
+      if (IsTerminator(instruction.opcode)) RWFUZZ_RETURN_IF_ERROR(AddIncoming(incoming, true));
+      RWFUZZ_RETURN_IF_ERROR(ReadInstruction(instruction, turn));
+      is_open = is_open && !IsBarrier(instruction.opcode);
     }
-  }
-
-  // Any unknown instruction may touch memory, a mode or a physical register.
-  void AddOpaque(absl::Span<const InstructionText> instructions, absl::string_view name) {
-    Node node = {.results = {AddValue("", Source::kResult, kNothing)}};
-    graph_[node.results[0]].name = absl::StrCat("effect.", graph_.nodes.size());
-    graph_[node.results[0]].hidden = true;
-    graph_.outputs.push_back(node.results[0]);
-    Opaque opaque = {.name = std::string(name), .has_regions = true, .has_effect = true};
-    std::string text;
-    Hasher meaning;
-    for (const InstructionText& instruction : instructions) {
-      absl::StrAppend(&text, absl::StartsWith(instruction.line, "bb.") ? "  " : "    ",
-                      instruction.line, "\n");
-      AddOpaqueOperands(instruction, node, opaque);
-      if (name != kTailName) AddOpaqueResults(instruction, node);
-      opaque_text_.Add(
-          instruction, [&](absl::string_view used) { return values_.contains(used); }, meaning);
+    RWFUZZ_RETURN_IF_ERROR(AddIncoming(incoming, false));
+    const bool is_last = turn + 1 == order_.size();
+    if (flow_.FallsThrough(place) && (is_last || order_[turn + 1] != place + 1)) {
+      reader_.Append(MakeNode(graph_, kBranch, {reader_.Label(function_.blocks[place + 1].number)}));
+    } else if (is_open && !flow_.FallsThrough(place) && !is_last) {
+      reader_.Append(MakeNode(graph_, kEnd, {}));
     }
-    ForEachResult(node, [&](ValueId id) { graph_[id].opaque = true; });
-    opaque.meaning = meaning.Add(FrameMeaning()).value();
-    node.opaque = std::make_shared<Opaque>(std::move(opaque));
-    node.native = std::make_shared<std::string>(std::move(text));
-    graph_.nodes.push_back(std::move(node));
-  }
-
-  bool IsPlainEnd(const InstructionText& end) const {
-    if (end.opcode != "S_ENDPGM" || end.unusual || end.operands.empty() ||
-        end.operands[0].immediate != 0)
-      return false;
-    return std::all_of(
-        end.operands.begin() + 1, end.operands.end(), [&](const OperandText& operand) {
-          const bool is_half = operand.subregister == "sub0" || operand.subregister == "sub1";
-          return operand.implicit && !operand.defines && !operand.unusual &&
-                 TypeOf(operand) != DType::kUnknown &&
-                 (operand.subregister.empty() || (is_half && kWide.contains(TypeOf(operand))));
-        });
+    return absl::OkStatus();
   }
 
   // An output is a whole result, listed once, with the original's name and bank. A COPY makes it
   // so.
-  absl::Status AddOutputs(const InstructionText& end) {
-    const std::vector<ValueId> wanted =
-        original_ != nullptr ? ObservedOutputs(*original_) : std::vector<ValueId>();
-    absl::flat_hash_set<ValueId> listed;
-    for (size_t i = 0; i + 1 < end.operands.size(); ++i) {
-      const OperandText& operand = end.operands[i + 1];
-      const Operand use = Use(operand);
-      const bool wide = kWide.contains(TypeOf(operand)) && operand.subregister.empty();
-      DType type =
-          TypeOf(operand) == kScc ? kScc : RegisterType(kVectors.contains(TypeOf(operand)), wide);
-      if (i < wanted.size() && (*original_)[wanted[i]].type.dtype == RegisterType(true, wide))
-        type = RegisterType(true, wide);
-      ValueId output = use.value;
-      if (graph_[output].source != Source::kResult || graph_[output].type.dtype != type ||
-          !listed.insert(output).second) {
-        output = graph_.AddResult();
-        graph_.nodes.push_back({.op = &RowOf(*FindOpcode(kCopy)),
-                                .operands = {{.value = use.value, .modifier = use.modifier}},
-                                .results = {output}});
-        graph_.nodes.back().Set(kTypeAttribute, type);
-      }
-      if (i < wanted.size()) graph_[output].name = (*original_)[wanted[i]].name;
+  bool AddOutputs(Decoded end) {
+    const auto sources = std::exchange(end.sources, {});
+    const auto is_modelled = [&](const OperandText* source) {
+      end.sources = {source};
+      return reader_.IsModelled(end);
+    };
+    if (!std::ranges::all_of(sources, is_modelled)) return false;
+    absl::flat_hash_set<absl::string_view> listed;
+    for (size_t i = 0; i < sources.size(); ++i) {
+      const OperandText& operand = *sources[i];
+      const Value* wanted = i < wanted_.size() ? &(*original_)[wanted_[i]] : nullptr;
+      const std::optional<bool> vector =
+          wanted != nullptr ? std::optional(IsVector(wanted->type)) : std::nullopt;
+      const bool is_repeated = operand.subregister.empty() && !listed.insert(operand.name).second;
+      ValueId output = reader_.AddWhole(operand, is_repeated, vector);
+      // An opaque result's name says where it is.
+      if (graph_[output].source != Source::kResult || (graph_[output].opaque && !operand.is_virtual()))
+        output = reader_.AddWhole(operand, true, vector);
+      if (graph_[output].source != Source::kResult || IsOutput(graph_, output)) continue;
+      if (wanted != nullptr) graph_[output].name = wanted->name;
       graph_.outputs.push_back(output);
     }
-    return absl::OkStatus();
+    return has_outputs_ = true;
   }
 
   // The end is unknown here, as it was not in the original. The outputs are still there, but not
   // their values.
   void AddOpaqueOutputs() {
-    for (const ValueId id : ObservedOutputs(*original_)) {
-      graph_.outputs.push_back(
-          AddValue((*original_)[id].name, Source::kResult, (*original_)[id].type.dtype));
-      graph_[graph_.outputs.back()].opaque = true;
-      graph_.nodes.back().results.push_back(graph_.outputs.back());
+    Node node = {.opaque = std::make_shared<Opaque>(Opaque{.name = kEnd, .has_effect = true}),
+                 .native = std::make_shared<std::string>()};
+    for (const ValueId id : wanted_) {
+      graph_.outputs.push_back(node.results.emplace_back(graph_.AddResult()));
+      graph_.values.back() = {.name = (*original_)[id].name, .type = (*original_)[id].type, .opaque = true};
     }
+    graph_.nodes.insert(graph_.nodes.begin(), std::move(node));
   }
 
   const FunctionText& function_;
-  const Registers registers_;
+  const TextFlow flow_;
+  const std::vector<int> order_;
   const Graph* original_;
   Graph& graph_;
-  const Cpu& cpu_;
-  // What each register holds at this point.
-  absl::flat_hash_map<std::string, Operand> values_;
-  bool physical_written_ = false;
-  bool exec_written_ = false;
-  OpaqueText opaque_text_;
-  // A hash of the module and the header, which say what stack objects and globals are.
-  std::optional<uint64_t> frame_meaning_;
+  InstructionReader reader_;
+  // By block.
+  std::vector<std::vector<Phi>> phis_;
+  // The original's outputs.
+  std::vector<ValueId> wanted_;
+  bool has_outputs_ = false;
 };
 
 void DropDefaultClasses(Graph& graph) {
-  const std::vector<bool> masks = MaskValues(graph);
+  const std::vector<Restriction> restrictions = RestrictionsOf(graph);
   for (Node& node : graph.nodes) {
     for (size_t i = 0; node.op != nullptr && i < node.results.size(); ++i) {
-      const ValueId id = node.results[i];
-      if (ClassOf(node, i) == DefaultClass(graph[id].type.dtype, masks[id], CpuAt(graph.version)))
+      if (!ClassOf(node, i).empty() &&
+          ClassOf(node, i) == DefaultClassOf(graph, node, i, restrictions[node.results[i]]))
         node.Erase(kClassAttributes[i]);
     }
   }
@@ -336,7 +194,7 @@ void KeepDeadCode(Graph& graph) {
 }
 
 absl::StatusOr<int> OwnCpu(absl::string_view program) {
-  const absl::string_view name = CpuNamedIn(program);
+  const std::string name = CpuNamedIn(program);
   if (name.empty()) return kDefaultCpu;
   const absl::StatusOr<int> cpu = FindCpu(name);
   if (cpu.ok()) return *cpu;
@@ -345,12 +203,24 @@ absl::StatusOr<int> OwnCpu(absl::string_view program) {
 
 absl::Status ReadBody(const FunctionText& function, const ReadOptions& options, Graph& graph) {
   RWFUZZ_ASSIGN_OR_RETURN(Registers registers, Registers::Survey(function));
+  RWFUZZ_ASSIGN_OR_RETURN(TextFlow flow, TextFlow::Of(function));
   RWFUZZ_RETURN_IF_ERROR(
-      FunctionReader(function, std::move(registers), options.original, graph).Run());
+      FunctionReader(function, std::move(flow), std::move(registers), options.original, graph).Run());
   RWFUZZ_RETURN_IF_ERROR(Verify(graph));
   DropDefaultClasses(graph);
   KeepDeadCode(graph);
   return CheckLegality(graph);
+}
+
+// A note of one number is for every lane.
+absl::Status FillInput(const Notes& notes, Value& input) {
+  const Shape* noted = notes.ShapeOf(input.name);
+  if (noted == nullptr || !noted->empty() || WordsOf(input.type) > 2)
+    return notes.Fill(input.name, input);
+  Value lane = {.type = {input.type.dtype}};
+  RWFUZZ_RETURN_IF_ERROR(notes.Fill(input.name, lane));
+  if (lane.data.tensor) input.data.tensor = Share(Tensor(input.type, (*lane.data.tensor)[0]));
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -373,8 +243,7 @@ absl::StatusOr<Graph> ReadProgram(absl::string_view program, const ReadOptions& 
   if (!status.ok())
     return Within(absl::StrCat("function '", function.name, "' for ", CpuAt(graph.version).name),
                   status);
-  for (const ValueId id : graph.inputs)
-    RWFUZZ_RETURN_IF_ERROR(notes.Fill(graph[id].name, graph[id]));
+  for (const ValueId id : graph.inputs) RWFUZZ_RETURN_IF_ERROR(FillInput(notes, graph[id]));
   return graph;
 }
 

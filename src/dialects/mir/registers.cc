@@ -9,7 +9,8 @@ namespace {
 enum class State : uint8_t { kUndefined, kLive, kKilled };
 
 bool IsRealUse(const InstructionText& instruction, const OperandText& operand) {
-  return !operand.defines && !operand.unusual && !absl::StartsWith(instruction.opcode, "DBG_");
+  return !operand.defines && !operand.unusual && !operand.undefined && instruction.opcode != "PHI" &&
+         !absl::StartsWith(instruction.opcode, "DBG_");
 }
 
 // Empty for a register whose life is not followed.
@@ -35,15 +36,17 @@ absl::StatusOr<Registers> Registers::Survey(const FunctionText& function) {
       if (operand.defines) entry.definitions += operand.subregister.empty() ? 1 : 2;
     }
   }
-  RWFUZZ_RETURN_IF_ERROR(registers.CheckUses(function));
+  for (const BlockText& block : function.blocks) {
+    RWFUZZ_RETURN_IF_ERROR(
+        registers.CheckUses(function.InstructionsOf(block), &block == function.blocks.data()));
+  }
   return registers;
 }
 
-absl::Status Registers::CheckUses(const FunctionText& function) const {
+absl::Status Registers::CheckUses(absl::Span<const InstructionText> block, bool is_first) const {
   absl::flat_hash_map<absl::string_view, State> states;
-  for (const InstructionText& instruction : function.instructions) {
-    // Control flow decides the rest.
-    if (instruction.opcode.empty() || absl::EndsWith(instruction.line, "{")) break;
+  for (const InstructionText& instruction : block) {
+    if (instruction.bundled) break;
     for (const OperandText& operand : instruction.operands) {
       if (Followed(operand).empty() || !IsRealUse(instruction, operand)) continue;
       const State state = states[Followed(operand)];
@@ -51,7 +54,7 @@ absl::Status Registers::CheckUses(const FunctionText& function) const {
         return Invalid("'", instruction.line, "' uses '", operand.name,
                        "' after a killed or dead flag");
       if (state == State::kUndefined && operand.is_virtual() &&
-          entries_.at(operand.name).definitions < 2) {
+          entries_.at(operand.name).definitions < (is_first ? 2 : 1)) {
         return Invalid("'", instruction.line, "' uses '", operand.name,
                        "', which has no definition before it");
       }
@@ -77,9 +80,9 @@ absl::string_view Registers::ClassOf(absl::string_view name) const {
   return entry != entries_.end() ? entry->second.register_class : "";
 }
 
-DType Registers::TypeOf(absl::string_view name) const {
+Type Registers::TypeOf(absl::string_view name) const {
   const auto entry = entries_.find(name);
-  if (entry == entries_.end() || entry->second.definitions != 1) return DType::kUnknown;
+  if (entry == entries_.end() || entry->second.definitions > 1) return {};
   return TypeOfClass(entry->second.register_class);
 }
 

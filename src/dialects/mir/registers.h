@@ -13,8 +13,8 @@ class Registers {
   static absl::StatusOr<Registers> Survey(const FunctionText& function);
 
   absl::string_view ClassOf(absl::string_view name) const;
-  // kUnknown unless the class is modelled, and one instruction defines the whole register.
-  DType TypeOf(absl::string_view name) const;
+  // Unknown unless the class is modelled, and at most one instruction defines the whole register.
+  Type TypeOf(absl::string_view name) const;
 
  private:
   struct Entry {
@@ -22,7 +22,7 @@ class Registers {
     int definitions = 0;
   };
 
-  absl::Status CheckUses(const FunctionText& function) const;
+  absl::Status CheckUses(absl::Span<const InstructionText> block, bool is_first) const;
 
   absl::flat_hash_map<std::string, Entry> entries_;
 };

@@ -1,177 +1,148 @@
 #include "dialects/mir/rows.h"
 
-#include "absl/algorithm/container.h"
 #include "dialects/mir/dialect.h"
+#include "dialects/mir/drawing.h"
+#include "dialects/mir/float_mode.h"
 #include "graph/node_view.h"
-#include "tensor/random_tensor.h"
 
 namespace rwfuzz::mir {
 namespace {
 
-DType ResultType(Field field, const Cpu& cpu, DType free) {
-  switch (field) {
-    case Field::kFree:
-      return free;
-    case Field::kImplicitScc:
-      return kScc;
-    case Field::kNoResult:
-      return kNothing;
-    default:
-      return RegisterType(field == Field::kVector || field == Field::kVectorPair,
-                          IsWide(field, cpu));
-  }
+Type ResultType(Field field, const Cpu& cpu, const Type& free) {
+  if (field.holds == Holds::kFree) return free;
+  if (field.holds == Holds::kImplicitScc) return {kScc};
+  if (field.holds == Holds::kNoResult) return {kNothing};
+  return RegisterType(field.takes_vectors(), field.WordsOn(cpu));
 }
 
-bool IsFlag(Field field) { return field == Field::kMask || IsImplicit(field); }
+bool IsTyped(const Opcode& opcode) {
+  return opcode.results[0].holds == Holds::kFree || opcode.kind == Kind::kIncoming;
+}
 
-// A COPY reads as much as it writes.
-bool ReadsPair(Field field, const Cpu& cpu, DType source, DType result) {
-  if (field != Field::kFree) return IsWide(field, cpu);
-  return kWide.contains(source) && !(kRegisters - kWide).contains(result);
+TypeSet TypesOf(Field field) {
+  if (field.holds == Holds::kImplicitScc) return kScc;
+  if (field.holds == Holds::kLabel) return kNothing;
+  // A field for vector registers alone is the verifier's business, and a COPY mends it.
+  return field.takes_vectors() ? kRegisters : kScalars;
+}
+
+absl::Status CheckParts(const NodeView& view, const Opcode& opcode, int words) {
+  const Ints starts = view.Get(kStartsAttribute, Ints());
+  const Ints widths = view.Get(kWidthsAttribute, Ints());
+  const bool inserts = opcode.name == kInsertSubregister;
+  uint64_t filled = 0;
+  for (size_t i = 0; i < view.operand_count(); ++i) {
+    const Part part = PartOf(starts, widths, i);
+    if (part.first < 0 || part.words < 1 || part.first + part.words > words ||
+        part.words > WordsOf(view.type(i)) || (part.words == words) != (inserts && i == 0))
+      return Invalid("operand ", i, " does not fit its part");
+    const uint64_t own = ((uint64_t{1} << part.words) - 1) << part.first;
+    if (!inserts && (filled & own) != 0) return Invalid("it names a part twice");
+    filled |= own;
+  }
+  return inserts && view.operand_count() != 2 ? Invalid("it needs two operands") : absl::OkStatus();
+}
+
+absl::Status CheckSource(const NodeView& view, const Opcode& opcode, size_t i, const Type& free) {
+  if (!view.has(i)) return Invalid("operand ", i, " is missing");
+  if (!kRegisters.contains(view.dtype(i))) return absl::OkStatus();
+  const Field field = opcode.SourceAt(i);
+  const bool is_whole = opcode.kind == Kind::kCopy || opcode.kind == Kind::kIncoming;
+  if (WordsOf(view.type(i)) < (is_whole ? WordsOf(free) : field.words))
+    return Invalid("operand ", i, " is too narrow");
+  const bool may_cross = opcode.name == kCopyToScalar || opcode.kind > Kind::kSequence;
+  if (IsTyped(opcode) && !may_cross && !IsVector(free) && IsVector(view.type(i)))
+    return Invalid("it copies a vector register to a scalar one");
+  return absl::OkStatus();
+}
+
+absl::Status CheckControls(const NodeView& view, const Opcode& opcode) {
+  for (const Attribute& attribute : view.attributes()) {
+    const auto* name = std::ranges::find(kControlAttributes, attribute.name);
+    if (name != std::end(kControlAttributes) &&
+        !opcode.Allows(static_cast<Control>(name - kControlAttributes),
+                       std::get<int64_t>(attribute.value)))
+      return Invalid(attribute.name, " is out of range");
+  }
+  const bool preserves = view.Int(kControlAttributes[kResultRest], kPad) == kPreserve;
+  if (opcode.encoding == Encoding::kSdwa && preserves != view.has(opcode.sources.size()))
+    return Invalid("it preserves no register, or names one in vain");
+  const int64_t slot = view.Int(kSlotAttribute, 0);
+  return slot >= 0 && slot <= kLastSlot ? absl::OkStatus() : Invalid("it has no such stack slot");
 }
 
 absl::StatusOr<ResultTypes> Infer(const NodeView& view) {
   const Opcode& opcode = OpcodeOf(view.op());
-  const DType free = view.Get(kTypeAttribute, kVector32);
-  if (!kRegisters.contains(free)) return Invalid("no register holds ", Name(free));
-  for (size_t i = 0; i < view.operand_count(); ++i) {
-    if (view.rank(i) != 0) return Invalid("a register holds one number");
-    if (opcode.results[0] == Field::kFree && kScalars.contains(free) &&
-        kVectors.contains(view.dtype(i))) {
-      return Invalid("it copies a vector register to a scalar one");
-    }
-  }
-  if (opcode.name == kCopy && kWide.contains(free) && !kWide.contains(view.dtype(0)))
-    return Invalid("it copies 32 bits to 64");
-  if (opcode.name == kRegSequence && !kWide.contains(free))
-    return Invalid("its result must have 64 bits");
+  const Type free = FreeType(view.Get(kTypeAttribute, kVector32), view.Int(kWordsAttribute, 0));
+  if (WordsOf(free) == 0 && (free.dtype != kScc || opcode.kind != Kind::kPhysical))
+    return Invalid("no register has its type");
+  for (size_t i = 0; i < view.operand_count(); ++i)
+    RWFUZZ_RETURN_IF_ERROR(CheckSource(view, opcode, i, free));
+  if (opcode.kind == Kind::kSequence)
+    RWFUZZ_RETURN_IF_ERROR(CheckParts(view, opcode, WordsOf(free)));
+  if (opcode.name == kCopyToScalar && (IsVector(free) || !IsVector(view.type(0))))
+    return Invalid("it is a plain copy");
+  RWFUZZ_RETURN_IF_ERROR(CheckControls(view, opcode));
   ResultTypes types;
   for (const Field field : opcode.results)
-    types.push_back({ResultType(field, CpuAt(view.version()), free)});
+    types.push_back(ResultType(field, CpuAt(view.version()), free));
   return types;
 }
 
-void Evaluate(Evaluation& run) {
-  const Opcode& opcode = OpcodeOf(run.op());
-  uint64_t words[3] = {};
-  bool defined = opcode.compute != nullptr;
-  for (size_t i = 0; i < run.operand_count(); ++i) {
-    const Element& source = run.operand(i)[0];
-    defined = defined && source.exact();
-    const bool whole =
-        ReadsPair(opcode.sources[i], CpuAt(run.version()), run.dtype(i), run.result().dtype());
-    const int shift = kWide.contains(run.dtype(i)) && run.modifier(i) == kHighHalf ? 32 : 0;
-    words[i] = whole ? source.bits : static_cast<uint32_t>(source.bits >> shift);
-  }
-  const Answer answer =
-      defined ? opcode.compute({words[0], words[1], words[2], run.Flag(kClampAttribute)})
-              : Answer();
+std::vector<AttributeRule> AttributesOf(const Opcode& opcode) {
+  std::vector<AttributeRule> rules = {{kFlagsAttribute, AttributeKind::kText}};
   for (size_t i = 0; i < opcode.results.size(); ++i) {
-    const uint64_t bits = IsFlag(opcode.results[i]) ? uint64_t{answer.flag} : answer.value;
-    run.result(i)[0] = defined ? Wrap(run.result(i).dtype(), bits) : Element::Unknown();
+    if (!opcode.results[i].is_implicit() && opcode.results[i].holds != Holds::kNoResult)
+      rules.push_back({kClassAttributes[i], AttributeKind::kText});
   }
-}
-
-DType TakeRegister(Draft& draft, TypeSet types) {
-  const DType type = draft.Take({.types = types, .max_rank = 0}).dtype;
-  draft.SetModifier(draft.Percent(50) ? kHighHalf : kLowHalf);
-  return type;
-}
-
-void TakeImmediate(Draft& draft, DType type) {
-  draft.TakeConstant(DrawTensor({type}, ValueStyle::kImmediate, draft.random()));
-}
-
-void DrawClass(Draft& draft, DType type) {
-  if (type == CpuAt(draft.version()).mask && draft.Percent(4)) {
-    draft.Set(kClassAttributes[0], kInVcc);
-  } else if (type == kScalar32 && draft.Percent(12)) {
-    draft.Set(kClassAttributes[0],
-              draft.random().Pick({"sgpr_32", "sreg_32_xm0", "sreg_32_xm0_xexec"}));
-  } else if (type == kScalar64 && draft.Percent(12)) {
-    draft.Set(kClassAttributes[0], draft.random().Pick({"sgpr_64", "sreg_64_xexec"}));
+  if (IsTyped(opcode))
+    rules.insert(rules.end(), {{kTypeAttribute, AttributeKind::kType, true}, {kWordsAttribute}});
+  for (const Control control : opcode.layout) {
+    if (control < kControlCount) rules.push_back({kControlAttributes[control]});
   }
+  if (opcode.kind == Kind::kSequence)
+    rules.insert(rules.end(), {{kStartsAttribute, AttributeKind::kInts},
+                               {kWidthsAttribute, AttributeKind::kInts}});
+  if (opcode.encoding == Encoding::kMemory) rules.push_back({kMemoryAttribute, AttributeKind::kText});
+  if (opcode.kind == Kind::kLoad) rules.push_back({kInvariantAttribute});
+  if (opcode.kind == Kind::kStackSlot) rules.push_back({kSlotAttribute});
+  if (opcode.kind == Kind::kBlock) rules.push_back({kLiveInsAttribute, AttributeKind::kText});
+  for (size_t key = 0; opcode.kind == Kind::kMode && key < FloatMode::kKeyCount; ++key)
+    rules.push_back({FloatMode::kNames[key]});
+  return rules;
 }
 
-void DrawFreeResult(Draft& draft, bool has_vector_source, bool wide) {
-  const DType type = RegisterType(has_vector_source || draft.Percent(40), wide);
-  draft.Set(kTypeAttribute, type);
-  DrawClass(draft, type);
-}
-
-void DrawRegSequence(Draft& draft) {
-  const TypeSet bank = draft.Percent(50) ? kScalars : kRegisters;
-  bool vector = false;
-  for (int half = 0; half < 2; ++half) {
-    if (draft.Percent(35)) {
-      TakeImmediate(draft, kScalar32);
-    } else {
-      vector |= kVectors.contains(TakeRegister(draft, bank));
-    }
-  }
-  DrawFreeResult(draft, vector, true);
-  if (draft.Percent(15)) draft.Set(kHighFirstAttribute, int64_t{1});
-}
-
-void Draw(Draft& draft) {
-  const Opcode& opcode = OpcodeOf(draft.op());
-  const Cpu& cpu = CpuAt(draft.version());
-  if (opcode.name == kCopy) return DrawCopy(draft);
-  if (opcode.name == kRegSequence) return DrawRegSequence(draft);
-  for (const Field field : opcode.sources) {
-    if (!TakesRegister(field) ||
-        (TakesImmediate(field) && draft.Percent(opcode.is_move ? 70 : 22))) {
-      TakeImmediate(draft, RegisterType(false, IsWide(field, cpu)));
-    } else {
-      TakeRegister(
-          draft, field == Field::kMask || field == Field::kImplicitVcc ? cpu.mask : TypesOf(field));
-    }
-  }
-  if (absl::c_linear_search(opcode.layout, Field::kClamp) && draft.Percent(10))
-    draft.Set(kClampAttribute, int64_t{1});
-  const Field first = opcode.results[0];
-  if (first == Field::kFree) {
-    DrawFreeResult(draft, false, draft.Percent(30));
-  } else if (!IsImplicit(first)) {
-    DrawClass(draft, ResultType(first, cpu, DType::kUnknown));
-  }
-  draft.SetResultCount(opcode.results.size());
-}
-
-// Copies and sequences shape the use-def chains. The many comparisons count as a few operators.
-double WeightOf(const Opcode& opcode) {
-  if (opcode.name == kCopy || opcode.name == kRegSequence) return 14;
-  if (opcode.name == kDebugValue) return 4;
-  if (opcode.family == "CMP") return 0.2;
-  return opcode.is_move ? 2 : 1;
+std::vector<Slot> SlotsOf(const Opcode& opcode) {
+  constexpr Slot kAnything = Of(kRegisters | kScc);
+  std::vector<Slot> slots;
+  for (const Field field : opcode.sources) slots.push_back(Of(TypesOf(field)));
+  if (opcode.encoding == Encoding::kSdwa) slots.push_back(Optional(Of(kVectors)));
+  if (opcode.kind == Kind::kSequence) slots.push_back(OneOrMore(Of(kRegisters)));
+  if (opcode.kind == Kind::kObserve) slots.assign(kMostObserved, Optional(kAnything));
+  // The input that the register starts out as.
+  if (opcode.kind == Kind::kPhysical) slots.push_back(Optional(kAnything));
+  return slots;
 }
 
 Operator MakeRow(const Opcode& opcode) {
+  const bool is_drawn = !opcode.Is(kSteers) && opcode.needs != kNowhere;
   Operator row = {.name = opcode.name,
+                  .operands = SlotsOf(opcode),
+                  .attributes = AttributesOf(opcode),
                   .required_results = opcode.results.size(),
                   .infer = Infer,
-                  .draw = Draw,
-                  .eval = Evaluate,
-                  .family = opcode.family,
-                  .weight = WeightOf(opcode),
+                  .draw = opcode.Is(kSteers) ? nullptr : Draw,
+                  .extension = opcode.Is(kVersioned),
+                  .family = opcode.kind == Kind::kIncoming ? kPhi : absl::string_view(opcode.family),
+                  .weight = is_drawn ? WeightOf(opcode) : 0,
                   .index = static_cast<size_t>(&opcode - AllOpcodes().data())};
-  TypeSet accepted;
-  for (const Field field : opcode.sources) {
-    row.operands.push_back(Of(TypesOf(field)));
-    accepted = accepted | TypesOf(field);
-  }
+  TypeSet accepted = opcode.kind == Kind::kSequence ? kRegisters : TypeSet();
+  for (const Field field : opcode.sources) accepted = accepted | TypesOf(field);
   row.types = accepted;
-  for (size_t i = 0; i < opcode.results.size(); ++i) {
-    if (!IsImplicit(opcode.results[i]))
-      row.attributes.push_back({kClassAttributes[i], AttributeKind::kText});
-  }
-  if (opcode.results[0] == Field::kFree)
-    row.attributes.push_back({kTypeAttribute, AttributeKind::kType, true});
-  if (absl::c_linear_search(opcode.layout, Field::kClamp))
-    row.attributes.push_back({kClampAttribute});
-  if (opcode.name == kRegSequence) row.attributes.push_back({kHighFirstAttribute});
-  if (opcode.is_move) row.role = Role::kMove;
-  if (opcode.name == kDebugValue) row.role = Role::kNote;
+  for (size_t cpu = 0; cpu < AllCpus().size(); ++cpu)
+    row.foreign_versions |= AllCpus()[cpu].Has(opcode.needs) ? 0 : 1U << cpu;
+  if (opcode.Is(kMove)) row.role = Role::kMove;
+  if (opcode.results[0].holds == Holds::kNoResult) row.role = Role::kNote;
   return row;
 }
 
@@ -179,40 +150,44 @@ Operator MakeRow(const Opcode& opcode) {
 
 std::vector<Operator> AllRows() {
   std::vector<Operator> rows;
+  rows.reserve(AllOpcodes().size());
   for (const Opcode& opcode : AllOpcodes()) rows.push_back(MakeRow(opcode));
   return rows;
 }
 
-const Operator& RowOf(const Opcode& opcode) { return *MirDialect().FindOperator(opcode.name); }
-
-void DrawCopy(Draft& draft) {
-  const DType source = TakeRegister(draft, kRegisters);
-  DrawFreeResult(draft, kVectors.contains(source), kWide.contains(source) && draft.Percent(65));
+const Operator& RowOf(const Opcode& opcode) {
+  static const auto* const kRows = [] {
+    auto* rows = new std::vector<const Operator*>(AllOpcodes().size());
+    for (const Operator& row : MirDialect().operators()) (*rows)[row.index] = &row;
+    return rows;
+  }();
+  return *(*kRows)[&opcode - AllOpcodes().data()];
 }
 
-absl::string_view ClassOf(const Node& node, size_t result) {
-  const Attribute* attribute = node.Find(kClassAttributes[result]);
-  return attribute != nullptr ? absl::string_view(std::get<std::string>(attribute->value)) : "";
+Node MakeNode(Graph& graph, absl::string_view opcode, absl::Span<const Operand> operands,
+              const Type& type) {
+  const Opcode& found = *FindOpcode(opcode);
+  Node node = {.op = &RowOf(found), .operands = {operands.begin(), operands.end()}};
+  if (IsTyped(found)) SetType(type, node);
+  for (const Field field : found.results) {
+    Value& result = graph[node.results.emplace_back(graph.AddResult())];
+    result.type = ResultType(field, CpuAt(graph.version), type);
+    result.hidden = field.holds == Holds::kNoResult;
+  }
+  return node;
 }
 
-bool FlagOf(const Node& node, absl::string_view attribute) {
-  const Attribute* found = node.Find(attribute);
-  return found != nullptr && std::get<int64_t>(found->value) != 0;
+Operand Immediate(Graph& graph, int64_t number, int words) {
+  return {graph.AddConstant(ImmediateTensor(number, words))};
 }
 
-bool IsWideSource(const Graph& graph, const Node& node, size_t operand) {
-  return ReadsPair(OpcodeOf(*node.op).sources[operand], CpuAt(graph.version),
-                   graph[node.operands[operand].value].type.dtype,
-                   graph[node.results[0]].type.dtype);
-}
-
-int64_t ImmediateOf(const Graph& graph, const Node& node, size_t operand) {
-  const Value& constant = graph[node.operands[operand].value];
-  const int64_t number = (*constant.data.tensor)[0].integer();
-  if (IsWideSource(graph, node, operand)) return number;
-  const bool high =
-      kWide.contains(constant.type.dtype) && node.operands[operand].modifier == kHighHalf;
-  return static_cast<int32_t>(high ? number >> 32 : number);
+std::string DefaultClassOf(const Graph& graph, const Node& node, size_t result,
+                           Restriction restriction) {
+  const Type& type = graph[node.results[result]].type;
+  const Cpu& cpu = CpuAt(graph.version);
+  return OpcodeOf(*node.op).results[result].holds == Holds::kAccumulator
+             ? AccumulatorClass(WordsOf(type), cpu)
+             : DefaultClass(type, restriction, cpu);
 }
 
 }  // namespace rwfuzz::mir

@@ -7,6 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/text.h"
+#include "dialects/mir/machine.h"
 #include "dialects/text/scanner.h"
 #include "graph/limits.h"
 
@@ -52,7 +53,27 @@ size_t FindOutside(View text, char wanted) {
   return View::npos;
 }
 
+// The number after `prefix`, which a name may follow.
+std::optional<int> NumberIn(View text, View prefix) {
+  int number = 0;
+  if (!absl::ConsumePrefix(&text, prefix) ||
+      !absl::SimpleAtoi(text.substr(0, text.find_first_not_of("0123456789")), &number))
+    return std::nullopt;
+  return number;
+}
+
+// What follows a register's name. A type such as (s32) and a tie say nothing of its value.
+void ParseSuffixes(View text, OperandText& operand) {
+  if (absl::ConsumePrefix(&text, ".")) operand.subregister = TakeName(text);
+  text = Trimmed(text);
+  if (absl::ConsumePrefix(&text, ":")) operand.register_class = TakeName(text = Trimmed(text));
+  text = Trimmed(text);
+  operand.unusual |= !text.empty() && (text.front() != '(' || text.back() != ')');
+}
+
 OperandText ParseOperand(View text, bool defines) {
+  constexpr View kFlags[] = {"implicit", "implicit-def", "killed",    "dead",
+                             "undef",    "debug-use",    "renamable", "early-clobber"};
   OperandText operand = {.text = text, .defines = defines};
   while (!text.empty() && absl::ascii_isalpha(text.front())) {
     const View flag = TakeName(text);
@@ -61,18 +82,18 @@ OperandText ParseOperand(View text, bool defines) {
     operand.defines |= flag == "def" || flag == "implicit-def";
     operand.killed |= flag == "killed";
     operand.dead |= flag == "dead";
-    operand.unusual |= flag != "implicit" && flag != "implicit-def" && flag != "killed" &&
-                       flag != "dead" && flag != "debug-use";
+    operand.undefined |= flag == "undef";
+    operand.unusual |= std::ranges::count(kFlags, flag) == 0;
   }
   if (VirtualRegisterLength(text) > 0 || absl::StartsWith(text, "$")) {
     operand.name = TakeName(text, 1);
-    if (absl::ConsumePrefix(&text, ".")) operand.subregister = TakeName(text);
-    text = Trimmed(text);
-    if (absl::ConsumePrefix(&text, ":")) operand.register_class = TakeName(text = Trimmed(text));
-    operand.unusual |= !text.empty();
+    ParseSuffixes(text, operand);
   } else if (absl::int128 number = 0;
              absl::SimpleAtoi(text, &number) && number >= INT64_MIN && number <= UINT64_MAX) {
     operand.immediate = static_cast<int64_t>(number);
+  } else {
+    operand.block = NumberIn(text, "%bb.");
+    operand.slot = NumberIn(text, "%stack.");
   }
   return operand;
 }
@@ -80,7 +101,8 @@ OperandText ParseOperand(View text, bool defines) {
 void ParseOperands(View text, bool defines, InstructionText& instruction) {
   while (!(text = Trimmed(text)).empty()) {
     const size_t comma = std::min(FindOutside(text, ','), text.size());
-    instruction.operands.push_back(ParseOperand(Trimmed(text.substr(0, comma)), defines));
+    if (!absl::StartsWith(text, "debug-location") && !absl::StartsWith(text, "debug-instr-number"))
+      instruction.operands.push_back(ParseOperand(Trimmed(text.substr(0, comma)), defines));
     text.remove_prefix(std::min(comma + 1, text.size()));
   }
 }
@@ -92,61 +114,64 @@ InstructionText ParseInstruction(View line) {
     line = Trimmed(line.substr(equals + 1));
   }
   // Flags are in lower case, and opcodes start with a capital.
+  const View flagged = line;
   while (!line.empty() && absl::ascii_islower(line.front())) {
     TakeName(line);
     line = Trimmed(line);
-    instruction.unusual = true;
   }
+  instruction.flags = Trimmed(flagged.substr(0, flagged.size() - line.size()));
   instruction.opcode = TakeName(line);
-  const size_t memory = line.find("::");
-  instruction.unusual |= memory != View::npos || instruction.opcode.empty();
-  ParseOperands(line.substr(0, memory), false, instruction);
+  const size_t memory = std::min(line.find("::"), line.size());
+  instruction.memory = Trimmed(line.substr(std::min(memory + 2, line.size())));
+  ParseOperands(absl::StripSuffix(line.substr(0, memory), "{"), false, instruction);
   return instruction;
 }
 
-bool IsLabel(View line) { return absl::StartsWith(line, "bb.") && absl::EndsWith(line, ":"); }
-
-bool StartsTail(const InstructionText& instruction) {
-  for (const View start : {"S_ENDPGM", "S_BRANCH", "S_CBRANCH", "S_SETPC", "SI_RETURN", "SI_IF",
-                           "SI_ELSE", "SI_LOOP", "SI_TCRETURN", "G_BR"}) {
-    if (absl::StartsWith(instruction.opcode, start)) return true;
-  }
-  return IsLabel(instruction.line) || absl::EndsWith(instruction.opcode, "_term") ||
-         absl::EndsWith(instruction.line, "{");
-}
-
-bool OpensBlock(View line) {
-  return IsLabel(line) || absl::StartsWith(line, "successors:") ||
-         absl::StartsWith(line, "liveins:");
-}
-
-// Later blocks bring their own lines, and a bundle its brace.
-bool IsWellFormed(const InstructionText& instruction, View previous) {
+bool IsWellFormed(const InstructionText& instruction) {
   const View line = instruction.line;
-  if (IsLabel(line) || line == "}") return true;
-  if (OpensBlock(line)) return OpensBlock(previous);
   const size_t equals = FindOutside(line, '=');
   const auto is_register = [&](const OperandText& operand) {
     return equals == View::npos || operand.text.data() > line.data() + equals ||
            !operand.name.empty();
   };
-  return !instruction.opcode.empty() && absl::ascii_isupper(instruction.opcode.front()) &&
-         std::ranges::all_of(instruction.operands, is_register);
+  return line == "}" ||
+         (!instruction.opcode.empty() && absl::ascii_isupper(instruction.opcode.front()) &&
+          std::ranges::all_of(instruction.operands, is_register));
 }
 
-void ParseBodyLine(View line, FunctionText& function) {
-  line = Trimmed(line.substr(0, FindOutside(line, ';')));
-  if (line.empty()) return;
-  if (function.instructions.empty()) {
-    if ((function.label.empty() && IsLabel(line)) || absl::StartsWith(line, "successors:"))
-      return function.label.push_back(line);
-    if (absl::ConsumePrefix(&line, "liveins:")) {
-      for (const View name : absl::StrSplit(line, ',', absl::SkipWhitespace()))
-        function.live_ins.push_back(Trimmed(name));
-      return;
-    }
+// False if the line is none of those that may follow a label.
+bool ParseBlockLine(View line, BlockText& block) {
+  View list = line;
+  const bool has_successors = absl::ConsumePrefix(&list, "successors:");
+  if (!has_successors && !absl::ConsumePrefix(&list, "liveins:")) return false;
+  block.lines.push_back(line);
+  if (has_successors && !block.successors) block.successors.emplace();
+  for (const View item : absl::StrSplit(list, ',', absl::SkipWhitespace())) {
+    if (has_successors) block.successors->push_back(NumberIn(Trimmed(item), "%bb.").value_or(-1));
+    if (!has_successors) block.live_ins.push_back(Trimmed(item));
   }
-  function.instructions.push_back(ParseInstruction(line));
+  return true;
+}
+
+absl::Status ParseBodyLine(View line, FunctionText& function) {
+  line = Trimmed(line.substr(0, FindOutside(line, ';')));
+  if (line.empty()) return absl::OkStatus();
+  const size_t count = function.instructions.size();
+  RWFUZZ_RETURN_IF_ERROR(CheckNodeCount(count + function.blocks.size()));
+  if (const std::optional<int> number = NumberIn(line, "bb."); number && line.back() == ':') {
+    function.blocks.push_back({.number = *number, .lines = {line}, .first = count, .end = count});
+    return absl::OkStatus();
+  }
+  if (function.blocks.empty()) return Invalid("function '", function.name, "' has no basic block");
+  BlockText& block = function.blocks.back();
+  if (block.first == count && ParseBlockLine(line, block)) return absl::OkStatus();
+  const bool in_bundle = block.first < count && function.instructions.back().bundled &&
+                         function.instructions.back().line != "}";
+  InstructionText& instruction = function.instructions.emplace_back(ParseInstruction(line));
+  instruction.bundled = in_bundle || line.back() == '{';
+  ++block.end;
+  if (IsWellFormed(instruction)) return absl::OkStatus();
+  return Invalid("function '", function.name, "': '", OneLine(line, 100), "' is no instruction");
 }
 
 // The word after `key` in `line`.
@@ -223,6 +248,30 @@ std::string ModuleForOnly(View module, View function) {
   });
 }
 
+// The first RUN line that has `flag`, with the lines that continue it.
+std::string RunLineWith(View comments, View flag) {
+  std::string command;
+  for (const View line : absl::StrSplit(comments, '\n')) {
+    const size_t run = line.find("RUN:");
+    if (run == View::npos) continue;
+    View part = Trimmed(line.substr(run + 4));
+    const bool goes_on = absl::ConsumeSuffix(&part, "\\");
+    absl::StrAppend(&command, " ", part);
+    if (!goes_on && absl::StrContains(command, flag)) return command;
+    if (!goes_on) command.clear();
+  }
+  return "";
+}
+
+// After an equals sign or a space.
+View FlagValue(View command, View flag) {
+  const size_t at = command.find(flag);
+  if (at == View::npos) return "";
+  command.remove_prefix(at + flag.size());
+  command.remove_prefix(std::min(command.find_first_not_of("= '\""), command.size()));
+  return command.substr(0, command.find_first_of(" \t'\""));
+}
+
 }  // namespace
 
 std::vector<View> FunctionDocuments(View file) { return CutDocuments(file).functions; }
@@ -258,34 +307,37 @@ absl::StatusOr<FunctionText> ParseFunction(View file) {
     } else if (key != "body") {
       function.header.push_back(absl::StripTrailingAsciiWhitespace(line));
     } else if (!is_key) {
-      ParseBodyLine(content, function);
-      RWFUZZ_RETURN_IF_ERROR(CheckNodeCount(function.instructions.size()));
+      RWFUZZ_RETURN_IF_ERROR(ParseBodyLine(content, function));
     }
   }
   function.name = Trimmed(function.name.substr(0, function.name.find(" #")));
   if (function.name.empty()) return Invalid("it is no MIR file: its first function has no name");
-  if (function.label.empty() || !IsLabel(function.label.front()))
-    return Invalid("function '", function.name, "' has no basic block");
-  View previous;
-  for (const InstructionText& instruction : function.instructions) {
-    if (!IsWellFormed(instruction, std::exchange(previous, instruction.line)))
-      return Invalid("function '", function.name, "': '", OneLine(instruction.line, 100),
-                     "' is no instruction");
-  }
-  function.tail =
-      std::ranges::find_if(function.instructions, StartsTail) - function.instructions.begin();
+  if (function.blocks.empty()) return Invalid("function '", function.name, "' has no basic block");
   return function;
 }
 
-View CpuNamedIn(View file) {
+std::string CpuNamedIn(View file) {
   const Documents documents = CutDocuments(file);
   // In llc too, the attribute wins over the flag.
-  if (const View cpu = ValueOf(documents.module, R"("target-cpu"=")"); !cpu.empty()) return cpu;
-  const View comments = documents.comments;
-  const size_t run = comments.find("RUN:");
-  return run == View::npos
-             ? ""
-             : ValueOf(comments.substr(run, comments.find('\n', run) - run), "-mcpu=");
+  View cpu = ValueOf(documents.module, R"("target-cpu"=")");
+  const std::string run = RunLineWith(documents.comments, "-mcpu");
+  if (cpu.empty()) cpu = FlagValue(run, "-mcpu");
+  const std::string wide = absl::StrCat(cpu, Cpu::kWideWaves);
+  const bool is_wide = absl::StrContains(documents.module, "+wavefrontsize64") ||
+                       absl::StrContains(run, "+wavefrontsize64") ||
+                       absl::StrContains(run, "=wavefrontsize64");
+  return is_wide && FindCpu(wide).ok() ? wide : std::string(cpu);
+}
+
+std::vector<std::string> PassesNamedIn(View file) {
+  const std::string run = RunLineWith(CutDocuments(file).comments, "-run-pass");
+  std::vector<std::string> passes;
+  // The flag may be given several times.
+  for (size_t at = run.find("-run-pass"); at != View::npos; at = run.find("-run-pass", at + 1)) {
+    for (const View pass : absl::StrSplit(FlagValue(View(run).substr(at), "-run-pass"), ','))
+      if (!pass.empty() && pass != "none") passes.emplace_back(pass);
+  }
+  return passes;
 }
 
 void ForEachVirtualRegister(View text, absl::FunctionRef<void(View)> visit) {

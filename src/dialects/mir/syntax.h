@@ -19,10 +19,14 @@ struct OperandText {
   absl::string_view subregister;
   absl::string_view register_class;
   std::optional<int64_t> immediate;
+  // The numbers in %bb.1 and in %stack.0.
+  std::optional<int> block;
+  std::optional<int> slot;
   bool defines = false;
   bool implicit = false;
   bool killed = false;
   bool dead = false;
+  bool undefined = false;
   // It has a flag or a suffix other than those above.
   bool unusual = false;
 
@@ -31,11 +35,25 @@ struct OperandText {
 
 struct InstructionText {
   absl::string_view line;
+  absl::string_view flags;
+  // Empty for the brace that ends a bundle.
   absl::string_view opcode;
   // The explicit results come first.
   absl::InlinedVector<OperandText, 6> operands;
-  // It has flags or memory operands, or is no instruction at all.
-  bool unusual = false;
+  // What follows "::".
+  absl::string_view memory;
+  bool bundled = false;
+};
+
+struct BlockText {
+  int number = 0;
+  // The label, and those for the successors and the live-ins.
+  std::vector<absl::string_view> lines;
+  std::optional<std::vector<int>> successors;
+  std::vector<absl::string_view> live_ins;
+  // In the function's list.
+  size_t first = 0;
+  size_t end = 0;
 };
 
 struct FunctionText {
@@ -46,13 +64,13 @@ struct FunctionText {
   std::vector<absl::string_view> header;
   // From the registers key: each number with its class.
   std::vector<std::pair<absl::string_view, absl::string_view>> classes;
-  // The first block's label and successors.
-  std::vector<absl::string_view> label;
-  std::vector<absl::string_view> live_ins;
-  // Of all blocks, with the later labels among them.
+  // At least one.
+  std::vector<BlockText> blocks;
   std::vector<InstructionText> instructions;
-  // Where the terminators, a bundle or the second block start.
-  size_t tail = 0;
+
+  absl::Span<const InstructionText> InstructionsOf(const BlockText& block) const {
+    return absl::MakeConstSpan(instructions).subspan(block.first, block.end - block.first);
+  }
 };
 
 // One file for each function, each with the leading comments and the IR module.
@@ -62,7 +80,9 @@ std::vector<absl::string_view> FunctionDocuments(absl::string_view file);
 // The first function.
 absl::StatusOr<FunctionText> ParseFunction(absl::string_view file);
 // The module's target-cpu, or the -mcpu of the first RUN line, or nothing.
-absl::string_view CpuNamedIn(absl::string_view file);
+std::string CpuNamedIn(absl::string_view file);
+// Those of the first RUN line that has -run-pass.
+std::vector<std::string> PassesNamedIn(absl::string_view file);
 
 // Calls `visit` with each virtual register in `text`, such as "%12".
 void ForEachVirtualRegister(absl::string_view text,

@@ -6,9 +6,6 @@ namespace rwfuzz::mir {
 
 inline constexpr char kDefaultPass[] = "si-fold-operands";
 
-// By value: the physical register of each input. One that is named as a register keeps that.
-std::vector<std::string> InputRegisters(const Graph& graph);
-
 // The function's document alone. The graph must have no IR module.
 std::string WriteFunction(const Graph& graph, absl::string_view name);
 // It also tells a reader the processor.

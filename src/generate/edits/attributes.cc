@@ -87,7 +87,7 @@ bool ReplaceOperator(Editor& editor) {
   Node& node = editor.graph.nodes[*index];
   std::vector<const Operator*> alike;
   for (const Operator& op : editor.scope.dialect.operators()) {
-    if (op.operands.size() == node.op->operands.size() && op.ExistsIn(editor.graph.version) &&
+    if (op.operands.size() == node.op->operands.size() && op.IsMadeIn(editor.graph.version) &&
         op.weight > 0 && op.draw != nullptr && op.control == node.op->control &&
         editor.scope.vocabulary.Has(op))
       alike.push_back(&op);

@@ -309,6 +309,7 @@ bool UnwrapRegion(Editor& editor) {
 }  // namespace
 
 bool WrapSomeNodes(Editor& editor) {
+  if (editor.graph.traits->blocks) return editor.scope.dialect.AddBranch(editor.graph, editor.random);
   const Graph& graph = editor.graph;
   if (graph.nodes.empty()) return false;
   const Nesting nesting(graph);
@@ -330,6 +331,7 @@ bool WrapSomeNodes(Editor& editor) {
 absl::Span<const Edit> RegionEdits() {
   static constexpr Edit kEdits[] = {
       {"wrap-nodes", 4, WrapSomeNodes, &Traits::regions},
+      {"add-branch", 5, WrapSomeNodes, &Traits::blocks},
       {"add-user-in-region", 4, AddUserInRegion, &Traits::regions},
       {"clone-owner", 8, CloneOwner, &Traits::regions, true},
       {"carry-unchanged", 6, CarryUnchanged, &Traits::regions, true},

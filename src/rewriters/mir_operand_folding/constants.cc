@@ -7,17 +7,6 @@ namespace {
 
 constexpr uint32_t kAllOnes = UINT32_MAX;
 
-// An immediate, or a register that an immediate was moved into.
-std::optional<uint32_t> ConstantIn(Content content) {
-  if (content.reg != nullptr) {
-    const Instruction* move = content.reg->is_virtual() ? content.reg->definition : nullptr;
-    if (move == nullptr || !move->opcode->is_move || move->sources[0].content.reg != nullptr)
-      return std::nullopt;
-    content = HalfOf(move->sources[0].content, content.half);
-  }
-  return static_cast<uint32_t>(content.immediate);
-}
-
 Content Word(uint32_t bits) { return {.immediate = static_cast<int32_t>(bits)}; }
 
 std::optional<uint32_t> Evaluate(const mir::Opcode& opcode, uint32_t a, uint32_t b) {
@@ -28,7 +17,7 @@ std::optional<uint32_t> Evaluate(const mir::Opcode& opcode, uint32_t a, uint32_t
   if (family == "NOT_B32") return ~a;
   if (family == "ADD_U32" || family == "ADD_I32") return a + b;
   // A vector shift takes its amount first.
-  if (opcode.reads_exec()) std::swap(a, b);
+  if (opcode.is_vector()) std::swap(a, b);
   if (family == "LSHL_B32") return a << (b & 31);
   if (family == "LSHR_B32") return a >> (b & 31);
   return std::nullopt;
@@ -48,17 +37,27 @@ std::optional<Content> Simplify(const mir::Opcode& opcode, Content x, uint32_t c
 
 }  // namespace
 
-Content HalfOf(Content whole, int half) {
-  if (half == kWhole) return whole;
-  if (whole.reg != nullptr) return {whole.reg, half};
-  return Word(static_cast<uint64_t>(whole.immediate) >> 32 * half);
+Content PartOf(Content whole, std::optional<mir::Part> part) {
+  if (!part) return whole;
+  if (whole.reg == nullptr) return Word(static_cast<uint64_t>(whole.immediate) >> 32 * part->first);
+  return {whole.reg, mir::Part{whole.part.value_or(mir::Part()).first + part->first, part->words}};
+}
+
+std::optional<uint32_t> ConstantIn(Content content) {
+  if (content.reg != nullptr) {
+    const Instruction* move = content.reg->is_virtual() ? content.reg->definition : nullptr;
+    if (move == nullptr || !move->opcode->Is(mir::kMove) || !move->sources[0].content.is_immediate())
+      return std::nullopt;
+    content = PartOf(move->sources[0].content, content.part);
+  }
+  return content.is_immediate() ? std::optional<uint32_t>(content.immediate) : std::nullopt;
 }
 
 bool IsUnused(const Result& result) {
   if (result.reg == nullptr) return true;
   if (!result.reg->is_virtual()) return result.dead;
   for (const Use* use = result.reg->first_use; use != nullptr; use = use->next) {
-    if (use->parent->opcode->name != mir::kDebugValue) return false;
+    if (use->parent->opcode->kind != mir::Kind::kDebug) return false;
   }
   return !result.reg->pinned;
 }
@@ -69,7 +68,9 @@ void BecomeCopyOf(Instruction& instruction, Content value) {
     use.killed = false;
   }
   instruction.sources[0].Set(value);
+  instruction.source_count = 1;
   instruction.results[1] = {};
+  instruction.details = {};
   instruction.opcode = value.reg != nullptr
                            ? mir::FindOpcode(mir::kCopy)
                            : &mir::MoveFor(instruction.results[0].reg->type, value.immediate);
@@ -78,8 +79,10 @@ void BecomeCopyOf(Instruction& instruction, Content value) {
 bool FoldConstants(Instruction& instruction, RewriteContext& context) {
   const absl::Span<Use> uses = instruction.uses();
   const Register* result = instruction.results[0].reg;
-  if (uses.empty() || uses.size() > 2 || instruction.clamp || result == nullptr ||
-      !result->is_virtual())
+  const auto is_kept = [](const Use& use) { return !use.content.text.empty(); };
+  if (uses.empty() || uses.size() > 2 || result == nullptr || !result->is_virtual() ||
+      instruction.details.controls != instruction.opcode->DefaultControls() ||
+      instruction.opcode->Is(mir::kSteers) || std::ranges::any_of(uses, is_kept))
     return false;
   const std::optional<uint32_t> a = ConstantIn(uses.front().content);
   const std::optional<uint32_t> b = ConstantIn(uses.back().content);

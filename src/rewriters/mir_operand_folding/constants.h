@@ -11,7 +11,10 @@ bool FoldConstants(Instruction& instruction, RewriteContext& context);
 
 // Keeps the instruction's first result, which must be a virtual register, and nothing else.
 void BecomeCopyOf(Instruction& instruction, Content value);
-Content HalfOf(Content whole, int half);
+// What `part` reads of a register that holds `whole`.
+Content PartOf(Content whole, std::optional<mir::Part> part);
+// An immediate, or a register that an immediate was moved into.
+std::optional<uint32_t> ConstantIn(Content content);
 // Whether nothing but a debug instruction reads it. True for an absent result.
 bool IsUnused(const Result& result);
 

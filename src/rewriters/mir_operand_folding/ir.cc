@@ -17,6 +17,10 @@ void Use::Set(Content new_content) {
   }
 }
 
+void ExtendLife(const Register& reg) {
+  for (Use* use = reg.first_use; use != nullptr; use = use->next) use->killed = false;
+}
+
 size_t Use::index() const { return this - parent->sources.data(); }
 
 Instruction* Pool::Take() {
@@ -26,6 +30,11 @@ Instruction* Pool::Take() {
   ASAN_UNPOISON_MEMORY_REGION(instruction, sizeof(Instruction));
   *instruction = {};
   return instruction;
+}
+
+// A slot that is still poisoned could not be destroyed.
+Pool::~Pool() {
+  for (Instruction* instruction : free_) ASAN_UNPOISON_MEMORY_REGION(instruction, sizeof(Instruction));
 }
 
 void Pool::Give(Instruction* instruction) {

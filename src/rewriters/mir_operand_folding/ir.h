@@ -17,7 +17,7 @@ struct Register {
   std::string name;
   std::string register_class;
   // Unknown for a physical register, and for one that is not in SSA form.
-  DType type = DType::kUnknown;
+  Type type;
   Instruction* definition = nullptr;
   Use* first_use = nullptr;
   Use* last_use = nullptr;
@@ -27,14 +27,14 @@ struct Register {
   bool is_virtual() const { return name.front() == '%'; }
 };
 
-inline constexpr int kWhole = -1;
-
-// A register, one of its halves, or an immediate.
+// A register or a part of one, an immediate, or an operand that is only kept.
 struct Content {
   Register* reg = nullptr;
-  int half = kWhole;
+  std::optional<mir::Part> part;
   int64_t immediate = 0;
+  absl::string_view text;
 
+  bool is_immediate() const { return reg == nullptr && text.empty(); }
   bool operator==(const Content&) const = default;
 };
 
@@ -51,30 +51,41 @@ struct Use {
   size_t index() const;
 };
 
+// For a register that gets a later use.
+void ExtendLife(const Register& reg);
+
 struct Result {
   Register* reg = nullptr;
   bool dead = false;
 };
 
+// An instruction with more is only kept.
+inline constexpr size_t kMostSources = 4;
+
 struct Instruction {
   // Null for a line that is only kept.
   const mir::Opcode* opcode = nullptr;
   absl::string_view line;
+  // Its place in the text.
+  int block = 0;
   std::array<Result, 2> results;
-  std::array<Use, 3> sources;
-  bool clamp = false;
-  bool high_first = false;
+  std::array<Use, kMostSources> sources;
+  size_t source_count = 0;
+  mir::Details details;
   Instruction* previous = nullptr;
   Instruction* next = nullptr;
 
-  absl::Span<Use> uses() {
-    return absl::MakeSpan(sources.data(), opcode != nullptr ? opcode->sources.size() : 0);
-  }
+  absl::Span<Use> uses() { return absl::MakeSpan(sources.data(), source_count); }
 };
 
 // It outlives functions. The slot freed last is taken first, and a free slot is poisoned.
 class Pool {
  public:
+  Pool() = default;
+  Pool(const Pool&) = delete;
+  Pool& operator=(const Pool&) = delete;
+  ~Pool();
+
   Instruction* Take();
   void Give(Instruction* instruction);
 

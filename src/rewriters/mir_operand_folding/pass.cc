@@ -3,18 +3,21 @@
 #include <set>
 
 #include "absl/algorithm/container.h"
+#include "dialects/mir/text_flow.h"
 #include "rewriters/mir_operand_folding/constants.h"
+#include "rewriters/mir_operand_folding/modifiers.h"
 #include "rewriters/mir_operand_folding/text.h"
 
 namespace rwfuzz::mir_folding {
 namespace {
 
 using mir::Field;
+using mir::Holds;
 
 bool IsVector(const Register& reg) {
-  return mir::kVectors.contains(reg.type) || reg.name.starts_with("$vgpr");
+  return mir::IsVector(reg.type) || reg.name.starts_with("$vgpr") || reg.name.starts_with("$agpr");
 }
-bool IsDebugUse(const Use& use) { return use.parent->opcode->name == mir::kDebugValue; }
+bool IsDebugUse(const Use& use) { return use.parent->opcode->kind == mir::Kind::kDebug; }
 
 std::vector<Use*> SnapshotUses(const Register& reg) {
   std::vector<Use*> uses;
@@ -30,13 +33,21 @@ void Commute(Instruction& instruction) {
   first.Set(second.content);
   second.Set(content);
   std::swap(first.killed, second.killed);
+  mir::Controls& controls = instruction.details.controls;
+  // One bit of the first source's is about the result.
+  const bool is_packed = instruction.opcode->encoding == mir::Encoding::kPacked;
+  const int64_t differing = (controls[mir::kModifiers0] ^ controls[mir::kModifiers1]) &
+                            ~int64_t{is_packed ? 0 : mir::kHighFromHigh};
+  controls[mir::kModifiers0] ^= differing;
+  controls[mir::kModifiers1] ^= differing;
   instruction.opcode = instruction.opcode->commuted;
 }
 
 class Folder {
  public:
-  Folder(Function& function, const mir::Cpu& cpu, RewriteContext& context)
-      : function_(function), cpu_(cpu), context_(context) {}
+  Folder(Function& function, const mir::TextFlow& flow, const mir::Cpu& cpu, mir::FloatMode mode,
+         RewriteContext& context)
+      : function_(function), flow_(flow), cpu_(cpu), mode_(mode), context_(context) {}
 
   // One fold may free the bus for another, so the walk repeats until nothing changes.
   void Run() {
@@ -46,7 +57,8 @@ class Folder {
         Instruction& instruction = *std::exchange(next, next->next);
         if (instruction.opcode == nullptr) continue;
         changed_ |= FoldConstants(instruction, context_);
-        if (instruction.opcode->is_move) FoldMove(instruction);
+        changed_ |= FoldModifiers(instruction, mode_, context_);
+        if (instruction.opcode->Is(mir::kMove)) FoldMove(instruction);
         EraseIfDead(instruction);
       }
     } while (changed_);
@@ -57,16 +69,27 @@ class Folder {
     const Content source = move.sources[0].content;
     Register& result = *move.results[0].reg;
     // A physical register may hold something else by the time of a use.
-    if (!result.is_virtual() || (source.reg != nullptr && !source.reg->is_virtual())) return;
+    if (!result.is_virtual() || (!source.is_immediate() && (source.reg == nullptr || !source.reg->is_virtual())))
+      return;
+    move_ = &move;
     for (Use* use : SnapshotUses(result)) {
       // An earlier commute may have put another operand in this place.
-      if (use->content.reg == &result) FoldInto(*use, HalfOf(source, use->content.half));
+      if (use->content.reg == &result) FoldInto(*use, PartOf(source, use->content.part));
     }
+  }
+
+  // A lane that leaves a loop early keeps its copy of a scalar, while the scalar goes on changing.
+  bool MayHaveChanged(const Instruction& user, Content value) const {
+    if (value.reg == nullptr || IsVector(*value.reg) || !IsVector(*move_->results[0].reg))
+      return false;
+    return user.block != move_->block && flow_.Reaches(move_->block, move_->block) &&
+           !context_.Has(kScalarPastLoopExit);
   }
 
   // `value` is what `use` reads. Returns whether anything was folded.
   bool FoldInto(Use& use, Content value) {
     if (IsDebugUse(use)) return false;
+    if (MayHaveChanged(*use.parent, value)) return Refuse(kRefusedLoopExit);
     return use.parent->opcode->name == mir::kRegSequence ? FoldThroughSequence(use, value)
                                                          : TryFold(use, value);
   }
@@ -75,10 +98,10 @@ class Folder {
     const Instruction& sequence = *operand.parent;
     Register& result = *sequence.results[0].reg;
     if (!result.is_virtual()) return false;
-    // The sources are kept in the order of the halves, which need not be the written one.
-    const bool by_position = context_.Has(kWrongSubregister) && sequence.high_first;
-    const Content half = {&result,
-                          static_cast<int>(by_position ? 1 - operand.index() : operand.index())};
+    // The parts need not be written in their order.
+    Content half = {&result, sequence.details.parts[operand.index()]};
+    if (context_.Has(kWrongSubregister) && mir::WordsOf(result.type) == 2)
+      half.part->first = static_cast<int>(operand.index());
     bool folded = false;
     const auto visit = [&](Use& use) {
       if (use.content != half) return;
@@ -101,8 +124,9 @@ class Folder {
   bool TryFold(Use& use, Content value) {
     Instruction& user = *use.parent;
     const size_t index = use.index();
-    // A mask must stay in a class without $exec.
-    if (user.opcode->sources[index] == Field::kMask) return false;
+    // A mask and an address must stay in their narrower classes.
+    const Holds holds = user.opcode->sources[index].holds;
+    if (holds == Holds::kMask || holds == Holds::kBase) return false;
     if (user.opcode->name == mir::kCopy && value.reg == nullptr) {
       if (!user.results[0].reg->is_virtual()) return false;
       context_.Note(kCopyToMove);
@@ -122,12 +146,10 @@ class Folder {
 
   bool Replace(Use& use, Content value) {
     context_.Note(value.reg != nullptr ? kFoldedCopy : kFoldedImmediate);
+    if (use.parent->block != move_->block) context_.Note(kAcrossBlocks);
     use.Set(value);
     use.killed = false;
-    // The register now lives up to here.
-    for (Use* other = value.reg != nullptr ? value.reg->first_use : nullptr; other != nullptr;
-         other = other->next)
-      other->killed = false;
+    if (value.reg != nullptr) ExtendLife(*value.reg);
     return changed_ = true;
   }
 
@@ -138,11 +160,22 @@ class Folder {
 
   bool FitsField(const Instruction& user, size_t index, const Content& content) const {
     const Field field = user.opcode->sources[index];
-    if (content.reg != nullptr)
-      return field == Field::kVector
-                 ? IsVector(*content.reg)
-                 : !IsVector(*content.reg) || mir::TypesOf(field).contains(mir::kVector64);
-    return mir::TakesImmediate(field);
+    if (content.reg != nullptr) {
+      return field.takes_register() && (IsVector(*content.reg) ? field.takes_vectors() : field.holds != Holds::kVector);
+    }
+    // The manuals leave open what an immediate has in its other half.
+    const bool selects = index <= mir::kModifiers2 && user.details.controls[index] >= mir::kLowFromHigh;
+    return field.takes_immediate() && content.is_immediate() &&
+           (!selects || (user.opcode->encoding == mir::Encoding::kPacked && field.words == 1));
+  }
+
+  bool HasRoomForLiteral(const mir::Opcode& opcode, Field field, int64_t number) const {
+    if (field.holds == Holds::kLiteral) return true;
+    const bool is_long = opcode.encoding == mir::Encoding::kE64 || opcode.encoding == mir::Encoding::kPacked;
+    if (opcode.encoding > mir::Encoding::kE32 && !(is_long && cpu_.Has(mir::kSinceGfx10))) return false;
+    if (field.has_16_bits() && opcode.encoding != mir::Encoding::kPacked)
+      return number > 64 && number <= INT16_MAX;
+    return field.words == 1 || (number >= 0 && number <= INT32_MAX && !field.is_real());
   }
 
   // Whether `user` could be encoded with `value` as its source at `index`.
@@ -155,21 +188,17 @@ class Folder {
       Content content = use.index() == index ? value : use.content;
       const Field field = opcode.sources[use.index()];
       if (!FitsField(user, use.index(), content)) return Refuse(kRefusedField);
-      const bool wide = mir::IsWide(field, cpu_);
-      if (!wide) content.immediate = static_cast<int32_t>(content.immediate);
-      const bool free = content.reg != nullptr ? IsVector(*content.reg)
-                                               : mir::IsInlineConstant(content.immediate, wide);
+      if (field.words == 1) content.immediate = static_cast<int32_t>(content.immediate);
+      const bool is_inline = field.holds != Holds::kLiteral &&
+                             (!field.takes_register() || mir::IsInlineConstant(content.immediate, field));
+      const bool free = content.reg != nullptr ? IsVector(*content.reg) : is_inline;
       if (free || (content.reg != nullptr && absl::c_linear_search(on_bus, content))) continue;
       on_bus.push_back(content);
-      if (content.reg != nullptr) continue;
-      const bool has_room = opcode.encoding != mir::Encoding::kE64 || cpu_.literals_in_e64;
-      if (++literals > 1 || !has_room ||
-          (wide && (content.immediate < 0 || content.immediate > INT32_MAX)))
+      if (content.reg == nullptr && (++literals > 1 || !HasRoomForLiteral(opcode, field, content.immediate)))
         return Refuse(kRefusedLiteral);
     }
-    if (opcode.encoding == mir::Encoding::kScalar || context_.Has(kIgnoreConstantBus)) return true;
-    const int limit = opcode.results[0] == Field::kVectorPair ? 1 : cpu_.bus_limit;
-    return std::ssize(on_bus) <= limit || Refuse(kRefusedBus);
+    if (!opcode.is_vector() || context_.Has(kIgnoreConstantBus)) return true;
+    return std::ssize(on_bus) <= (opcode.Is(mir::kNarrowBus) ? 1 : cpu_.bus_limit()) || Refuse(kRefusedBus);
   }
 
   void EraseIfDead(Instruction& instruction) {
@@ -187,8 +216,12 @@ class Folder {
   }
 
   Function& function_;
+  const mir::TextFlow& flow_;
   const mir::Cpu& cpu_;
+  const mir::FloatMode mode_;
   RewriteContext& context_;
+  // The one whose source is being folded.
+  const Instruction* move_ = nullptr;
   bool changed_ = false;
 };
 
@@ -199,9 +232,9 @@ absl::StatusOr<std::string> Rewrite(absl::string_view program, Pool& pool,
   RWFUZZ_ASSIGN_OR_RETURN(const mir::FunctionText text, mir::ParseFunction(program));
   Function function(pool);
   RWFUZZ_RETURN_IF_ERROR(Build(text, function));
-  Folder(function, mir::CpuAt(mir::FindCpu(mir::CpuNamedIn(program)).value_or(mir::kDefaultCpu)),
-         context)
-      .Run();
+  RWFUZZ_ASSIGN_OR_RETURN(const mir::TextFlow flow, mir::TextFlow::Of(text));
+  const int cpu = mir::FindCpu(mir::CpuNamedIn(program)).value_or(mir::kDefaultCpu);
+  Folder(function, flow, mir::CpuAt(cpu), mir::FloatMode::In(text), context).Run();
   return Print(program, text, function);
 }
 

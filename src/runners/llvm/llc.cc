@@ -34,13 +34,13 @@ class Llc final : public LlvmTool {
  private:
   std::vector<std::string> Arguments(int version,
                                      absl::Span<const std::string> passes) const override {
-    return {"-mtriple=amdgcn",
-            absl::StrCat("-mcpu=", mir::CpuAt(version).name),
-            absl::StrCat("-run-pass=", passes.empty() ? "none" : absl::StrJoin(passes, ",")),
-            "-verify-machineinstrs",
-            "-simplify-mir",
-            "-x=mir",
-            "-o=-"};
+    std::vector<std::string> arguments = mir::CpuAt(version).Flags();
+    arguments.insert(arguments.begin(), "-mtriple=amdgcn");
+    arguments.insert(
+        arguments.end(),
+        {absl::StrCat("-run-pass=", passes.empty() ? "none" : absl::StrJoin(passes, ",")),
+         "-verify-machineinstrs", "-simplify-mir", "-x=mir", "-o=-"});
+    return arguments;
   }
 
   std::string Join(absl::Span<const Job* const> jobs) const override {
