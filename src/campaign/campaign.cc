@@ -92,7 +92,7 @@ class Campaign {
     return hooks_.on_warning ? hooks_.on_warning : [](absl::string_view /*message*/) {};
   }
 
-  absl::Status AddOwnMotifs(const Judge& judge, std::vector<Motif>& motifs,
+  absl::Status AddOwnMotifs(const Judge& judge, std::vector<std::vector<Motif>>& motifs,
                             std::vector<SharedGraph>& seeds) const {
     const absl::StatusOr<std::vector<Motif>> own = OwnMotifsFor(judge, options_.motifs, Warner());
     // The folder may be for only some of the targets.
@@ -101,7 +101,7 @@ class Campaign {
       return absl::OkStatus();
     }
     RWFUZZ_RETURN_IF_ERROR(own.status());
-    Favour(*own, motifs);
+    for (std::vector<Motif>& of_turn : motifs) Favour(*own, of_turn);
     for (const Motif& motif : *own)
       seeds.insert(seeds.begin(), std::make_shared<Graph>(motif.graph));
     return absl::OkStatus();
@@ -128,8 +128,13 @@ class Campaign {
              (hooks_.interrupted && hooks_.interrupted());
     };
     std::vector<Sighting> backlog;
-    RWFUZZ_ASSIGN_OR_RETURN(std::vector<Motif> motifs,
-                            MotifsFor(judge, has_prepared_enough, backlog));
+    std::vector<std::vector<Motif>> motifs;
+    std::vector<std::string> passes;
+    for (const std::vector<std::string>& turn : judge.turns()) {
+      judge.Choose(turn);
+      RWFUZZ_ASSIGN_OR_RETURN(motifs.emplace_back(), MotifsFor(judge, has_prepared_enough, backlog));
+      passes.insert(passes.end(), turn.begin(), turn.end());
+    }
     RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds, GivenSeeds(judge));
     if (!options_.motifs.empty()) RWFUZZ_RETURN_IF_ERROR(AddOwnMotifs(judge, motifs, seeds));
     const size_t given = seeds.size();
@@ -146,10 +151,10 @@ class Campaign {
         name, std::move(motifs),
         Corpus(judge.dialect(), store_->CorpusFolder(name), std::move(seeds), given),
         Triage(*store_, triage), *store_, options_.feedback, hooks_.on_pass,
-        [this] { return IsPast(0); }, std::move(backlog)});
+        [this] { return IsPast(0); }, std::move(backlog), options_.runs.has_value()});
     store_->UpdateStats(name, [&](TargetStats& stats) {
       stats.version = judge.description().version;
-      stats.passes = judge.passes();
+      stats.passes = passes;
       for (const std::string& rule : judge.description().rules) stats.rules.emplace(rule, 0);
       earlier_seconds_ += stats.seconds;
       earlier_executions_ += stats.executions;
@@ -176,6 +181,7 @@ class Campaign {
       for (int job = 0; job < options_.jobs; ++job) {
         const ScopedAffinity inherited(CoreOf(job));
         RWFUZZ_ASSIGN_OR_RETURN(judges.emplace_back(), OpenJudge(name, options_.target_options));
+        RWFUZZ_RETURN_IF_ERROR(judges.back()->PrepareSearch());
       }
     }
     RWFUZZ_ASSIGN_OR_RETURN(store_, Store::Open(options_.out));

@@ -149,6 +149,7 @@ absl::StatusOr<Verdict> Examine(Judge& judge, absl::Span<const Graph> functions,
   std::string evidence;
   for (size_t i = 0; i < functions.size(); ++i) {
     Verdict verdict;
+    judge.Choose(judge.runner().PassesFor(functions[i]));
     for (int attempt = 0; attempt < attempts && !verdict.is_finding(); ++attempt) {
       RWFUZZ_ASSIGN_OR_RETURN(verdict, judge.Examine(functions[i]));
     }

@@ -68,12 +68,13 @@ bool IsSameFault(const Verdict& verdict, const Finding& finding) {
 }  // namespace
 
 bool Concerns(const Finding& finding, const Judge& judge) {
-  return finding.passes == judge.passes() &&
+  return std::ranges::count(judge.turns(), finding.passes) > 0 &&
          Path(finding.program).extension().native() == judge.dialect().extension();
 }
 
 absl::StatusOr<bool> Recheck(Judge& judge, const FindingRecord& record, Store& store,
                              const Warning& warn, std::vector<Sighting>& others) {
+  judge.Choose(record.finding.passes);
   bool fails = false;
   bool ran_all = true;
   for (size_t index = 0; index < record.outlines.size() && !fails; ++index) {
@@ -87,7 +88,7 @@ absl::StatusOr<bool> Recheck(Judge& judge, const FindingRecord& record, Store& s
     }
     RWFUZZ_ASSIGN_OR_RETURN(Verdict verdict, TryAgain(judge, *graph, finding));
     fails = HasSignature(verdict, finding);
-    if (!fails && verdict.is_finding()) others.push_back({*graph, {std::move(verdict)}});
+    if (!fails && verdict.is_finding()) others.push_back({*graph, {std::move(verdict)}, judge.passes()});
   }
   if (!fails && !ran_all) return false;
   store.UpdateRecord(record.finding.Id(),

@@ -33,32 +33,55 @@ void Count(const Trial& trial, bool distinct, TargetStats& stats) {
 
 }  // namespace
 
+Search::Search(SharedSearch& shared, std::unique_ptr<Judge> judge, uint64_t seed)
+    : shared_(shared), judge_(std::move(judge)), random_(seed), spent_(shared.motifs.size()) {
+  for (const std::vector<Motif>& motifs : shared.motifs)
+    generators_.emplace_back(Scope{judge_->dialect(), judge_->vocabulary(), random_}, motifs);
+  EndTurn(0);
+}
+
+void Search::EndTurn(double spent) {
+  spent_[turn_] += spent;
+  turn_ = std::ranges::min_element(spent_) - spent_.begin();
+  judge_->Choose(judge_->turns()[turn_]);
+}
+
 size_t Search::batch_size() const {
   const size_t asked = judge_->batch_size();
   return asked > 1 || judge_->description().is_slow ? asked : kMadeTogether;
 }
 
+// It may come from the turn of a pass that takes more.
+bool Search::FitsTurn(const Graph& graph) const {
+  return std::ranges::count(graph.nodes, judge_->vocabulary().withheld(), &Node::op_name) == 0;
+}
+
 Graph Search::NextProgram() {
   const SharedGraph parent = shared_.corpus.Pick(random_);
-  if (!parent || random_.Percent(kFreshPercent)) return generator_.Fresh();
-  if (random_.Percent(kCrossPercent))
-    return generator_.Cross(*parent, *shared_.corpus.Pick(random_));
-  return generator_.Mutate(*parent);
+  Generator& generator = generators_[turn_];
+  if (!parent || random_.Percent(kFreshPercent)) return generator.Fresh();
+  Graph child = random_.Percent(kCrossPercent)
+                    ? generator.Cross(*parent, *shared_.corpus.Pick(random_))
+                    : generator.Mutate(*parent);
+  return FitsTurn(child) ? child : generator.Fresh();
 }
 
 Graph Search::NextUnseenProgram(Origin& origin) {
-  const SharedGraph seed = shared_.corpus.NextSeed();
+  SharedGraph seed = shared_.corpus.NextSeed();
+  if (seed && !FitsTurn(*seed)) seed = nullptr;
   origin.seed = seed != nullptr;
   while (true) {
     Graph graph = seed ? *seed : NextProgram();
-    origin.distinct = shared_.corpus.NoteRun(Fingerprint(graph));
+    origin.distinct = shared_.corpus.NoteRun(Fingerprint(graph) + turn_);
     if (seed || origin.distinct || random_.Percent(kRepeatPercent)) return graph;
   }
 }
 
 absl::Status Search::Record(const Graph& graph, const Trial& trial, Origin origin) {
-  shared_.store.UpdateStats(shared_.target,
-                            [&](TargetStats& stats) { Count(trial, origin.distinct, stats); });
+  shared_.store.UpdateStats(shared_.target, [&](TargetStats& stats) {
+    Count(trial, origin.distinct, stats);
+    if (spent_.size() > 1) stats.rules[judge_->passes()[0]] += trial.fired ? 1 : 0;
+  });
   // The children of a program that fails, or of which nothing is seen, would mostly be the same.
   if (trial.verdict.is_finding() || trial.verdict.compared == 0) return absl::OkStatus();
   if (shared_.on_pass && trial.verdict.ruling == Ruling::kPass) shared_.on_pass(graph);
@@ -76,19 +99,29 @@ absl::Status Search::HandleFailure(const Graph& graph, const Trial& trial, doubl
 }
 
 absl::Status Search::ClearBacklog(double seconds) {
-  for (const Sighting& sighting : std::exchange(shared_.backlog, {}))
+  for (const Sighting& sighting : std::exchange(shared_.backlog, {})) {
+    judge_->Choose(sighting.passes);
     RWFUZZ_RETURN_IF_ERROR(HandleFailure(sighting.graph, sighting.trial, seconds));
+  }
+  EndTurn(0);
   return absl::OkStatus();
 }
 
 absl::Status Search::CheckSeed(const Graph& seed, double seconds) {
-  const Stopwatch checking;
-  RWFUZZ_ASSIGN_OR_RETURN(const Trial trial, judge_->Test(seed, Effort::kConfirm));
+  for (size_t turn = 0; turn < spent_.size(); ++turn) {
+    judge_->Choose(judge_->turns()[turn]);
+    if (spent_.size() > 1 && !FitsTurn(seed)) continue;
+    const Stopwatch checking;
+    RWFUZZ_ASSIGN_OR_RETURN(const Trial trial, judge_->Test(seed, Effort::kConfirm));
+    RWFUZZ_RETURN_IF_ERROR(
+        Record(seed, trial, {true, shared_.corpus.NoteRun(Fingerprint(seed) + turn)}));
+    shared_.store.UpdateStats(
+        shared_.target, [&](TargetStats& stats) { stats.search_seconds += checking.Seconds(); });
+    RWFUZZ_RETURN_IF_ERROR(HandleFailure(seed, trial, seconds + checking.Seconds()));
+  }
   ++shared_.checked_seeds;
-  RWFUZZ_RETURN_IF_ERROR(Record(seed, trial, {true, shared_.corpus.NoteRun(Fingerprint(seed))}));
-  shared_.store.UpdateStats(
-      shared_.target, [&](TargetStats& stats) { stats.search_seconds += checking.Seconds(); });
-  return HandleFailure(seed, trial, seconds + checking.Seconds());
+  EndTurn(0);
+  return absl::OkStatus();
 }
 
 absl::Status Search::Step(size_t count, double seconds) {
@@ -121,6 +154,7 @@ absl::Status Search::Step(size_t count, double seconds) {
     if (trials[i])
       RWFUZZ_RETURN_IF_ERROR(HandleFailure(graphs[i], *trials[i], seconds + search_seconds));
   }
+  EndTurn(shared_.ignores_clock ? static_cast<double>(count) : searching.Seconds());
   return absl::OkStatus();
 }
 

@@ -12,7 +12,8 @@ namespace rwfuzz {
 // What the jobs that search one target share.
 struct SharedSearch {
   std::string target;
-  std::vector<Motif> motifs;
+  // By turn.
+  std::vector<std::vector<Motif>> motifs;
   Corpus corpus;
   Triage triage;
   Store& store;
@@ -21,16 +22,14 @@ struct SharedSearch {
   std::function<bool()> is_over;
   // What failed while the search was prepared.
   std::vector<Sighting> backlog;
+  // Turns then go by executions, so that a seed repeats the whole campaign.
+  bool ignores_clock;
   std::atomic<size_t> checked_seeds = 0;
 };
 
 class Search {
  public:
-  Search(SharedSearch& shared, std::unique_ptr<Judge> judge, uint64_t seed)
-      : shared_(shared),
-        judge_(std::move(judge)),
-        random_(seed),
-        generator_({judge_->dialect(), judge_->vocabulary(), random_}, shared.motifs) {}
+  Search(SharedSearch& shared, std::unique_ptr<Judge> judge, uint64_t seed);
   Search(const Search&) = delete;
   Search& operator=(const Search&) = delete;
   ~Search() = default;
@@ -55,13 +54,19 @@ class Search {
   // Counts the trial, and keeps the program if it is new.
   absl::Status Record(const Graph& graph, const Trial& trial, Origin origin);
   absl::Status HandleFailure(const Graph& graph, const Trial& trial, double seconds);
+  // Goes on with the pipeline that has had the least.
+  void EndTurn(double spent);
+  bool FitsTurn(const Graph& graph) const;
   Graph NextProgram();
   Graph NextUnseenProgram(Origin& origin);
 
   SharedSearch& shared_;
   std::unique_ptr<Judge> judge_;
   Random random_;
-  Generator generator_;
+  // These two are by turn.
+  std::vector<Generator> generators_;
+  std::vector<double> spent_;
+  size_t turn_ = 0;
   int steps_ = 0;
 };
 

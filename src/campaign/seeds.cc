@@ -95,7 +95,7 @@ absl::StatusOr<std::vector<Motif>> MotifsFor(Judge& judge, const std::function<b
   for (size_t i = 0; i < motifs.size(); ++i) {
     Graph graph = motifs[i].graph;
     judge.dialect().Convert(graph, std::clamp(graph.version, versions.oldest, versions.newest));
-    if (!Verify(graph).ok() || !judge.dialect().Check(graph).ok()) continue;
+    if (graph.nodes.empty() || !Verify(graph).ok() || !judge.dialect().Check(graph).ok()) continue;
     graphs.push_back(std::move(graph));
     origins.push_back(i);
   }
@@ -104,7 +104,7 @@ absl::StatusOr<std::vector<Motif>> MotifsFor(Judge& judge, const std::function<b
   for (size_t i = 0; i < trials.size(); ++i) {
     if (!trials[i]) continue;
     if (trials[i]->fired) rewritten.push_back(origins[i]);
-    if (trials[i]->verdict.is_finding()) failures.push_back({graphs[i], *trials[i]});
+    if (trials[i]->verdict.is_finding()) failures.push_back({graphs[i], *trials[i], judge.passes()});
   }
   const size_t others = motifs.size() - rewritten.size();
   for (size_t count = rewritten.size(); count > 0 && count < others; ++count) {

@@ -37,7 +37,7 @@ Triage::Operators Triage::OperatorsOf(const Graph& graph) {
 absl::StatusOr<Culprit> Triage::QuickBlame(Judge& judge, const Failure& failure,
                                            const Trial& trial) {
   const std::string key =
-      absl::StrCat(SymptomKey(failure.verdict), absl::StrJoin(trial.rules, " "));
+      absl::StrCat(SymptomKey(failure.verdict), absl::StrJoin(trial.rules, " "), absl::StrJoin(judge.passes(), " "));
   std::vector<Culprit> suspects;
   {
     const std::lock_guard lock(mutex_);
@@ -92,7 +92,9 @@ Finding Triage::Describe(const Inquiry& inquiry, const Failure& failure) const {
       FindTarget(options_.given_as).ok()
           ? options_.given_as
           : std::filesystem::absolute(options_.given_as, ignored).lexically_normal().string()};
-  std::ranges::move(FlagsOf(options_.target_options), std::back_inserter(replay));
+  TargetOptions flags = options_.target_options;
+  if (judge.turns().size() > 1) flags.passes = judge.passes();
+  std::ranges::move(FlagsOf(flags), std::back_inserter(replay));
   if (verdict.repeats.unsteady())
     replay.insert(replay.end(), {"--attempts", absl::StrCat(verdict.repeats.AttemptsNeeded())});
   return {.target = options_.target,

@@ -30,6 +30,7 @@ struct TriageOptions {
 struct Sighting {
   Graph graph;
   Trial trial;
+  std::vector<std::string> passes;
 };
 
 class Triage {

@@ -17,6 +17,7 @@ absl::StatusOr<Failure> LoadFailure(Judge& judge, const Path& file) {
   Trial trial;
   for (size_t i = 0; i < functions.size() && !trial.verdict.is_finding(); ++i) {
     graph = std::move(functions[i]);
+    judge.Choose(judge.runner().PassesFor(graph));
     RWFUZZ_ASSIGN_OR_RETURN(trial, judge.Test(graph, Effort::kConfirm));
   }
   if (!trial.verdict.is_finding()) {

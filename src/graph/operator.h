@@ -181,6 +181,8 @@ struct Operator {
   uint32_t foreign_versions = 0;
   // Optional: the name that it shares with other encodings of the same operation.
   absl::string_view family;
+  // A reducer may put it in place of another operator, so that one fault comes to one signature.
+  bool stands_in = true;
   // How often the generator draws it, compared with other rows.
   double weight = 1;
   // For rows that share their functions: the place in the dialect's own table.

@@ -24,7 +24,6 @@ Judge::Judge(std::unique_ptr<Runner> runner, double timeout_seconds)
     : runner_(std::move(runner)),
       vocabulary_(runner_->description().vocabulary),
       trials_(*runner_, timeout_seconds),
-      batcher_(*runner_, trials_),
       refusals_(trials_, vocabulary_) {}
 
 absl::StatusOr<std::unique_ptr<Judge>> Judge::Open(std::unique_ptr<Runner> runner,
@@ -41,6 +40,21 @@ std::vector<std::string> Judge::passes() const {
     if (description().pass_control == PassControl::kPipeline) names.push_back(pass.name);
   }
   return names;
+}
+
+void Judge::Choose(absl::Span<const std::string> passes) {
+  if (passes.empty()) return;
+  runner_->Choose(passes);
+  vocabulary_.Withhold(description().vocabulary.withheld());
+  batcher_ = &batchers_.try_emplace({passes.begin(), passes.end()}, *runner_, trials_).first->second;
+}
+
+absl::Status Judge::PrepareSearch() {
+  RWFUZZ_ASSIGN_OR_RETURN(const std::vector<std::string> passes, runner_->Turns());
+  if (!passes.empty()) turns_.clear();
+  for (const std::string& pass : passes) turns_.push_back({pass});
+  return description().tells_its_operators ? AskForOperators(*runner_, vocabulary_)
+                                           : absl::OkStatus();
 }
 
 void Judge::Tell(absl::string_view step) const {
@@ -140,7 +154,7 @@ absl::StatusOr<Trial> Judge::Test(const Graph& graph, Effort effort) {
 absl::StatusOr<std::vector<std::optional<Trial>>> Judge::TestBatch(absl::Span<const Graph> graphs,
                                                                    const BatchOptions& options) {
   const int sets = options.every_input_set ? kSetsOfEveryStyle : description().input_sets_in_search;
-  return batcher_.Run({graphs, sets,
+  return batcher_->Run({graphs, sets,
                        [&](const Graph& graph) { return TestOn(graph, Effort::kSearch, sets); },
                        [&] { return options.should_stop && options.should_stop(); }});
 }

@@ -40,8 +40,15 @@ class Judge {
   const Dialect& dialect() const { return *description().dialect; }
   // What the compiler says that it takes, less what it has been seen to refuse.
   const Vocabulary& vocabulary() const { return vocabulary_; }
-  // Those that the user chose.
+  // Those of its pipeline.
   std::vector<std::string> passes() const;
+  // Makes these the pipeline, unless there are none.
+  void Choose(absl::Span<const std::string> passes);
+
+  // Asks the compiler which operators it has, and which passes to take turns among.
+  absl::Status PrepareSearch();
+  // The pipelines of a search. At least one.
+  const std::vector<std::vector<std::string>>& turns() const { return turns_; }
 
   // Hears what the judge is about to do, if that may take long.
   void set_on_progress(std::function<void(absl::string_view)> hear) {
@@ -52,7 +59,7 @@ class Judge {
   absl::StatusOr<Trial> Test(const Graph& graph, Effort effort);
 
   // How many programs the next TestBatch should get.
-  size_t batch_size() const { return batcher_.size(); }
+  size_t batch_size() const { return batcher_->size(); }
   // A search's trial of each, and none of those that were left when it had to stop.
   absl::StatusOr<std::vector<std::optional<Trial>>> TestBatch(absl::Span<const Graph> graphs,
                                                               const BatchOptions& options = {});
@@ -85,7 +92,10 @@ class Judge {
   const std::unique_ptr<Runner> runner_;
   Vocabulary vocabulary_;
   Trials trials_;
-  Batcher batcher_;
+  std::vector<std::vector<std::string>> turns_ = {passes()};
+  // By pipeline, since some fail far more often than others.
+  std::map<std::vector<std::string>, Batcher> batchers_;
+  Batcher* batcher_ = &batchers_.try_emplace(passes(), *runner_, trials_).first->second;
   Refusals refusals_;
   std::function<void(absl::string_view)> on_progress_;
   bool saw_fault_ = false;

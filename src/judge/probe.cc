@@ -1,11 +1,14 @@
 #include "judge/probe.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/status.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
+#include "generate/builder.h"
 #include "generate/generator.h"
+#include "graph/structure.h"
 #include "graph/verifier.h"
 
 namespace rwfuzz {
@@ -42,7 +45,43 @@ absl::Status CannotWork(const Description& description, const Verdict& failure) 
       last_words.empty() || last_words == failure.detail ? "" : "; it printed: " + last_words);
 }
 
+// One for each operator that can be drawn, with its key in a vocabulary.
+std::vector<std::pair<Graph, uint64_t>> Samples(const Dialect& dialect, const Vocabulary& vocabulary) {
+  std::vector<std::pair<Graph, uint64_t>> samples;
+  Random random(1);
+  const Scope scope = {dialect, vocabulary, random};
+  for (const Operator& op : dialect.operators()) {
+    Graph graph = {.traits = &dialect.traits(), .version = vocabulary.versions().newest};
+    if (Builder(graph, scope).Add(op, 0) == kAbsent) continue;
+    const uint64_t key = Vocabulary::KeysOf(graph, graph.nodes.back()).op;
+    ExposeUnusedNodes(graph);
+    if (dialect.Legalize(graph, random).ok()) samples.emplace_back(std::move(graph), key);
+  }
+  return samples;
+}
+
 }  // namespace
+
+absl::Status AskForOperators(Runner& runner, Vocabulary& vocabulary) {
+  // A refusal wastes the work on those after it.
+  constexpr size_t kAskedAtOnce = 200;
+  vocabulary.AllowExtensions();
+  const auto samples = Samples(*runner.description().dialect, vocabulary);
+  for (size_t first = 0; first < samples.size();) {
+    std::vector<Job> jobs;
+    for (const auto& [graph, key] : absl::MakeSpan(samples).subspan(first, kAskedAtOnce))
+      jobs.push_back({&graph});
+    std::vector<const Job*> batch(jobs.size());
+    std::iota(batch.begin(), batch.end(), jobs.data());
+    RWFUZZ_ASSIGN_OR_RETURN(
+        const BatchOutcome outcome,
+        runner.RunTogether(batch, {.optimize = false, .cpu_seconds = kMostSeconds}));
+    const size_t refused = outcome.suspects.empty() ? jobs.size() : outcome.suspects[0];
+    if (refused < jobs.size()) vocabulary.Refuse(samples[first + refused].second, kLastVersion);
+    first += std::min(refused + 1, jobs.size());
+  }
+  return absl::OkStatus();
+}
 
 absl::Status Probe(Trials& trials, Vocabulary& vocabulary) {
   const Description& description = trials.description();

@@ -9,4 +9,8 @@ namespace rwfuzz {
 // For a runtime, `vocabulary` loses the versions that are too new for it.
 absl::Status Probe(Trials& trials, Vocabulary& vocabulary);
 
+// For a compiler that tells its operators: shows it a program with each, and keeps those that it
+// refuses out of `vocabulary`. The others may then be generated, extensions too.
+absl::Status AskForOperators(Runner& runner, Vocabulary& vocabulary);
+
 }  // namespace rwfuzz

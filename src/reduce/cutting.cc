@@ -21,7 +21,8 @@ Snapshot TakeSnapshot(const Reduction& reduction) {
   const Execution execution = Interpret(graph, DrawInputs(graph, 0));
   Snapshot snapshot = {reduction.observed()};
   for (const Node& node : graph.nodes) {
-    bool constant = !node.opens_region();
+    // What no generator draws in a block is a PHI or the machine's state.
+    bool constant = !node.opens_region() && !(graph.traits->blocks && node.op != nullptr && node.op->draw == nullptr);
     ForEachOperand(node, [&](ValueId id) {
       constant = constant && (graph[id].source == Source::kConstant ||
                               snapshot.constant.contains(graph[id].name));

@@ -71,6 +71,8 @@ struct Description {
   bool needs_passes = false;
   // Everything that a search's runs may name as having acted.
   std::vector<std::string> rules;
+  // Its releases differ in their operators, and it names a program of a batch that it cannot read.
+  bool tells_its_operators = false;
   // Its features are real coverage.
   bool has_coverage = false;
 

@@ -94,6 +94,16 @@ class Runner {
     return absl::UnimplementedError("it takes one program at a time");
   }
 
+  // For a pipeline that the user left open: those of its passes that a campaign takes turns among.
+  virtual absl::StatusOr<std::vector<std::string>> Turns() { return std::vector<std::string>(); }
+  // The same: those that a user's file asks for, or else the usual ones.
+  virtual std::vector<std::string> PassesFor(const Graph& /*graph*/) const { return {}; }
+  // Makes these the pipeline.
+  virtual void Choose(absl::Span<const std::string> passes) {
+    description_.passes.clear();
+    for (const std::string& pass : passes) description_.passes.push_back({pass});
+  }
+
   // For a user's file in another form that the compiler takes: the same program in the dialect.
   // Empty for any other file. An error says why the compiler cannot take it.
   virtual absl::StatusOr<std::string> Import(const Path& /*file*/, absl::string_view /*contents*/) {
@@ -109,8 +119,11 @@ class Runner {
     return {};
   }
 
+ protected:
+  Vocabulary& vocabulary() { return description_.vocabulary; }
+
  private:
-  const Description description_;
+  Description description_;
 };
 
 }  // namespace rwfuzz

@@ -148,7 +148,7 @@ enum Trait : uint16_t {
   kKeepsHigh = 1 << 8,  // The other half of a 16-bit result is not zero, even on gfx9.
   kHasOpSel = 1 << 9,
   kNarrowBus = 1 << 10,  // One scalar source on every processor.
-  // Only some versions of llc have it, or spell it so.
+  // It is only generated once an llc has said that it has it.
   kVersioned = 1 << 11,
   // The generator puts it in along with the blocks that it steers.
   kSteers = 1 << 12,

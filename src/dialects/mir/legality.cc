@@ -27,7 +27,8 @@ bool FitsLiteral(const Opcode& opcode, Field field, int64_t number, bool cautiou
 // Empty if the immediate may stand in this field, whatever the other sources are.
 absl::string_view ImmediateFault(const Opcode& opcode, Field field, const Cpu& cpu, int64_t number,
                                  bool cautious) {
-  if (!field.takes_immediate()) return "must be a register";
+  if (!field.takes_immediate() || (cautious && opcode.encoding == Encoding::kSdwa))
+    return "must be a register";
   if (field.holds == Holds::kSigned16)
     return number == static_cast<int16_t>(number) ? "" : "must fit 16 bits";
   if (field.holds == Holds::kUnsigned16)

@@ -8,6 +8,15 @@
 namespace rwfuzz::mir {
 namespace {
 
+// One or two of each shape.
+constexpr absl::string_view kStandIns[] = {
+    "S_ADD_I32",      "S_ADDC_U32",     "S_AND_B32",       "S_AND_B64",        "S_CMP_LT_U32",
+    "S_MUL_I32",      "S_NOT_B32",      "V_ADD3_U32_e64",  "V_ADDC_U32_e64",   "V_ADD_CO_U32_e64",
+    "V_ADD_F16_e64",  "V_ADD_F32_e64",  "V_ADD_F32_sdwa",  "V_ADD_F64_e64",    "V_ADD_U32_e32",
+    "V_ADD_U32_e64",  "V_ADD_U32_sdwa", "V_AND_B32_e64",   "V_CMP_LT_F32_e64", "V_CMP_LT_U32_e64",
+    "V_FLOOR_F32_e64", "V_FMA_F32_e64", "V_NOT_B32_e32",   "V_NOT_B32_sdwa",   "V_PK_ADD_F16",
+    "V_PK_ADD_U16"};
+
 Type ResultType(Field field, const Cpu& cpu, const Type& free) {
   if (field.holds == Holds::kFree) return free;
   if (field.holds == Holds::kImplicitScc) return {kScc};
@@ -124,8 +133,13 @@ std::vector<Slot> SlotsOf(const Opcode& opcode) {
   return slots;
 }
 
+// A fault seldom cares how a branch is spelled.
+absl::string_view FamilyOf(const Opcode& opcode) {
+  return opcode.Is(kSteers) && opcode.kind != Kind::kObserve ? "BRANCH" : absl::string_view(opcode.family);
+}
+
 Operator MakeRow(const Opcode& opcode) {
-  const bool is_drawn = !opcode.Is(kSteers) && opcode.needs != kNowhere;
+  const bool is_drawn = !opcode.Is(kSteers) && (opcode.needs & kNowhere) == 0;
   Operator row = {.name = opcode.name,
                   .operands = SlotsOf(opcode),
                   .attributes = AttributesOf(opcode),
@@ -133,7 +147,8 @@ Operator MakeRow(const Opcode& opcode) {
                   .infer = Infer,
                   .draw = opcode.Is(kSteers) ? nullptr : Draw,
                   .extension = opcode.Is(kVersioned),
-                  .family = opcode.kind == Kind::kIncoming ? kPhi : absl::string_view(opcode.family),
+                  .family = FamilyOf(opcode),
+                  .stands_in = std::ranges::count(kStandIns, opcode.name) > 0,
                   .weight = is_drawn ? WeightOf(opcode) : 0,
                   .index = static_cast<size_t>(&opcode - AllOpcodes().data())};
   TypeSet accepted = opcode.kind == Kind::kSequence ? kRegisters : TypeSet();

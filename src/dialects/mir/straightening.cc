@@ -146,7 +146,7 @@ std::vector<Graph> WithFewerBranches(const Graph& graph) {
     if (node.op == nullptr || !IsTerminator(node) || IsBarrier(node) || LabelOf(graph, node) == kAbsent)
       continue;
     simpler.push_back(WithoutBranch(graph, index));
-    if (node.family() == "BRANCH") simpler.push_back(WithBranchTaken(graph, index));
+    if (OpcodeOf(*node.op).name.starts_with("S_CBRANCH")) simpler.push_back(WithBranchTaken(graph, index));
   }
   simpler.push_back(Tidied(graph));
   return simpler;

@@ -165,7 +165,7 @@ class Folder {
     }
     // The manuals leave open what an immediate has in its other half.
     const bool selects = index <= mir::kModifiers2 && user.details.controls[index] >= mir::kLowFromHigh;
-    return field.takes_immediate() && content.is_immediate() &&
+    return field.takes_immediate() && content.is_immediate() && user.opcode->encoding != mir::Encoding::kSdwa &&
            (!selects || (user.opcode->encoding == mir::Encoding::kPacked && field.words == 1));
   }
 

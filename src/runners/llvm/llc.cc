@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "dialects/mir/dialect.h"
 #include "dialects/mir/frame.h"
-#include "dialects/mir/machine.h"
+#include "dialects/mir/isa.h"
 #include "dialects/mir/writer.h"
 #include "graph/opaque.h"
 #include "runners/llvm/log.h"
@@ -16,9 +16,42 @@
 namespace rwfuzz {
 namespace {
 
+constexpr char kNameMarker[] = "\nname: f";
+
+// It comes before the others, on code that they need not take.
+constexpr char kFixCopies[] = "si-fix-sgpr-copies";
+constexpr const char* kTurns[] = {mir::kDefaultPass,  "si-peephole-sdwa", "si-shrink-instructions",
+                                  "peephole-opt",     "machine-cse",      "machine-sink",
+                                  "early-machinelicm", "dead-mi-elimination", kFixCopies};
+
 class Llc final : public LlvmTool {
  public:
-  using LlvmTool::LlvmTool;
+  Llc(LlvmProgram program, absl::Span<const std::string> chosen, Description description)
+      : LlvmTool("llc", std::move(program), {}, std::move(description)), is_open_(chosen.empty()) {
+    const std::string usual = mir::kDefaultPass;
+    Choose(is_open_ ? absl::MakeConstSpan(&usual, 1) : chosen);
+  }
+
+  absl::StatusOr<std::vector<std::string>> Turns() override {
+    std::vector<std::string> turns;
+    for (const std::string pass : kTurns) {
+      RWFUZZ_ASSIGN_OR_RETURN(const bool has_it, is_open_ ? HasPasses({pass}) : false);
+      if (has_it) turns.push_back(pass);
+    }
+    return turns;
+  }
+
+  std::vector<std::string> PassesFor(const Graph& graph) const override {
+    if (!is_open_) return {};
+    std::vector<std::string> named = mir::PassesNamedIn(graph.source ? *graph.source : "");
+    if (named.empty()) named.emplace_back(mir::kDefaultPass);
+    return named;
+  }
+
+  void Choose(absl::Span<const std::string> passes) override {
+    LlvmTool::Choose(passes);
+    vocabulary().Withhold(passes[0] == kFixCopies ? "" : mir::kCopyToScalar);
+  }
 
   // What has opaque parts is judged against llc's own spelling of it, which takes a run of its own.
   bool CanShare(const Graph& graph) const override {
@@ -62,12 +95,20 @@ class Llc final : public LlvmTool {
     return {documents.begin(), documents.end()};
   }
 
-  std::vector<size_t> Suspects(const Launch& launch, absl::string_view /*input*/) const override {
+  std::vector<size_t> Suspects(const Launch& launch, absl::string_view input) const override {
     for (const char* marker : {"- function:    f", "on function '@f"}) {
       if (const std::optional<size_t> number = NumberAfter(launch.end.log, marker))
         return {*number};
     }
-    return {};
+    // The parser names a line.
+    const size_t line = NumberAfter(launch.end.log, "<stdin>:").value_or(0);
+    size_t end = 0;
+    for (size_t seen = 0; seen < line && end < input.size(); ++seen)
+      end = std::min(input.find('\n', end), input.size()) + 1;
+    const absl::string_view before = input.substr(0, end);
+    const size_t name = before.rfind(kNameMarker);
+    if (name == absl::string_view::npos) return {};
+    return {NumberAfter(before.substr(name), kNameMarker).value_or(0)};
   }
 
   std::optional<Verdict> Complaint(absl::string_view log) const override {
@@ -89,6 +130,9 @@ class Llc final : public LlvmTool {
     log = log.substr(0, unknown);
     return Invalid("it does not know the processor ", log.substr(log.rfind('\n') + 1));
   }
+
+  // The user named no passes.
+  const bool is_open_;
 };
 
 }  // namespace
@@ -97,10 +141,8 @@ absl::StatusOr<std::unique_ptr<Runner>> OpenLlc(const TargetOptions& options) {
   RWFUZZ_ASSIGN_OR_RETURN(Description description, DescriptionUnder(options, MirDialect()));
   description.promises.exact = true;
   RWFUZZ_ASSIGN_OR_RETURN(LlvmProgram program, LlvmProgram::Open("llc", options));
-  const std::vector<std::string> usual = {mir::kDefaultPass};
-  return std::make_unique<Llc>("llc", std::move(program),
-                               options.passes.empty() ? usual : options.passes,
-                               std::move(description));
+  description.tells_its_operators = true;
+  return std::make_unique<Llc>(std::move(program), options.passes, std::move(description));
 }
 
 }  // namespace rwfuzz

@@ -48,6 +48,19 @@ LlvmTool::LlvmTool(const std::string& name, LlvmProgram program,
       program_(std::move(program)),
       passes_(passes.begin(), passes.end()) {}
 
+void LlvmTool::Choose(absl::Span<const std::string> passes) {
+  Runner::Choose(passes);
+  passes_.assign(passes.begin(), passes.end());
+}
+
+absl::StatusOr<bool> LlvmTool::HasPasses(absl::Span<const std::string> passes) {
+  RWFUZZ_ASSIGN_OR_RETURN(
+      const Launch launch,
+      program_.forked.Run(Arguments(description().vocabulary.versions().oldest, passes),
+                          std::string(description().dialect->trivial_program()), 10));
+  return launch.succeeded();
+}
+
 Verdict LlvmTool::FailureOf(const Launch& launch) const {
   const std::string& log = launch.end.log;
   if (launch.end.hung) return JudgeLlvmDeath(launch.end);
@@ -76,7 +89,8 @@ absl::StatusOr<Outcome> LlvmTool::Run(const Job& job, const Settings& settings) 
 absl::StatusOr<BatchOutcome> LlvmTool::RunTogether(absl::Span<const Job* const> jobs,
                                                    const Settings& settings) {
   const std::string input = Join(jobs);
-  std::vector<std::string> arguments = Arguments(jobs[0]->graph->version, passes_);
+  std::vector<std::string> arguments = Arguments(
+      jobs[0]->graph->version, absl::MakeSpan(passes_).first(settings.optimize ? passes_.size() : 0));
   const std::vector<std::string> in_parts = ArgumentsForParts();
   arguments.insert(arguments.end(), in_parts.begin(), in_parts.end());
   RWFUZZ_ASSIGN_OR_RETURN(const Launch launch,

@@ -29,9 +29,12 @@ class LlvmTool : public Runner {
   absl::StatusOr<BatchOutcome> RunTogether(absl::Span<const Job* const> jobs,
                                            const Settings& settings) override;
   std::vector<std::string> Command(const Graph& graph, const Path& file) const override;
+  void Choose(absl::Span<const std::string> passes) override;
 
  protected:
   const std::vector<std::string>& passes() const { return passes_; }
+  // Whether the program knows them all.
+  absl::StatusOr<bool> HasPasses(absl::Span<const std::string> passes);
 
  private:
   // With no passes, the program only verifies. It reads its standard input.
@@ -55,7 +58,7 @@ class LlvmTool : public Runner {
   Verdict FailureOf(const Launch& launch) const;
 
   LlvmProgram program_;
-  const std::vector<std::string> passes_;
+  std::vector<std::string> passes_;
 };
 
 }  // namespace rwfuzz

@@ -104,7 +104,7 @@ void AddComparisons(Table& table) {
   constexpr Options kShorts = {.formats = ".ww", .needs = kUpToGfx10};
   AddVectorForm(table, kRelations<int16_t>, {"I16", "k:av", "m:aa", kShorts});
   AddVectorForm(table, kRelations<uint16_t>, {"U16", "k:av", "m:aa", kShorts});
-  constexpr Options kLaterShorts = {.formats = ".ww", .needs = kNowhere, .sdwa = false};
+  constexpr Options kLaterShorts = {.formats = ".ww", .traits = kVersioned, .needs = kSinceGfx11, .e32_needs = kNowhere, .sdwa = false};
   AddVectorForm(table, kRelations<int16_t>, {"I16_fake16", "k:av", "m:aa", kLaterShorts});
   AddVectorForm(table, kRelations<uint16_t>, {"U16_fake16", "k:av", "m:aa", kLaterShorts});
   for (const Relation& relation : absl::MakeConstSpan(kRelations<uint64_t>).first(2)) {
@@ -113,7 +113,7 @@ void AddComparisons(Table& table) {
   }
   const Form forms[] = {
       {"F16", "k:av", "m:~a~a.", {.formats = ".hh", .traits = kReadsMode, .needs = kUpToGfx10}},
-      {"F16_fake16", "k:av", "m:~a~a.", {.formats = ".hh", .traits = kReadsMode, .needs = kNowhere, .sdwa = false}},
+      {"F16_fake16", "k:av", "m:~a~a.", {.formats = ".hh", .traits = kReadsMode | kVersioned, .needs = kSinceGfx11, .e32_needs = kNowhere, .sdwa = false}},
       {"F32", "k:av", "m:~a~a.", {.formats = ".ff", .traits = kReadsMode}},
       {"F64", "k:AV", "m:~A~A.", {.formats = ".dd", .traits = kReadsMode}},
   };
@@ -121,7 +121,7 @@ void AddComparisons(Table& table) {
     AddVectorForm(table, kRelations<double>, form);
     AddVectorForm(table, kRelationsWithNaNs, form);
   }
-  table.Vector("V_CMP_CLASS_F32", "k:av", "m:~aa", IsOfClass<23, 32>, {.formats = ".f."});
+  table.Vector("V_CMP_CLASS_F32", "k:av", "m:~aa", IsOfClass<23, 32>, {.formats = ".f.", .sdwa = false});
   table.Vector("V_CMP_CLASS_F64", "k:Av", "m:~Aa", IsOfClass<52, 64>, {.formats = ".d."});
 }
 

@@ -57,7 +57,7 @@ void AddBranches(Table& table) {
   const auto add = [&](absl::string_view name, absl::string_view signature, unsigned traits,
                        Compute compute) {
     table.Scalar(name, signature, compute,
-                 {.family = "BRANCH", .traits = kSteers | kTerminator | traits});
+                 {.traits = kSteers | kTerminator | traits});
   };
   add(kBranch, "-:b", kBarrier, [](X /*x*/) { return JumpIf(true); });
   add("S_CBRANCH_SCC0", "-:bc", 0, [](X x) { return JumpIf(x.b == 0); });

@@ -38,18 +38,21 @@ void AddShorts(Table& table) {
     const std::string name = absl::StrCat("V_", row.stem);
     Options options = {.formats = "www", .commuted = row.commuted, .bitwise = row.bitwise, .needs = kGfx9};
     table.Vector(name, "v:av", row.clamps ? "v:aa!" : "v:aa", row.compute, options);
-    options.needs = kNowhere;
-    options.sdwa = false;
-    if (!row.clamps) table.Vector(name + "_fake16", "", "v:aa", row.compute, options);
-    options.traits = kHasOpSel;
-    if (!row.clamps) table.Vector(name + "_opsel", "", "v:~a~a._", row.compute, options);
+    if (row.clamps) continue;
+    options.needs = kSinceGfx11;
+    options.traits = kVersioned;
+    table.Vector(name + "_fake16", "", "v:aa", row.compute, options);
+    options.needs = kSinceGfx10 | kUpToGfx10;
+    options.traits |= kHasOpSel;
+    table.Vector(name + "_opsel", "", "v:~a~a._", row.compute, options);
   }
   table.Vector("V_SUBREV_U16", "v:av", "v:aa!", SubtractReversed,
                {.formats = "www", .commuted = "V_SUB_U16", .needs = kGfx9});
   const auto selecting = [&](absl::string_view name, Compute compute, unsigned needs) {
     Options options = {.formats = "www", .traits = kHasOpSel | kKeepsHigh, .needs = needs};
     table.Vector(name, "", "v:~a~a!_", compute, options);
-    options.needs = kNowhere;
+    options.needs = kSinceGfx11;
+    options.traits |= kVersioned;
     table.Vector(absl::StrCat(name, "_fake16"), "", "v:~a~a!_", compute, options);
   };
   selecting("V_ADD_NC_U16", kShorts[0].compute, kSinceGfx10 | kUpToGfx10);
@@ -64,7 +67,7 @@ void AddShorts(Table& table) {
   table.Vector("V_PACK_B32_F16", "", "v:~a~a._", pack,
                {.formats = ".hh", .traits = kHasOpSel | kReadsMode, .needs = kUpToGfx10});
   table.Vector("V_PACK_B32_F16_fake16", "", "v:~a~a._", pack,
-               {.formats = ".hh", .traits = kHasOpSel | kReadsMode, .needs = kNowhere});
+               {.formats = ".hh", .traits = kHasOpSel | kReadsMode | kVersioned, .needs = kSinceGfx11});
 }
 
 void AddPacked(Table& table) {

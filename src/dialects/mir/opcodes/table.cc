@@ -86,7 +86,7 @@ void Table::Add(Encoding encoding, absl::string_view name, absl::string_view sig
   if (absl::StrContains(name, "_fake16")) {
     Options older = options;
     older.commuted = "";
-    older.needs = kNowhere;
+    older.traits |= kVersioned;
     Add(encoding, absl::StrReplaceAll(name, {{"_fake16", "_t16"}}), signature, compute, older);
   }
 }

@@ -146,8 +146,11 @@ void AddShifts(Table& table) {
                {.bitwise = kFirst});
   const Compute align = [](X x) { return Word((x.a << 32 | x.b) >> (x.c & 31)); };
   table.Vector("V_ALIGNBIT_B32", "", "v:aaa", align, {.bitwise = kFirst | kSecond});
-  for (const char* name : {"V_ALIGNBIT_B32_opsel", "V_ALIGNBIT_B32_fake16"})
-    table.Vector(name, "", "v:.a.a.a._", align, {.bitwise = kFirst | kSecond, .needs = kNowhere});
+  for (const auto& [name, needs] :
+       {std::pair{"V_ALIGNBIT_B32_opsel", kUpToGfx10}, {"V_ALIGNBIT_B32_fake16", kSinceGfx11}}) {
+    table.Vector(name, "", "v:.a.a.a._", align,
+                 {.bitwise = kFirst | kSecond, .traits = kVersioned, .needs = needs});
+  }
 }
 
 }  // namespace
