@@ -34,9 +34,10 @@ TEST_P(TextDialect, TheDefaultSampleUsesEveryOperatorAndSurvivesARoundTrip) {
   }
   std::ranges::sort(sizes);
   EXPECT_GE(sizes[sizes.size() / 2], 10);
-  // Some instructions exist only on other processors.
-  const auto drawn = std::ranges::count_if(dialect_.operators(),
-                                           [](const Operator& op) { return op.draw != nullptr; });
+  const auto drawn = std::ranges::count_if(dialect_.operators(), [&](const Operator& op) {
+    return op.draw != nullptr && !op.extension && op.IsMadeIn(dialect_.versions().newest);
+  });
+  // MIR has so many that some are rare.
   EXPECT_GE(std::ssize(used), dialect_.CpuOf({}).empty() ? drawn : drawn * 9 / 10);
 }
 

@@ -5,6 +5,7 @@
 #include "campaign/minimize.h"
 #include "campaign/target.h"
 #include "dialects/mir/dialect.h"
+#include "dialects/mir/machine.h"
 #include "dialects/tosa/dialect.h"
 #include "dialects/tosa/types.h"
 #include "rewriters/mir_operand_folding.h"
@@ -36,9 +37,9 @@ class LlvmTools : public ScratchTest {
                                                  json["culprit"][0].get<std::string>());
   }
 
-  std::vector<std::string> Generated(std::vector<std::string> arguments) const {
+  std::vector<std::string> Generated(std::vector<std::string> arguments, int count = 10'000) const {
     std::filesystem::remove_all(Scratch("gen"));
-    arguments.insert(arguments.end(), {"--count", "10000", "--out", Scratch("gen")});
+    arguments.insert(arguments.end(), {"--count", absl::StrCat(count), "--out", Scratch("gen")});
     EXPECT_EQ(Rwfuzz(arguments).status, 0);
     std::vector<std::string> programs;
     for (const Path& file : Must(ListFiles(Scratch("gen"))))
@@ -76,20 +77,92 @@ TEST_F(LlvmTools, FlagTheKnownFaultsOnTheirVersions) {
             "invalid-output in canonicalize");
 }
 
+// docs/benchmarks.md has this with more.
 TEST_F(LlvmTools, LlcVerifiesGeneratedAndFoldedFunctions) {
   const Rewriter folding = MirOperandFolding();
-  for (const std::string cpu : {"gfx900", "gfx1031"}) {
-    std::vector<std::string> programs = Generated({"gen", "mir", "--cpu", cpu});
-    for (const bool folded : {false, true}) {
-      for (size_t i = 0; folded && i < programs.size(); ++i) {
-        RewriteContext context("");
-        programs[i] = Must(folding.rewrite(programs[i], context));
-      }
-      const Finished llc = RunOnAll(
-          {"llc-22", "-mtriple=amdgcn", "-mcpu=" + cpu, "-run-pass=none", "-verify-machineinstrs"},
-          programs, "all.mir");
-      EXPECT_EQ(llc.status, 0) << cpu << llc.err.substr(0, 2000);
+  for (const mir::Cpu& cpu : mir::AllCpus()) {
+    const std::string name(cpu.name);
+    std::vector<std::string> programs = Generated({"gen", "mir", "--cpu", name}, 400);
+    const int version = Must(mir::FindCpu(name));
+    for (const Graph& graph : Evolved(MirDialect(), {version, version}, 300))
+      programs.push_back(MirDialect().Write(graph, StoredInputs::kOnlyFixed));
+    for (size_t i = 0, count = programs.size(); i < count; i += 2) {
+      RewriteContext context("");
+      programs.push_back(Must(folding.rewrite(programs[i], context)));
     }
+    for (const std::string llc : {"llc-19", "llc-22"}) {
+      std::vector<std::string> command = cpu.Flags();
+      command.insert(command.begin(), {llc, "-mtriple=amdgcn", "-run-pass=none", "-verify-machineinstrs"});
+      if (llc == "llc-19" && name == "gfx950") continue;
+      const Finished verifier = RunOnAll(command, programs, "all.mir");
+      EXPECT_EQ(verifier.status, 0) << name << llc << verifier.err.substr(0, 3000);
+    }
+  }
+}
+
+TEST_F(LlvmTools, RealKernelsPassUntilAnImmediateOrASubtractionChanges) {
+  const std::pair<const char*, std::vector<std::pair<const char*, const char*>>> kernels[] = {
+      {"xor", {{"e32 7,", "e32 8,"}, {"S_MOV_B32 2", "S_MOV_B32 3"}}},
+      {"saxpy", {{"1065353216", "1073741824"}, {"-1069547520", "-1069547519"}, {"S_MOV_B64 4", "S_MOV_B64 8"}}},
+      {"halves", {{"killed %23, killed %26", "killed %26, killed %23"}, {"B32 255", "B32 127"},
+                  {"-1073692672", "-1073692673"}, {"%17, 256", "%17, 260"}}}};
+  for (const auto& [name, changes] : kernels) {
+    const Path file = SourceFolder() / "test/data/programs/mir" / absl::StrCat(name, ".mir");
+    EXPECT_EQ(Outcome("llc-22", file), "pass") << name;
+    for (const auto& [from, to] : changes) {
+      const Finished check = Rwfuzz({"check", "command", "--dialect", "mir", "--command",
+                                     absl::StrCat("sed 's/", from, "/", to, "/'"), file});
+      EXPECT_THAT(check.out, HasSubstr("finding: wrong-result")) << name << ": " << from;
+    }
+  }
+}
+
+TEST_F(LlvmTools, ATestFileIsCheckedAndReducedWithItsOwnPasses) {
+  const std::string function = Must(ReadFile(KnownFault("reports/mir/sdwa-high-of-high.mir")));
+  EXPECT_EQ(Outcome("llc-22", WriteScratch("plain.mir", function)), "pass");
+  const Path file = WriteScratch(
+      "test.mir", absl::StrCat("# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass si-peephole-sdwa "
+                               "%s -o - | FileCheck %s\n", function));
+  EXPECT_EQ(Outcome("llc-22", file), "wrong-result in si-peephole-sdwa");
+  ASSERT_EQ(Rwfuzz({"reduce", "llc", "--tool", "llc-22", file, "--out", Scratch("small.mir")}).status, 0);
+  EXPECT_EQ(Outcome("llc-22", Scratch("small.mir")), "wrong-result in si-peephole-sdwa");
+}
+
+TEST_F(LlvmTools, AKernelReducesThroughItsBranches) {
+  const Finished reduce = Rwfuzz({"reduce", "command", "--dialect", "mir", "--command", "sed s/1065353216/1073741824/",
+                                  SourceFolder() / "test/data/programs/mir/saxpy.mir", "--out", Scratch("small.mir")});
+  ASSERT_EQ(reduce.status, 0) << reduce.err;
+  EXPECT_LE(LoadOne(MirDialect(), Scratch("small.mir")).nodes.size(), 2) << reduce.out;
+}
+
+TEST_F(LlvmTools, LlcIsAskedForItsPassesAndItsOpcodes) {
+  for (const auto& [llc, has_it] : {std::pair{"llc-19", false}, {"llc-22", true}}) {
+    TargetOptions options = ToolOptions(llc);
+    options.cpu = "gfx1030";
+    const auto judge = Must(OpenJudge("llc", options));
+    ASSERT_EQ(judge->PrepareSearch(), absl::OkStatus());
+    EXPECT_EQ(judge->turns().size(), 9) << llc;
+    const Graph graph = Must(MirDialect().Read(
+        "name: f\nbody: |\n  bb.0:\n    %0:vgpr_32 = V_MIN_U16_opsel_e64 0, $vgpr0, 0, 1, 0, 0, implicit $exec\n", {}));
+    EXPECT_EQ(judge->vocabulary().Allows(graph, graph.nodes[0]), has_it) << llc;
+  }
+}
+
+TEST_F(LlvmTools, ACampaignTakesTurnsAndItsFindingsNameTheirPass) {
+  const std::vector<std::string> run = {"run", "llc", "--tool", "llc-22", "--corpus", Scratch("seeds"),
+                                        "--runs", "1", "--jobs", "1", "--time", "10m", "--out", Scratch("out")};
+  WriteScratch("seeds/a.mir", Must(ReadFile(KnownFault("reports/mir/sdwa-high-of-high.mir"))));
+  for (const char* when : {"at first", "when resumed"}) {
+    ASSERT_EQ(Rwfuzz(run).status, 1) << when;
+    const Json summary = ReadJson(Scratch("out/summary.json"));
+    EXPECT_EQ(summary["targets"][0]["passes"].size(), 9);
+    const auto finding = std::ranges::find_if(summary["findings"], [](const Json& any) {
+      return any["culprit"][0] == "si-peephole-sdwa";
+    });
+    ASSERT_NE(finding, summary["findings"].end()) << when;
+    const Path folder = (Scratch("out") / (*finding)["reproducer"].get<std::string>()).parent_path();
+    EXPECT_THAT(Must(ReadFile(folder / "replay.sh")), HasSubstr("--passes si-peephole-sdwa"));
+    EXPECT_EQ(Execute({folder / "replay.sh"}).status, 1);
   }
 }
 

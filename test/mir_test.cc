@@ -2,6 +2,9 @@
 #include <gmock/gmock.h>
 
 #include "dialects/mir/dialect.h"
+#include "dialects/mir/syntax.h"
+#include "graph/input_values.h"
+#include "graph/interpreter.h"
 #include "graph/opaque.h"
 #include "rewriters/mir_operand_folding.h"
 #include "support/programs.h"
@@ -27,9 +30,17 @@ std::string MirResult(absl::string_view definition, int64_t a, int64_t b) {
       absl::StrContains(definition, "V_") ? ", implicit $exec\n    " : "\n    ";
   const Graph graph = Must(ReadMir(absl::StrCat("%1", move, a, rest, "%2", move, b, rest,
                                                 definition, "\n    S_ENDPGM 0, implicit %9")));
+  const std::string first_lane = Results(graph).substr(0, Results(graph).find(','));
   int64_t number = 0;
-  return absl::SimpleAtoi(Results(graph), &number) ? absl::StrCat(static_cast<int32_t>(number))
-                                                   : Results(graph);
+  return absl::SimpleAtoi(first_lane, &number) ? absl::StrCat(static_cast<int32_t>(number)) : first_lane;
+}
+
+// The outputs of a whole function's text, where $vgpr0 has 1, 2, 3 and 4.
+std::string Lanes(absl::string_view body, absl::string_view header = "") {
+  return Results(Must(MirDialect().Read(
+      absl::StrCat("# rwfuzz.input $vgpr0 [4] = 1, 2, 3, 4\nname: f\n", header,
+                   "body: |\n  bb.0:\n    %0:vgpr_32 = COPY $vgpr0\n", body),
+      {})));
 }
 
 TEST(Mir, GeneratesShortCarriesOnlyWhereTheProcessorHasThem) {
@@ -64,6 +75,121 @@ TEST(Mir, ComputesWhatTheInstructionSetSays) {
   };
   for (const auto& [definition, a, b, expected] : cases)
     EXPECT_EQ(MirResult(definition, a, b), expected) << definition;
+}
+
+TEST(Mir, EachLaneKeepsWhatItHadWhenItLeftALoop) {
+  EXPECT_EQ(Lanes(R"(
+    %1:sreg_32 = S_MOV_B32 0
+    %2:sreg_64 = S_MOV_B64 0
+  bb.1:
+    %3:sreg_32 = PHI %1, %bb.0, %5, %bb.1
+    %4:sreg_64 = PHI %2, %bb.0, %8, %bb.1
+    %9:vgpr_32 = PHI %0, %bb.0, %10, %bb.1
+    %5:sreg_32 = S_ADD_I32 %3, 1, implicit-def dead $scc
+    %6:vgpr_32 = COPY %5
+    %10:vgpr_32 = V_ADD_U32_e32 10, %9, implicit $exec
+    %7:sreg_64 = V_CMP_GE_U32_e64 %5, %0, implicit $exec
+    %8:sreg_64 = SI_IF_BREAK %7, %4, implicit-def dead $scc
+    SI_LOOP %8, %bb.1, implicit-def $exec, implicit-def dead $scc, implicit $exec
+  bb.2:
+    SI_END_CF %8, implicit-def $exec, implicit-def dead $scc, implicit $exec
+    S_ENDPGM 0, implicit %5, implicit %6, implicit %9)"),
+            "4; 1, 2, 3, 4; 1, 12, 23, 34");
+}
+
+TEST(Mir, ABranchRunsInItsOwnLanesWhereverItsBlockIsWritten) {
+  EXPECT_EQ(Lanes(R"(
+    %1:sreg_64 = V_CMP_GT_U32_e64 %0, 2, implicit $exec
+    %2:sreg_64 = SI_IF %1, %bb.1, implicit-def $exec, implicit-def dead $scc, implicit $exec
+    S_BRANCH %bb.2
+  bb.1:
+    %4:vgpr_32 = PHI %0, %bb.0, %3, %bb.2
+    %5:vgpr_32 = PHI undef %7:vgpr_32, %bb.0, %3, %bb.2
+    %8:sreg_32 = PHI undef %9:sreg_32, %bb.0, %6, %bb.2
+    SI_END_CF %2, implicit-def $exec, implicit-def dead $scc, implicit $exec
+    S_ENDPGM 0, implicit %4, implicit %5, implicit %8
+  bb.2:
+    %3:vgpr_32 = V_MOV_B32_e32 9, implicit $exec
+    %6:sreg_32 = V_READFIRSTLANE_B32 %0, implicit $exec
+    S_BRANCH %bb.1)"),
+            "1, 2, 9, 9; ?, ?, 9, 9; 3");
+}
+
+TEST(Mir, ALoadSeesTheBytesThatWereStored) {
+  EXPECT_EQ(Lanes(R"(
+    %1:vgpr_32 = V_MOV_B32_e32 %stack.0, implicit $exec
+    %2:vgpr_32 = V_MOV_B32_e32 255, implicit $exec
+    SCRATCH_STORE_DWORD %0, %1, 2, 0, implicit $exec, implicit $flat_scr
+    SCRATCH_STORE_BYTE %2, %1, 3, 0, implicit $exec, implicit $flat_scr
+    %3:vgpr_32 = SCRATCH_LOAD_DWORD %1, 2, 0, implicit $exec, implicit $flat_scr
+    %4:vgpr_32 = SCRATCH_LOAD_SBYTE %1, 3, 0, implicit $exec, implicit $flat_scr
+    %5:vgpr_32 = V_ADD_U32_e32 1, %4, implicit $exec
+    S_ENDPGM 0, implicit %3, implicit %5)"),
+            "65281, 65282, 65283, 65284; 0, 0, 0, 0");
+}
+
+TEST(Mir, TheModeDecidesDenormalsAndOutputModifiers) {
+  constexpr char kBody[] = R"(
+    %1:vgpr_32 = V_ADD_F32_e64 0, %0, 0, 0, 0, 0, implicit $mode, implicit $exec
+    %2:vgpr_32 = V_CVT_F32_U32_e64 %0, 0, 2, implicit $mode, implicit $exec
+    %3:vgpr_32 = V_CVT_U32_F32_e32 %2, implicit $mode, implicit $exec
+    S_ENDPGM 0, implicit %1, implicit %3)";
+  EXPECT_EQ(Lanes(kBody), "1, 2, 3, 4; ?, ?, ?, ?");
+  EXPECT_EQ(Lanes(kBody,
+                  "machineFunctionInfo:\n  mode:\n    ieee: false\n    fp32-input-denormals: "
+                  "false\n    fp32-output-denormals: false\n"),
+            "0, 0, 0, 0; 4, 8, 12, 16");
+}
+
+TEST(Mir, UndefinedBitsSpoilOnlyWhatDependsOnThem) {
+  EXPECT_EQ(Lanes(R"(
+    %1:vgpr_32 = IMPLICIT_DEF
+    %2:vgpr_32 = V_LSHL_OR_B32_e64 %1, 16, %0, implicit $exec
+    %3:vgpr_32 = V_MUL_LO_U32_e64 %2, 3, implicit $exec
+    %4:vgpr_32 = V_AND_B32_e32 65535, %3, implicit $exec
+    %5:vgpr_32 = V_MIN_U32_e32 7, %3, implicit $exec
+    S_ENDPGM 0, implicit %4, implicit %5)"),
+            "3, 6, 9, 12; ?, ?, ?, ?");
+}
+
+TEST(Mir, OneStoredNumberIsForEveryLane) {
+  EXPECT_EQ(Results(Must(MirDialect().Read(
+                absl::StrCat("# rwfuzz.input $vgpr0 [] = 5\n", MirDialect().trivial_program()), {}))),
+            "5, 5, 5, 5");
+}
+
+TEST(Mir, RefusesBrokenControlFlow) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"S_BRANCH %bb.7", "a block that is not there"},
+      {"S_BRANCH %bb.1\n  bb.1:\n  bb.1:", "defined twice"},
+      {"S_CBRANCH_EXECZ %bb.2, implicit $exec\n  bb.1:\n  bb.2:\n    %1:vgpr_32 = PHI %0, %bb.1",
+       "one value from each predecessor"},
+      {"S_CBRANCH_EXECZ %bb.2, implicit $exec\n  bb.1:\n    %1:vgpr_32 = COPY %0\n  bb.2:\n    "
+       "S_NOP 0, implicit %1",
+       "may be undefined"}};
+  for (const auto& [body, message] : cases)
+    EXPECT_THAT(ReadMir(body).status().ToString(), HasSubstr(message)) << body;
+}
+
+TEST(Mir, TakesTheProcessorAndThePassesOfARunLine) {
+  constexpr char kFile[] = R"(# RUN: llc -mtriple=amdgcn -mcpu gfx1030 -mattr=+wavefrontsize64 \
+# RUN:   -run-pass si-fold-operands,machine-cse -run-pass=peephole-opt %s -o - | FileCheck %s
+name: f
+)";
+  EXPECT_EQ(mir::CpuNamedIn(kFile), "gfx1030-wave64");
+  EXPECT_THAT(mir::PassesNamedIn(kFile),
+              testing::ElementsAre("si-fold-operands", "machine-cse", "peephole-opt"));
+}
+
+TEST(Mir, GeneratesEveryShapeOfControlFlowAndItsLoopsEnd) {
+  std::string all;
+  for (const Graph& graph : Evolved(MirDialect(), MirDialect().versions(), 2000)) {
+    all += MirDialect().Print(graph);
+    EXPECT_TRUE(EndsWithin(graph, DrawInputs(graph, 0), kMaxTrips)) << MirDialect().Print(graph);
+  }
+  for (const char* part : {"SI_IF ", "SI_ELSE", "SI_LOOP", "S_CBRANCH_SCC0", "S_CBRANCH_VCCZ",
+                           "S_AND_B64_term", " PHI ", "%stack.0", "ieee: false", "_sdwa"})
+    EXPECT_TRUE(absl::StrContains(all, part)) << part;
 }
 
 TEST(Mir, KnowsWhatEachProcessorEncodes) {
@@ -108,7 +234,7 @@ name:            b
 body:             |
   bb.0:
     %7:vgpr_32 = COPY $vgpr0
-    %8:vgpr_32 = V_RCP_F32_e32 %7, implicit $mode, implicit $exec
+    %8:vgpr_32 = V_FRACT_F32_e32 %7, implicit $mode, implicit $exec
     S_BRANCH %bb.1
 
   bb.1:
@@ -122,7 +248,7 @@ body:             |
   const Graph branching = Must(MirDialect().Read(functions[1], {}));
   EXPECT_FALSE(IsPortable(branching));
   EXPECT_THAT(MirDialect().Print(branching),
-              testing::AllOf(HasSubstr("V_RCP_F32_e32"), HasSubstr("bb.1:")));
+              testing::AllOf(HasSubstr("V_FRACT_F32_e32"), HasSubstr("bb.1:")));
 }
 
 std::string Folded(absl::string_view body, absl::string_view cpu = "gfx900") {
@@ -144,6 +270,23 @@ TEST(OperandFolding, LooksThroughASequenceWhereTheProcessorTakesTheLiteral) {
     %9:vgpr_32 = V_MUL_HI_U32_e64 %0, %3.sub1, implicit $exec)";
   EXPECT_THAT(Folded(kBody, "gfx1031"), HasSubstr("V_MUL_HI_U32_e64 %0, 123456"));
   EXPECT_THAT(Folded(kBody, "gfx900"), HasSubstr("S_MOV_B32 123456"));
+}
+
+TEST(OperandFolding, FoldsIntoModifiers) {
+  const auto folded = [](absl::string_view motif) {
+    return RewriteWith(MirOperandFolding(), MotifNamed(MirDialect(), motif)).text;
+  };
+  EXPECT_THAT(folded("sign-bits"), HasSubstr("V_MUL_F32_e64 1, %0, 2, %1, 0, 0"));
+  EXPECT_THAT(folded("saturate"), HasSubstr("V_ADD_F32_e64 0, %0, 0, %1, 1, 0"));
+  EXPECT_THAT(folded("scale-by-two"), HasSubstr("V_ADD_F32_e64 0, %0, 0, %1, 0, 1"));
+}
+
+TEST(OperandFolding, FoldsAcrossBlocksButNoScalarOutOfALoop) {
+  const auto rules = [](absl::string_view motif) {
+    return RewriteWith(MirOperandFolding(), MotifNamed(MirDialect(), motif)).rules;
+  };
+  EXPECT_THAT(rules("used-in-one-branch"), testing::Contains("folded across blocks"));
+  EXPECT_THAT(rules("divergent-loop"), testing::Contains("refused: loop exit"));
 }
 
 TEST(OperandFolding, FoldsAnOrWithAllOnesToAllOnes) {

@@ -164,14 +164,13 @@ body: |
   bb.0:
     %0:vgpr_32 = V_ADD_U32_e32 1, $vgpr0, implicit $exec
     %1:vgpr_32 = V_ADD_U32_e32 2, $vgpr0, implicit $exec
-    %2:vreg_128 = IMPLICIT_DEF
-    %3:vreg_128 = IMPLICIT_DEF
-    %4:vgpr_32 = V_CVT_F32_U32_e32 %1, implicit $mode, implicit $exec
+    %4:vgpr_32 = V_CUBEID_F32_e64 0, %1, 0, %1, 0, %1, 0, 0, implicit $mode, implicit $exec
     GLOBAL_STORE_DWORD $vgpr2_vgpr3, %0, 0, 0, implicit $exec
-    GLOBAL_STORE_DWORDX4 $vgpr2_vgpr3, %2, 0, 0, implicit $exec
-    S_CMP_EQ_U32 $sgpr0, 3, implicit-def $scc
-    S_CBRANCH_SCC1 %bb.1, implicit $scc
+    S_CMP_LT_I32 $sgpr0, 3, implicit-def $scc
+    S_CBRANCH_SCC1 %bb.2, implicit $scc
   bb.1:
+    GLOBAL_STORE_SHORT $vgpr2_vgpr3, %0, 8, 0, implicit $exec
+  bb.2:
     S_ENDPGM 0, implicit %4
 )";
   const auto edited = [&](const char* from, const char* to) {
@@ -180,24 +179,72 @@ body: |
   EXPECT_EQ(edited("%0", "%9"), "pass");
   EXPECT_EQ(edited("V_ADD_U32_e32 1,", "V_SUBREV_U32_e32 -1,"), "pass");
   EXPECT_EQ(edited("e32 1,", "e32 5,"), "wrong-result: value");
-  EXPECT_EQ(edited("S_CMP_EQ", "S_CMP_LG"), "wrong-result: value");
+  EXPECT_EQ(edited("S_CMP_LT", "S_CMP_GE"), "wrong-result: value");
   EXPECT_EQ(edited("e32 2,", "e32 5,"), "inconclusive") << "an unknown instruction may ignore it";
-  EXPECT_EQ(edited("%2, 0", "%3, 0"), "inconclusive");
-  EXPECT_EQ(edited("%0, 0, 0", "%0, 4, 0"), "inconclusive");
-  EXPECT_EQ(edited("    GLOBAL_STORE_DWORD $vgpr2_vgpr3, %0, 0, 0, implicit $exec\n", ""),
-            "inconclusive");
+  EXPECT_EQ(edited("%0, 0, 0", "%0, 4, 0"), "wrong-result: value");
+  EXPECT_EQ(edited("STORE_SHORT", "STORE_BYTE"), "wrong-result: value");
 }
 
-TEST(Oracle, StoresThatChangePlacesAreNoFinding) {
+TEST(Oracle, StoresMayChangePlacesUnlessTheyMeet) {
   const char* first = "    GLOBAL_STORE_DWORD %0, %2, 0, 0, implicit $exec\n";
-  const char* second = "    GLOBAL_STORE_DWORD %1, %3, 0, 0, implicit $exec\n";
+  for (const auto& [second, expected] :
+       {std::pair{"    DS_WRITE_B32_gfx9 %2, %3, 0, 0, implicit $exec\n", "pass"},
+        {"    GLOBAL_STORE_DWORD %0, %3, 0, 0, implicit $exec\n", "wrong-result: value"}}) {
+    const std::string function = absl::StrCat(
+        "name: f\nbody: |\n  bb.0:\n    %0:vreg_64 = COPY $vgpr0_vgpr1\n"
+        "    %2:vgpr_32 = COPY $vgpr4\n    %3:vgpr_32 = COPY $vgpr5\n",
+        first, second, "    S_ENDPGM 0\n");
+    EXPECT_EQ(Summarized(Compared(MirDialect(), function, {{first, second}, {second, first}})), expected);
+  }
+}
+
+TEST(Oracle, UnknownEffectsThatChangePlacesAreNoFinding) {
+  const char* first = "    GLOBAL_ATOMIC_ADD %0, %2, 0, 0, implicit $exec\n";
+  const char* second = "    GLOBAL_ATOMIC_ADD %0, %3, 0, 0, implicit $exec\n";
   const std::string function = absl::StrCat(
-      "name: f\nbody: |\n  bb.0:\n    %0:vreg_64 = COPY $vgpr0_vgpr1\n    %1:vreg_64 = COPY "
-      "$vgpr2_vgpr3\n"
+      "name: f\nbody: |\n  bb.0:\n    %0:vreg_64 = COPY $vgpr0_vgpr1\n"
       "    %2:vgpr_32 = COPY $vgpr4\n    %3:vgpr_32 = COPY $vgpr5\n",
       first, second, "    S_ENDPGM 0\n");
   EXPECT_THAT(Compared(MirDialect(), function, {{first, second}, {second, first}}).detail,
               HasSubstr("the order of side effects"));
+}
+
+TEST(Oracle, AChangeThatNoInputReachesIsInconclusive) {
+  const std::string function = R"(name: f
+body: |
+  bb.0:
+    %0:sreg_32 = COPY $sgpr0
+    %1:sreg_32 = S_MOV_B32 7
+    S_CMP_LG_U32 %0, 123456789, implicit-def $scc
+    S_CBRANCH_SCC1 %bb.2, implicit $scc
+  bb.1:
+    %2:sreg_32 = S_ADD_I32 %0, %1, implicit-def dead $scc
+  bb.2:
+    %3:sreg_32 = PHI %0, %bb.0, %2, %bb.1
+    S_ENDPGM 0, implicit %3
+)";
+  EXPECT_THAT(Compared(MirDialect(), function, {{"B32 7", "B32 8"}}).detail,
+              HasSubstr("no input tried reaches it"));
+  EXPECT_EQ(Summarized(Compared(MirDialect(), "# rwfuzz.input $sgpr0 [] = 123456789\n" + function,
+                                {{"B32 7", "B32 8"}})),
+            "wrong-result: value");
+}
+
+TEST(Oracle, ALoopThatNoLongerEndsIsAFinding) {
+  const std::string function = R"(name: f
+body: |
+  bb.0:
+    %0:sreg_32 = S_MOV_B32 0
+  bb.1:
+    %1:sreg_32 = PHI %0, %bb.0, %2, %bb.1
+    %2:sreg_32 = S_ADD_I32 %1, 1, implicit-def dead $scc
+    S_CMP_LT_U32 %2, 3, implicit-def $scc
+    S_CBRANCH_SCC1 %bb.1, implicit $scc
+  bb.2:
+    S_ENDPGM 0, implicit %2
+)";
+  EXPECT_THAT(Compared(MirDialect(), function, {{"%1, 1,", "%1, 0,"}}).detail,
+              HasSubstr("a loop does not end"));
 }
 
 TEST(Oracle, TheWiringInsideARegionIsPartOfTheMeaning) {

@@ -125,6 +125,8 @@ TEST_F(Xla, GivesAndTakesBuffersInTheirLayouts) {
 bool IsBlindWhateverTheCompiler(const Verdict& verdict) {
   return verdict.ruling == Ruling::kInconclusive &&
          (absl::StrContains(verdict.detail, "is undefined on the inputs tried") ||
+          absl::StrContains(verdict.detail, "on every input tried it may") ||
+          absl::StrContains(verdict.detail, "a loop or a call that rwfuzz cannot follow") ||
           absl::StrContains(verdict.detail, "holds NaNs") ||
           absl::StrContains(verdict.detail, "rounding may move its values"));
 }
@@ -146,15 +148,21 @@ TEST_F(Xla, TakesEveryGeneratedModuleAndAgreesWithTheInterpreter) {
     }
   }
   EXPECT_GE(passed, 300);
-  // These are in docs/findings.md: count-leading-zeros twice, the remainder of an iota, a division
-  // by zero, and the `abs` of a square.
-  using testing::HasSubstr;
-  using testing::Pair;
-  EXPECT_THAT(not_passed, testing::ElementsAre(Pair("000022", HasSubstr("-1 at [1], expected 0")),
-                                               Pair("000121", HasSubstr("1 at [1], expected -3")),
-                                               Pair("000197", HasSubstr("-56 at [0,1]")),
-                                               Pair("000209", "killed by SIGFPE"),
-                                               Pair("000309", HasSubstr("-801105679 at [0]"))));
+  // Each is in docs/findings.md.
+  const std::map<std::string, std::string> known = {
+      {"000021", "is nan at [0,0,0]"},       // atan2(x, x)
+      {"000045", "is -nan at [0,0,0,0]"},    // A grouped convolution
+      {"000120", "-2 at [0,1,0,3]"},         // Ties in select-and-scatter
+      {"000144", "is -nan at [0,2,1]"},      // A grouped convolution
+      {"000182", "is -6, expected -1"},      // A loop of one trip
+      {"000200", "-2 at [0,1,1,0]"},         // A loop with `<=`
+      {"000238", "0 at [1,3,3]"},            // a / pow(b, c)
+      {"000262", "Map key not found"},       // A loop inside a comparator
+      {"000272", "is nan at [0,0]"},         // atan2(x, x)
+      {"000344", "255 at [0,0,1]"},          // count-leading-zeros
+      {"000388", "operand_maps.size()"}};    // A loop inside a reducer
+  for (const auto& [name, detail] : known) EXPECT_THAT(not_passed[name], testing::HasSubstr(detail));
+  EXPECT_THAT(not_passed, testing::SizeIs(known.size()));
 }
 
 }  // namespace

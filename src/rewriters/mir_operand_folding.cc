@@ -23,7 +23,7 @@ class FoldFinder {
   bool CanFold(const Node& node, size_t index) const {
     const mir::Opcode& opcode = mir::OpcodeOf(*node.op);
     const mir::Field field = opcode.SourceAt(index);
-    if (!IsPlain(node) || opcode.kind == mir::Kind::kSequence || opcode.kind == mir::Kind::kDebug ||
+    if (!IsPlain(node) || (opcode.encoding == mir::Encoding::kPseudo && !opcode.Is(mir::kMove)) ||
         field.holds == mir::Holds::kMask || field.holds == mir::Holds::kBase)
       return false;
     const std::optional<Occupant> source = Behind(node, index);

@@ -52,10 +52,12 @@ std::string Results(const Graph& graph) {
   const Execution execution = Interpret(graph, DrawInputs(graph, 0));
   return absl::StrJoin(ObservedOutputs(graph), "; ", [&](std::string* out, ValueId id) {
     const SharedTensor& tensor = execution.values[id].tensor;
+    const SharedTensor& undefined = execution.values[id].undefined_bits;
     if (!tensor) return absl::StrAppend(out, "opaque");
-    *out += absl::StrJoin(*tensor, ", ", [&](std::string* list, const Element& element) {
-      *list += element.unknown() ? "?" : ToString(tensor->dtype(), element);
-    });
+    for (int64_t i = 0; i < tensor->size(); ++i) {
+      const bool unknown = (*tensor)[i].unknown() || (undefined && (*undefined)[i].bits != 0);
+      absl::StrAppend(out, i > 0 ? ", " : "", unknown ? "?" : ToString(tensor->dtype(), (*tensor)[i]));
+    }
   });
 }
 

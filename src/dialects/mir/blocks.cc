@@ -1,5 +1,7 @@
 #include "dialects/mir/blocks.h"
 
+#include <map>
+
 #include "absl/algorithm/container.h"
 #include "dialects/mir/operands.h"
 
@@ -9,7 +11,7 @@ Blocks::Blocks(const Graph& graph) : blocks_(1) {
   for (size_t index = 0; index < graph.nodes.size(); ++index) {
     if (IsKind(graph.nodes[index], Kind::kBlock)) {
       const ValueId label = graph.nodes[index].operands[0].value;
-      has_each_label_once_ = has_each_label_once_ && Labelled(label) == kNoBlock;
+      has_each_label_once_ &= places_.emplace(label, size()).second;
       blocks_.push_back({.first = index, .label = label});
     }
     blocks_.back().end = index + 1;
@@ -19,8 +21,8 @@ Blocks::Blocks(const Graph& graph) : blocks_(1) {
 }
 
 int Blocks::Labelled(ValueId label) const {
-  const auto* found = std::ranges::find(blocks_, label, &Block::label);
-  return found != blocks_.end() ? static_cast<int>(found - blocks_.begin()) : kNoBlock;
+  const auto found = places_.find(label);
+  return found != places_.end() ? found->second : kNoBlock;
 }
 
 void Blocks::Link(const Graph& graph, int block) {
@@ -61,33 +63,32 @@ bool Blocks::Dominates(int above, int block) const {
   return block == above;
 }
 
-absl::Status Blocks::CheckPhi(const Graph& graph, const Node& phi, int block) const {
-  for (int other = 0; other < size(); ++other) {
-    int given = 0;
-    for (size_t index = blocks_[other].end; index-- > blocks_[other].first;) {
-      const Node& node = graph.nodes[index];
-      if (!IsKind(node, Kind::kIncoming) || LabelOf(graph, node) != phi.operands[0].value) continue;
-      if (FreeTypeOf(node) != FreeTypeOf(phi)) return Invalid("it gets a value of another width");
-      ++given;
-    }
-    if (given != absl::c_count(blocks_[block].predecessors, other))
-      return Invalid("it needs one value from each predecessor");
-  }
-  return blocks_[block].predecessors.empty() ? Invalid("it has no predecessor") : absl::OkStatus();
-}
-
 absl::Status Blocks::CheckEdges(const Graph& graph) const {
   if (!has_each_label_once_) return Invalid("a branch has no block to go to");
+  // By a PHI's label: the blocks that give it a value of each type.
+  std::map<std::tuple<ValueId, bool, int>, decltype(Block::predecessors)> givers;
+  absl::flat_hash_map<ValueId, size_t> given;
+  const auto key = [&](const Node& node) {
+    return std::tuple(LabelOf(graph, node), IsVector(FreeTypeOf(node)), WordsOf(FreeTypeOf(node)));
+  };
+  std::vector<std::pair<const Node*, int>> phis;
   for (int block = 0; block < size(); ++block) {
     if (!IsReached(block) && std::ranges::any_of(blocks_[block].predecessors,
                                                  [&](int other) { return IsReached(other); }))
       return Invalid("a loop is entered from behind");
     for (size_t index = blocks_[block].first; index < blocks_[block].end; ++index) {
       const Node& node = graph.nodes[index];
-      if (!IsKind(node, Kind::kPhi)) continue;
-      if (const absl::Status status = CheckPhi(graph, node, block); !status.ok())
-        return Within(absl::StrCat("PHI '", graph[node.results[0]].name, "'"), status);
+      if (IsKind(node, Kind::kPhi)) phis.emplace_back(&node, block);
+      if (!IsKind(node, Kind::kIncoming)) continue;
+      givers[key(node)].push_back(block);
+      ++given[LabelOf(graph, node)];
     }
+  }
+  for (const auto& [phi, block] : phis) {
+    const auto& predecessors = blocks_[block].predecessors;
+    if (predecessors.empty() || givers[key(*phi)] != predecessors ||
+        given[LabelOf(graph, *phi)] != predecessors.size())
+      return Invalid("PHI '", graph[phi->results[0]].name, "' needs one value from each predecessor");
   }
   return absl::OkStatus();
 }

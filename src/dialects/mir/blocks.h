@@ -5,6 +5,7 @@
 // its terminators. Without a barrier the next block follows, and after the last the outputs do.
 #pragma once
 
+#include "absl/container/flat_hash_map.h"
 #include "base/status.h"
 #include "dialects/mir/isa.h"
 
@@ -45,9 +46,9 @@ class Blocks {
  private:
   void Link(const Graph& graph, int block);
   void FindDominator(int block);
-  absl::Status CheckPhi(const Graph& graph, const Node& phi, int block) const;
 
   absl::InlinedVector<Block, 1> blocks_;
+  absl::flat_hash_map<ValueId, int> places_;
   bool has_each_label_once_ = true;
 };
 

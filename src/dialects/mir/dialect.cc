@@ -66,6 +66,7 @@ class Mir final : public Dialect {
 
   absl::Status Check(const Graph& graph) const override {
     RWFUZZ_RETURN_IF_ERROR(CheckLegality(graph));
+    if (!graph.surroundings) RWFUZZ_RETURN_IF_ERROR(CheckConventions(graph));
     // Opaque text names its registers, and an edit may have taken one away.
     return IsPortable(graph) ? absl::OkStatus()
                              : Read(Write(graph, StoredInputs::kOnlyFixed), {}).status();

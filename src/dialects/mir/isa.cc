@@ -44,7 +44,7 @@ int64_t Opcode::ModifiersOf(size_t source) const {
   const Field field = sources[source];
   const int64_t signs = field.is_real() || family == "CNDMASK_B32" ? kNegate | kAbsolute : 0;
   if (encoding == Encoding::kSdwa) return signs != 0 ? signs : kNegate | kSignExtend;
-  if (encoding == Encoding::kPacked) return signs | kLowFromHigh | kHighFromHigh;
+  if (encoding == Encoding::kPacked || Is(kMixed)) return signs | kLowFromHigh | kHighFromHigh;
   if (!Is(kHasOpSel)) return signs;
   return signs | (field.has_16_bits() ? kLowFromHigh : 0) |
          (source == 0 && results[0].has_16_bits() ? kHighFromHigh : 0);

@@ -88,10 +88,12 @@ struct Arguments {
   uint64_t a = 0;
   uint64_t b = 0;
   uint64_t c = 0;
+  uint64_t d = 0;
   double x = 0;
   double y = 0;
   double z = 0;
   uint64_t exec = 0;
+  int lane = 0;
   bool clamp = false;
   // A source is a signalling NaN, in a mode that cares.
   bool signals = false;
@@ -112,7 +114,7 @@ enum class Kind : uint8_t {
   kCopy,
   kSequence,  // Puts its operands into parts of its result, in order.
   kUndefined,
-  kFirstLane,
+  kOneLane,  // The one that its second source names, or the first that is active.
   kLoad,
   kStore,
   kObserve,  // Any number of operands, which the outside sees.
@@ -152,6 +154,10 @@ enum Trait : uint16_t {
   kVersioned = 1 << 11,
   // The generator puts it in along with the blocks that it steers.
   kSteers = 1 << 12,
+  // No bit of its result depends on a higher bit of a source.
+  kCarriesUp = 1 << 13,
+  // A source with kHighFromHigh is a half, which kLowFromHigh chooses.
+  kMixed = 1 << 14,
 };
 
 using Fields = absl::InlinedVector<Field, 4>;

@@ -31,11 +31,11 @@ std::pair<int, int> Selected(int64_t select) {
 
 class Lane {
  public:
-  Lane(const Operation& operation, uint64_t exec)
+  Lane(const Operation& operation, uint64_t exec, int lane)
       : operation_(operation),
         opcode_(*operation.opcode),
         controls_(operation.controls),
-        exec_(exec) {}
+        exec_(exec), lane_(lane) {}
 
   LaneResult Run(const Sources& sources) const {
     if (opcode_.encoding == Encoding::kPacked) return {Packed(sources)};
@@ -65,7 +65,7 @@ class Lane {
 
   Bits ElementOf(size_t i, Bits bits) const {
     const Field field = opcode_.sources[i];
-    int64_t modifiers = controls_[kModifiers0 + i];
+    int64_t modifiers = i <= kModifiers2 ? controls_[kModifiers0 + i] : 0;
     if (opcode_.encoding == Encoding::kSdwa && i < 2) {
       const auto [start, width] = Selected(controls_[kSelect0 + i]);
       bits = bits >> start & LowMask(width);
@@ -75,6 +75,10 @@ class Lane {
       }
     } else if ((modifiers & kLowFromHigh) != 0) {
       bits = bits >> 16;
+    }
+    if (opcode_.Is(kMixed) && (modifiers & kHighFromHigh) != 0) {
+      const double half = Flushed(FromStorage(DType::kF16, bits.value & 0xffff).real(), Format::kHalf, false);
+      bits = {ToStorage(DType::kF32, Element::Real(half)), (bits.undefined & 0xffff) != 0 ? UINT32_MAX : 0};
     }
     return Signed(bits, field, (modifiers & kAbsolute) != 0, (modifiers & kNegate) != 0);
   }
@@ -136,7 +140,9 @@ class Lane {
     Arguments arguments = {.a = elements[0].value,
                            .b = elements[1].value,
                            .c = elements[2].value,
+                           .d = elements[3].value,
                            .exec = exec_,
+                           .lane = lane_,
                            .clamp = controls_[kClamp] != 0};
     const std::array reals = {&arguments.x, &arguments.y, &arguments.z};
     for (size_t i = 0; i < opcode_.sources.size(); ++i) {
@@ -200,7 +206,10 @@ class Lane {
     const unsigned doubtful = Doubtful(elements);
     if (doubtful == 0) return result;
     if ((doubtful & ~opcode_.bitwise) != 0) {
-      result.value.undefined = LowMask(WidthOf(opcode_.results[0]));
+      uint64_t any = 0;
+      for (const Bits element : elements) any |= element.undefined;
+      const bool spares_low_bits = opcode_.Is(kCarriesUp) && controls_[kClamp] == 0;
+      result.value.undefined = LowMask(WidthOf(opcode_.results[0])) & (spares_low_bits ? any | -any : ~uint64_t{0});
       result.exec.undefined = kAllLanes;
     }
     // No bit of the result depends on two bits of one source, so all may be turned at once.
@@ -221,12 +230,13 @@ class Lane {
   const Opcode& opcode_;
   const Controls& controls_;
   const uint64_t exec_;
+  const int lane_;
 };
 
 }  // namespace
 
-LaneResult ComputeLane(const Operation& operation, const Sources& sources, uint64_t exec) {
-  return Lane(operation, exec).Run(sources);
+LaneResult ComputeLane(const Operation& operation, const Sources& sources, uint64_t exec, int lane) {
+  return Lane(operation, exec, lane).Run(sources);
 }
 
 }  // namespace rwfuzz::mir

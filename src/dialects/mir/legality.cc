@@ -207,7 +207,9 @@ std::optional<Violation> FindViolation(const Opcode& opcode, const Cpu& cpu,
     order.insert(opcode.SourceAt(i).holds == Holds::kLiteral ? order.begin() : order.end(), i);
   for (const size_t i : order) {
     const auto [kind, number] = sources[i];
-    const Field field = opcode.SourceAt(i);
+    Field field = opcode.SourceAt(i);
+    // It may have the constants of either type.
+    if (opcode.Is(kMixed)) field.format = Format::kHalf;
     const absl::string_view fault = kind == As::kImmediate
                                         ? ImmediateFault(opcode, field, cpu, number, cautious)
                                         : RegisterFault(opcode, field, kind, cautious);
@@ -245,6 +247,26 @@ void Holders::Define(const Graph& graph, const Node& node) {
     if (!IsKind(node, Kind::kPhysical)) Overwrite(*home);
     held_.insert(held_.begin(), {*home, node.results[i]});
   }
+}
+
+absl::Status CheckConventions(const Graph& graph) {
+  const PhysicalRegister exec = ExecOf(CpuAt(graph.version));
+  // By value: $exec itself, and a copy of it.
+  std::vector<bool> is_exec(graph.values.size());
+  std::vector<bool> is_saved(graph.values.size());
+  for (const Node& node : graph.nodes) {
+    if (node.op == nullptr) continue;
+    is_exec[node.results[0]] = HomeOf(graph, node, 0) == exec;
+    is_saved[node.results[0]] = IsKind(node, Kind::kCopy) && is_exec[node.operands[0].value];
+    if (!is_exec[node.results[0]] || IsKind(node, Kind::kPhysical)) continue;
+    if (node.operands.size() != 2 || !is_exec[node.operands[0].value] ||
+        (!IsTerminator(node) && !is_saved[node.operands[1].value]))
+      return Invalid("it turns on lanes that were never on");
+  }
+  for (const ValueId id : ObservedOutputs(graph)) {
+    if (graph[id].type.dtype == kScc) return Invalid("it ends with a flag in $scc");
+  }
+  return absl::OkStatus();
 }
 
 absl::Status CheckLegality(const Graph& graph) { return Checker(graph).Run(); }

@@ -152,6 +152,8 @@ std::optional<PhysicalRegister> PhysicalRegister::Parse(absl::string_view name) 
     if (known == name) return physical;
   }
   if (!absl::ConsumePrefix(&name, "$")) return std::nullopt;
+  if (const std::optional<Part> run = ParseRun(name, "ttmp", kM0 - kFirstTemporary))
+    return PhysicalRegister{kFirstTemporary + run->first, run->words};
   for (int bank = 0; bank < std::ssize(kBanks); ++bank) {
     if (const std::optional<Part> run = ParseRun(name, kBanks[bank], bank == 0 ? kVcc : kBank))
       return PhysicalRegister{bank * kBank + run->first, run->words};
@@ -163,6 +165,7 @@ std::string PhysicalRegister::Name() const {
   for (const auto& [name, physical] : kNamedRegisters) {
     if (physical == *this) return std::string(name);
   }
+  if (first >= kFirstTemporary && first < kM0) return "$" + RunOf("ttmp", first - kFirstTemporary, words);
   return "$" + RunOf(kBanks[first / kBank], first % kBank, words);
 }
 

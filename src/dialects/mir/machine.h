@@ -102,6 +102,7 @@ struct PhysicalRegister {
   static constexpr int kBank = 256;
   enum : uint16_t {
     kVcc = 106,
+    kFirstTemporary = 108,
     kM0 = 124,
     kExec = 126,
     kNull = 128,

@@ -105,7 +105,7 @@ std::vector<Restriction> RestrictionsOf(const Graph& graph) {
       if (holds == Holds::kMask) restriction = std::max(restriction, Restriction::kNoExec);
     }
     for (size_t i = 0; i < node.results.size(); ++i) {
-      if (opcode.results[i].holds == Holds::kMask || opcode.kind == Kind::kFirstLane ||
+      if (opcode.results[i].holds == Holds::kMask || opcode.kind == Kind::kOneLane ||
           opcode.kind == Kind::kLoad)
         restrictions[node.results[i]] = Restriction::kNoExec;
     }

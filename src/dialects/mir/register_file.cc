@@ -5,18 +5,15 @@
 namespace rwfuzz::mir {
 namespace {
 
-// A file has only the physical registers that its function names, in their order and with the
-// named ones where they belong.
+// The accumulators follow the last vector register that the function names, so that a file is small.
 Homes Compacted(Homes homes) {
-  int ends[2] = {};
+  int end = PhysicalRegister::kFirstVector;
   for (const std::optional<PhysicalRegister>& home : homes) {
-    if (!home || home->first < PhysicalRegister::kFirstVector) continue;
-    int& end = ends[home->first / PhysicalRegister::kBank - 1];
-    end = std::max(end, home->first % PhysicalRegister::kBank + home->words);
+    if (home && home->first < PhysicalRegister::kFirstAccumulator) end = std::max(end, home->first + home->words);
   }
   for (std::optional<PhysicalRegister>& home : homes) {
     if (home && home->first >= PhysicalRegister::kFirstAccumulator)
-      home->first -= PhysicalRegister::kBank - ends[0];
+      home->first -= PhysicalRegister::kFirstAccumulator - end;
   }
   return homes;
 }

@@ -62,10 +62,11 @@ class Run {
       reached_[index] = true;
       const bool jumps = wave_.Execute(index);
       if (!jumps && !IsBarrier(node)) continue;
-      // What the terminator defined may go to a PHI, and an idle branch has nothing to hide.
+      // What the terminator defined may go to a PHI.
       for (++index; index < block.end; ++index) {
-        if (IsKind(graph_.nodes[index], Kind::kIncoming)) wave_.Execute(index);
-        reached_[index] = reached_[index] || IsKind(graph_.nodes[index], Kind::kIncoming);
+        if (!IsKind(graph_.nodes[index], Kind::kIncoming)) continue;
+        wave_.Execute(index);
+        reached_[index] = true;
       }
       return jumps ? blocks_.Labelled(LabelOf(graph_, node)) : kNoBlock;
     }

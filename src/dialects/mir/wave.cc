@@ -110,7 +110,7 @@ void Wave::ComputeVector(const Node& node, const Step& step) {
       sources[i] = file_.Read(step.sources[i], lane);
       if (opcode.SourceAt(i).is_mask()) sources[i] = sources[i] >> lane & 1;
     }
-    const LaneResult result = ComputeLane(step.operation, sources, exec);
+    const LaneResult result = ComputeLane(step.operation, sources, exec, lane);
     if (!compares) file_.Write(value, lane, result.value);
     mask = mask | result.flag << lane;
   });
@@ -132,6 +132,16 @@ void Wave::Move(Place from, const Type& from_type, Place to, const Type& to_type
     file_.WriteScalar({to.first + i}, word.value_or(Bits::Undefined()));
   }
   file_.SetBlind(to, file_.IsBlind(from));
+}
+
+// The machine has no further lanes to read.
+void Wave::ReadLane(const Step& step, Place result) {
+  const uint64_t exec = Exec();
+  Bits lane = {static_cast<uint64_t>(exec == 0 ? 0 : std::countr_zero(exec))};
+  if (step.sources.size() > 1) lane = file_.Read(step.sources[1], 0) & (32 * cpu_.mask_words() - 1);
+  const Bits word = file_.Read(step.sources[0], static_cast<int>(lane.value % kLanes));
+  file_.WriteScalar(result, lane.undefined == 0 && lane.value < kLanes ? word : word | Bits::Undefined());
+  file_.SetBlind(result, ReadsBlind(step));
 }
 
 void Wave::Assemble(const Node& node, const Step& step) {
@@ -234,10 +244,8 @@ bool Wave::Execute(size_t index) {
     Transfer(node, step);
   } else if (opcode->kind == Kind::kObserve) {
     Observe(node, step);
-  } else if (opcode->kind == Kind::kFirstLane) {
-    const uint64_t exec = Exec();
-    file_.WriteScalar(result, file_.Read(step.sources[0], exec == 0 ? 0 : std::countr_zero(exec)));
-    file_.SetBlind(result, ReadsBlind(step));
+  } else if (opcode->kind == Kind::kOneLane) {
+    ReadLane(step, result);
   } else if (opcode->kind == Kind::kIncoming) {
     Move(step.sources[0], graph_[node.operands[0].value].type, SlotOf(node), FreeTypeOf(node));
   } else if (opcode->kind == Kind::kStackSlot) {

@@ -40,6 +40,7 @@ class Wave {
   bool ComputeScalar(const Node& node, const Step& step);
   void ComputeVector(const Node& node, const Step& step);
   void Move(Place from, const Type& from_type, Place to, const Type& to_type);
+  void ReadLane(const Step& step, Place result);
   void Assemble(const Node& node, const Step& step);
   void Transfer(const Node& node, const Step& step);
   void Observe(const Node& node, const Step& step);

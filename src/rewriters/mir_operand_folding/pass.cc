@@ -181,7 +181,7 @@ class Folder {
   // Whether `user` could be encoded with `value` as its source at `index`.
   bool IsLegal(Instruction& user, size_t index, Content value) {
     const mir::Opcode& opcode = *user.opcode;
-    if (opcode.encoding == mir::Encoding::kPseudo) return true;
+    if (opcode.encoding == mir::Encoding::kPseudo) return opcode.Is(mir::kMove);
     absl::InlinedVector<Content, 3> on_bus;
     int literals = 0;
     for (const Use& use : user.uses()) {

@@ -4,6 +4,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "base/hash.h"
 #include "dialects/mir/opcodes/integers.h"
 #include "dialects/mir/opcodes/reals.h"
 
@@ -213,6 +214,39 @@ void AddConversions(Table& table) {
   }
 }
 
+// What a division is made of. The manuals' special cases are not modelled: each of the first two
+// stands for some function of all its sources.
+void AddDivisionSteps(Table& table) {
+  const Compute some_function = [](X x) {
+    const uint64_t mixed = StableHash(x.a, x.b, x.c);
+    return Answer{.flag = mixed % 8 == 0, .real = 1 + static_cast<double>(mixed >> 40) / (1 << 24)};
+  };
+  const Compute scaled = [](X x) { return Real(std::ldexp(std::fma(x.x, x.y, x.z), x.d != 0 ? 32 : 0)); };
+  const Compute exponent = [](X x) { return Word(std::isfinite(x.x) && x.x != 0 ? std::ilogb(x.x) + 1 : 0); };
+  const Compute fraction = [](X x) {
+    return Real(std::isfinite(x.x) && x.x != 0 ? std::ldexp(x.x, -std::ilogb(x.x) - 1) : x.x);
+  };
+  for (const Width width : {kSingle, kDouble}) {
+    const std::string formats(4, width.format);
+    const auto add = [&](absl::string_view stem, absl::string_view signature, Compute compute) {
+      const bool wide = width.format == 'd';
+      table.Vector(absl::StrCat("V_DIV_", stem, "_", width.suffix), "",
+                   absl::StrReplaceAll(signature, {{"a", wide ? "A" : "a"}, {"v", wide ? "V" : "v"}}),
+                   compute, {.formats = formats, .traits = kReadsMode, .needs = kNowhere});
+    };
+    add("SCALE", "vm:~a~a~a!^", some_function);
+    add("FIXUP", "v:~a~a~a!^", some_function);
+    add("FMAS", "v:~a~a~a!^k", scaled);
+    AddFamily(table, "FREXP_MANT", width, "v:a", "v:~a!^", fraction);
+  }
+  table.Vector("V_FREXP_EXP_I32_F32", "v:a", "v:~a.", exponent, {.formats = ".f", .traits = kReadsMode});
+  for (const auto& [name, compute] : {std::pair<const char*, Compute>{"V_FMA_MIX_F32", FusedSingle},
+                                      {"V_MAD_MIX_F32", Unfused<DType::kF32>}}) {
+    table.Add(Encoding::kE64, name, "v:~a~a~a!__", compute,
+              {.formats = "ffff", .traits = kReadsMode | kMixed, .needs = kNowhere});
+  }
+}
+
 // gfx12 has them in the scalar unit too.
 void AddScalarFloats(Table& table) {
   const auto add = [&](absl::string_view name, absl::string_view formats, Compute compute,
@@ -242,6 +276,7 @@ void AddFloats(Table& table) {
   AddUnary(table);
   AddTernary(table);
   AddConversions(table);
+  AddDivisionSteps(table);
   AddScalarFloats(table);
 }
 

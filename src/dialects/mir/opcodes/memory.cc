@@ -79,10 +79,10 @@ void AddMemory(Table& table) {
   for (const Addressing& form : kAddressings) {
     for (const Size& size : kSizes) AddAccesses(table, form, size);
   }
-  for (const int words : {1, 2, 3, 4, 8}) {
+  for (const int words : {1, 2, 3, 4, 8, 16}) {
     const std::string name = absl::StrCat("S_LOAD_DWORD", words == 1 ? "" : absl::StrCat("X", words));
     Options options = {.family = "LOAD",
-                       .needs = words == 3 ? kGfx12 : kEverywhere,
+                       .needs = words == 16 ? kNowhere : (words == 3 ? kGfx12 : kEverywhere),
                        .kind = Kind::kLoad,
                        .access = {.bytes = 4 * words}};
     const auto add = [&](absl::string_view suffix, absl::string_view operands) {

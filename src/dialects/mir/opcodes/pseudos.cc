@@ -48,7 +48,9 @@ void AddMoves(Table& table) {
   table.Vector("V_ACCVGPR_WRITE_B32", "", "x:a", Move, with(0, kAccumulators));
   table.Vector("V_ACCVGPR_READ_B32", "", "v:x", Move, with(0, kAccumulators));
   table.Add(Encoding::kE32, "V_ACCVGPR_MOV_B32", "x:x", Move, with(0, kNowhere));
-  table.Add(Encoding::kE32, "V_READFIRSTLANE_B32", "s:v", nullptr, {.kind = Kind::kFirstLane});
+  table.Add(Encoding::kE32, "V_READFIRSTLANE_B32", "s:v", nullptr, {.kind = Kind::kOneLane});
+  table.Add(Encoding::kPseudo, "V_READLANE_B32", "s:vs", nullptr,
+            {.needs = kNowhere, .kind = Kind::kOneLane});
 }
 
 Answer JumpIf(bool condition) { return {.jumps = condition}; }

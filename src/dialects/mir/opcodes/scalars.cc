@@ -68,6 +68,7 @@ void AddBitFields(Table& table) {
   table.Scalar("S_BCNT1_I32_B64", "sc:S", [](X x) { return Word(std::popcount(x.a)); });
   table.Scalar("S_FLBIT_I32_B32", "s:s", LeadingZeros);
   table.Scalar("S_FF1_I32_B32", "s:s", TrailingZeros);
+  table.Scalar("S_FF1_I32_B64", "s:S", TrailingZeros);
   table.Scalar("S_LSHL_B32", "sc:ss", [](X x) { return Word(x.a << (x.b & 31)); }, kRoutesFirst);
   table.Scalar("S_LSHR_B32", "sc:ss", [](X x) { return Word(x.a >> (x.b & 31)); }, kRoutesFirst);
   table.Scalar("S_ASHR_I32", "sc:ss", [](X x) { return Word(Signed(x.a) >> (x.b & 31)); },

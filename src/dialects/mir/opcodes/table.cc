@@ -5,6 +5,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 
 namespace rwfuzz::mir {
 namespace {
@@ -24,9 +25,15 @@ std::string FamilyOf(absl::string_view name) {
                                     {"REV_", "_"}});
 }
 
-void AddField(char letter, Fields& fields) {
+bool IsRingArithmetic(absl::string_view family) {
+  const absl::string_view stem = absl::StripPrefix(family, "PK_").substr(0, 3);
+  return (stem == "ADD" || stem == "SUB" || stem == "MUL" || stem == "MAD" || stem == "XAD") &&
+         !absl::StrContains(family, "_HI_") && !absl::StrContains(family, "LSHL");
+}
+
+void AddField(char letter, Fields& fields, bool follows_digit = false) {
   if (absl::ascii_isdigit(letter)) {
-    fields.back().words = letter - '0';
+    fields.back().words = 10 * (follows_digit ? fields.back().words : 0) + (letter - '0');
   } else {
     fields.push_back({Holds{absl::ascii_tolower(letter)},
                       static_cast<uint8_t>(absl::ascii_isupper(letter) ? 2 : 1)});
@@ -76,11 +83,13 @@ void Table::Add(Encoding encoding, absl::string_view name, absl::string_view sig
             .needs = options.needs,
             .access = options.access};
   const size_t colon = signature.find(':');
-  for (const char letter : signature.substr(0, colon)) AddField(letter, opcode.results);
+  for (size_t i = 0; i < colon; ++i)
+    AddField(signature[i], opcode.results, i > 0 && absl::ascii_isdigit(signature[i - 1]));
   for (const char letter : signature.substr(colon + 1)) AddOperand(letter, opcode);
   for (size_t i = 0; i < options.formats.size(); ++i)
     (i == 0 ? opcode.results[0] : opcode.sources[i - 1]).format = Format{options.formats[i]};
   if (opcode.is_vector()) opcode.traits |= kReadsExec;
+  if (!opcode.results[0].is_real() && IsRingArithmetic(opcode.family)) opcode.traits |= kCarriesUp;
   commuted_.emplace_back(options.commuted == kItself ? name : options.commuted);
   // LLVM 19 calls most of these so. Later ones of that name have classes that are not modelled.
   if (absl::StrContains(name, "_fake16")) {

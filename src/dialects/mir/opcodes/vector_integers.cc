@@ -116,6 +116,10 @@ void AddLogicOfLanes(Table& table) {
                {.bitwise = kEvery});
   table.Vector("V_PERM_B32", "", "v:aaa", Permute, {.bitwise = kFirst | kSecond});
   table.Vector("V_BCNT_U32_B32", "", "v:aa", [](X x) { return Word(std::popcount(x.a) + x.b); });
+  // The bits of the lanes below. The high half has none of this machine's.
+  table.Vector("V_MBCNT_LO_U32_B32", "", "v:aa",
+               [](X x) { return Word(std::popcount(x.a & LowBits(x.lane)) + x.b); });
+  table.Vector("V_MBCNT_HI_U32_B32", "", "v:aa", [](X x) { return Word(x.b); }, {.needs = kNowhere});
   table.Vector("V_FFBH_U32", "v:a", "v:a", LeadingZeros);
   table.Vector("V_FFBL_B32", "v:a", "v:a", TrailingZeros);
 }
