@@ -58,7 +58,7 @@ std::string FunctionOf(size_t number, const std::string& body, bool scalar) {
        "%up = lshr i64 %lr, 32\n%hi = trunc i64 %up to i32\n%lo = trunc i64 %lr to i32\n"
        "%mixed = mul i32 %hi, 3\n%r = xor i32 %mixed, %lo"}};
   std::string text = absl::StrReplaceAll(
-      absl::StrCat("define i32 @f", number, "(i32 IN %a, i32 IN %b, i32 IN %c) alwaysinline {\nstart:"),
+      absl::StrCat("define ", scalar ? "amdgpu_gfx" : "", " i32 @f", number, "(i32 IN %a, i32 IN %b, i32 IN %c) alwaysinline {\nstart:"),
       {{"IN", scalar ? "inreg" : ""}});
   for (const auto& [own, other] : {std::pair{"a", "b"}, {"b", "c"}, {"c", "a"}})
     text += absl::StrReplaceAll(kViews, {{"X", own}, {"Y", other}});
@@ -139,7 +139,7 @@ class MirMeaning : public ScratchTest {
   }
 
   void CompareAll(const std::string& llc, const std::string& cpu, const std::string& stop, bool scalar) {
-    const Finished selected = Execute({llc, "-mtriple=amdgcn-amd-amdhsa", "-mcpu=" + cpu, stop, "-o", "-",
+    const Finished selected = Execute({llc, "-mtriple=amdgcn", "-mcpu=" + cpu, stop, "-o", "-",
                                        WriteScratch("functions.ll", Module(scalar))});
     ASSERT_EQ(selected.status, 0) << selected.err.substr(0, 2000);
     const std::vector<absl::string_view> functions = absl::StrSplit(selected.out, "\n---\n");

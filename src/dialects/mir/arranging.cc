@@ -30,19 +30,14 @@ void PlaceMode(Graph& graph) {
   graph.outputs.push_back(graph.nodes[0].results[0]);
 }
 
-// An edit may have taken away a branch, or what turns the lanes on again.
+// An edit may have taken away a branch or a block.
 bool HasWholeFlow(const Graph& graph) {
-  const std::vector<int> uses = UseCounts(graph);
-  const auto parks_lanes_for_good = [&](const Node& node) {
-    return (node.op_name() == kIf || node.op_name() == kElse) && uses[node.results[0]] == 0;
-  };
   const Blocks blocks(graph);
   for (int block = 0; block < blocks.size() && !graph.surroundings; ++block) {
     if (!blocks.IsReached(block) || (blocks[block].successors.empty() != (block + 1 == blocks.size())))
       return false;
   }
-  return blocks.CheckEdges(graph).ok() &&
-         (graph.surroundings || absl::c_none_of(graph.nodes, parks_lanes_for_good));
+  return blocks.CheckEdges(graph).ok();
 }
 
 class Scopes {

@@ -123,13 +123,13 @@ class Branching {
   }
 
   // `skip` branches to its label if the body is not to run. With `has_else`, that is a block of its
-  // own.
-  void Guard(size_t count, bool has_else, absl::FunctionRef<void(Operand)> skip) {
+  // own. Only `joined_types` go through PHIs: the legalizer replaces the others.
+  void Guard(size_t count, TypeSet joined_types, bool has_else, absl::FunctionRef<void(Operand)> skip) {
     std::vector<Node> body = Take(count);
     std::vector<Join> joins;
     for (const Node& node : body) {
       ForEachResult(node, [&](ValueId id) {
-        if (WordsOf(graph_[id].type) > 0 && IsReadLater(id)) joins.push_back({Label(), id});
+        if (joined_types.contains(graph_[id].type.dtype) && IsReadLater(id)) joins.push_back({Label(), id});
       });
     }
     const Operand after = Label();
@@ -155,7 +155,7 @@ class Branching {
   void UniformIf(size_t count) {
     const bool by_mask = random_.Percent(25);
     const Operand test = Emit(by_mask ? "V_CMP_LT_U32_e64" : "S_CMP_LT_U32", {Count(false), Number(2)});
-    Guard(count, random_.Percent(40), [&](Operand label) {
+    Guard(count, kRegisters, random_.Percent(40), [&](Operand label) {
       Emit(by_mask ? random_.Pick({"S_CBRANCH_VCCZ", "S_CBRANCH_VCCNZ"})
                    : random_.Pick({"S_CBRANCH_SCC0", "S_CBRANCH_SCC1"}),
            {label, test});
@@ -165,9 +165,9 @@ class Branching {
   void DivergentIf(size_t count) {
     Operand mask = Emit("V_CMP_LT_U32_e64", {Count(true), Number(2)});
     const size_t first = count > 1 && random_.Percent(40) ? count / 2 : count;
-    Guard(first, false, [&](Operand label) { mask = Emit(kIf, {mask, label}); });
+    Guard(first, kVectors, false, [&](Operand label) { mask = Emit(kIf, {mask, label}); });
     if (first < count)
-      Guard(count - first, false, [&](Operand label) { mask = Emit(kElse, {mask, label}); });
+      Guard(count - first, kVectors, false, [&](Operand label) { mask = Emit(kElse, {mask, label}); });
     Emit(kEndIf, {mask});
   }
 

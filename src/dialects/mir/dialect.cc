@@ -1,6 +1,7 @@
 #include "dialects/mir/dialect.h"
 
 #include "dialects/mir/branching.h"
+#include "dialects/mir/conventions.h"
 #include "dialects/mir/drawing.h"
 #include "dialects/mir/legality.h"
 #include "dialects/mir/legalizer.h"

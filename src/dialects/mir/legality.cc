@@ -93,8 +93,8 @@ class Checker {
     for (size_t index = blocks_[block].first; index < blocks_[block].end; ++index) {
       const Node& node = graph_.nodes[index];
       absl::Status status = CheckNode(node, block);
-      // Neither a physical operand nor a scalar that comes in depends on the active lanes.
-      const bool may_be_late = IsKind(node, Kind::kPhysical) || node.op == nullptr ||
+      // None of these depends on the active lanes.
+      const bool may_be_late = IsKind(node, Kind::kPhysical) || IsKind(node, Kind::kUndefined) || node.op == nullptr ||
                                (IsKind(node, Kind::kIncoming) && !IsVector(FreeTypeOf(node)));
       if (PhaseOf(node) < phase && !may_be_late) status = Invalid("it comes too late in its block");
       if (!status.ok())
@@ -247,26 +247,6 @@ void Holders::Define(const Graph& graph, const Node& node) {
     if (!IsKind(node, Kind::kPhysical)) Overwrite(*home);
     held_.insert(held_.begin(), {*home, node.results[i]});
   }
-}
-
-absl::Status CheckConventions(const Graph& graph) {
-  const PhysicalRegister exec = ExecOf(CpuAt(graph.version));
-  // By value: $exec itself, and a copy of it.
-  std::vector<bool> is_exec(graph.values.size());
-  std::vector<bool> is_saved(graph.values.size());
-  for (const Node& node : graph.nodes) {
-    if (node.op == nullptr) continue;
-    is_exec[node.results[0]] = HomeOf(graph, node, 0) == exec;
-    is_saved[node.results[0]] = IsKind(node, Kind::kCopy) && is_exec[node.operands[0].value];
-    if (!is_exec[node.results[0]] || IsKind(node, Kind::kPhysical)) continue;
-    if (node.operands.size() != 2 || !is_exec[node.operands[0].value] ||
-        (!IsTerminator(node) && !is_saved[node.operands[1].value]))
-      return Invalid("it turns on lanes that were never on");
-  }
-  for (const ValueId id : ObservedOutputs(graph)) {
-    if (graph[id].type.dtype == kScc) return Invalid("it ends with a flag in $scc");
-  }
-  return absl::OkStatus();
 }
 
 absl::Status CheckLegality(const Graph& graph) { return Checker(graph).Run(); }

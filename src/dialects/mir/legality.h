@@ -55,8 +55,5 @@ class Holders {
 
 // For a verified graph: whether it can be written as a valid function.
 absl::Status CheckLegality(const Graph& graph);
-// Whether it uses $exec and $scc as selection does. A pass may count on that, so a function of
-// rwfuzz's own must.
-absl::Status CheckConventions(const Graph& graph);
 
 }  // namespace rwfuzz::mir

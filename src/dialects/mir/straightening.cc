@@ -96,14 +96,14 @@ Graph Tidied(Graph graph) {
   return graph;
 }
 
-// The lanes that an SI_IF parks need no restoring once it is gone. Those of an SI_ELSE's own SI_IF
-// do.
+// What it turned off needs no restoring once it is gone, but what an SI_ELSE's own SI_IF did does.
 Graph WithoutBranch(Graph graph, size_t index) {
   const Node branch = graph.nodes[index];
   if (branch.op->name == kElse) ReplaceOperands(graph, branch.results[0], branch.operands[0].value);
+  const ValueId mask = branch.op->name == "SI_LOOP" ? branch.operands[0].value : branch.results[0];
   RemoveIf(graph, [&](const Node& node) {
-    return node.results[0] == branch.results[0] ||
-           (node.op_name() == kEndIf && node.operands[0].value == branch.results[0]);
+    return node.results[0] == branch.results[0] || node.results[0] == mask ||
+           (node.op_name() == kEndIf && node.operands[0].value == mask);
   });
   return Tidied(std::move(graph));
 }

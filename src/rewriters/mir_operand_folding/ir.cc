@@ -28,7 +28,6 @@ Instruction* Pool::Take() {
   Instruction* instruction = free_.back();
   free_.pop_back();
   ASAN_UNPOISON_MEMORY_REGION(instruction, sizeof(Instruction));
-  *instruction = {};
   return instruction;
 }
 
@@ -38,6 +37,8 @@ Pool::~Pool() {
 }
 
 void Pool::Give(Instruction* instruction) {
+  std::destroy_at(instruction);
+  std::construct_at(instruction);
   ASAN_POISON_MEMORY_REGION(instruction, sizeof(Instruction));
   free_.push_back(instruction);
 }

@@ -121,6 +121,15 @@ void AddComparisons(Table& table) {
     AddVectorForm(table, kRelations<double>, form);
     AddVectorForm(table, kRelationsWithNaNs, form);
   }
+  for (const auto relations : {absl::MakeConstSpan(kRelations<double>), absl::MakeConstSpan(kRelationsWithNaNs)}) {
+    for (const Relation& relation : relations) {
+      for (const auto& [type, formats] : {std::pair{"F32", ".ff"}, {"F16", ".hh"}}) {
+        table.Scalar(NameOf("S_CMP_", relation.name, type), "c:ss", relation.compute,
+                     {.formats = formats, .commuted = NameOf("S_CMP_", relation.mirrored, type),
+                      .family = "CMP", .traits = kReadsMode, .needs = kGfx12});
+      }
+    }
+  }
   table.Vector("V_CMP_CLASS_F32", "k:av", "m:~aa", IsOfClass<23, 32>, {.formats = ".f.", .sdwa = false});
   table.Vector("V_CMP_CLASS_F64", "k:Av", "m:~Aa", IsOfClass<52, 64>, {.formats = ".d."});
 }

@@ -44,11 +44,12 @@ void AddFamily(Table& table, absl::string_view stem, Width width, absl::string_v
                options);
 }
 
+constexpr std::pair<absl::string_view, Compute> kSymmetricFunctions[] = {
+    {"ADD", RealSum}, {"MUL", RealProduct}, {"MIN", RealMin}, {"MAX", RealMax}};
+
 void AddBinary(Table& table) {
-  constexpr std::pair<absl::string_view, Compute> kSymmetric[] = {
-      {"ADD", RealSum}, {"MUL", RealProduct}, {"MIN", RealMin}, {"MAX", RealMax}};
   constexpr char kE64[] = "v:~a~a!^";
-  for (const auto& [stem, compute] : kSymmetric) {
+  for (const auto& [stem, compute] : kSymmetricFunctions) {
     for (const Width width : {kSingle, kHalf, kLaterHalf})
       AddFamily(table, stem, width, "v:av", kE64, compute, {.commuted = kItself});
     AddFamily(table, stem, {"F64", 'd', kUpToGfx11}, "", kE64, compute, {.commuted = kItself});
@@ -70,9 +71,8 @@ void AddBinary(Table& table) {
   table.Vector("V_LDEXP_F64", "", "V:~A.a!^", scale, {.formats = "dd.", .traits = kReadsMode});
 }
 
-// The hardware only comes near the last six, but gives the same for the same operand.
-void AddUnary(Table& table) {
-  constexpr std::pair<absl::string_view, Compute> kFunctions[] = {
+// The hardware only comes near those after the roundings, but gives the same for the same operand.
+constexpr std::pair<absl::string_view, Compute> kFunctions[] = {
       {"FLOOR", [](X x) { return Real(std::floor(x.x)); }},
       {"CEIL", [](X x) { return Real(std::ceil(x.x)); }},
       {"TRUNC", [](X x) { return Real(std::trunc(x.x)); }},
@@ -85,7 +85,11 @@ void AddUnary(Table& table) {
       {"SIN", [](X x) { return Real(std::sin(2 * std::numbers::pi * x.x)); }},
       {"COS", [](X x) { return Real(std::cos(2 * std::numbers::pi * x.x)); }},
   };
-  constexpr size_t kWithDoubles = 7;
+// How many of them there are from the start.
+constexpr size_t kRoundings = 4;
+constexpr size_t kWithDoubles = 7;
+
+void AddUnary(Table& table) {
   for (size_t i = 0; i < std::size(kFunctions); ++i) {
     const auto& [stem, compute] = kFunctions[i];
     for (const Width width : {kSingle, kHalf, kLaterHalf, kDouble}) {
@@ -198,6 +202,10 @@ void AddConversions(Table& table) {
       {"F16_I16", "hw", FromInteger<int16_t>, kUpToGfx10},
       {"U16_F16", "wh", Truncated<uint16_t>, kUpToGfx10},
       {"I16_F16", "wh", Truncated<int16_t>, kUpToGfx10},
+      {"F16_U16_fake16", "hw", FromInteger<uint16_t>, kNowhere},
+      {"F16_I16_fake16", "hw", FromInteger<int16_t>, kNowhere},
+      {"U16_F16_fake16", "wh", Truncated<uint16_t>, kNowhere},
+      {"I16_F16_fake16", "wh", Truncated<int16_t>, kNowhere},
       {"F16_F32_fake16", "hf", Same, kNowhere},
       {"F32_F16_fake16", "fh", Same, kNowhere},
   };
@@ -254,12 +262,18 @@ void AddScalarFloats(Table& table) {
     table.Scalar(name, absl::string_view("s:ssg").substr(0, formats.size() + 1), compute,
                  {.formats = formats, .commuted = commuted, .traits = kReadsMode, .needs = kGfx12});
   };
-  add("S_ADD_F32", "fff", RealSum, kItself);
-  add("S_SUB_F32", "fff", [](X x) { return Real(x.x - x.y); });
-  add("S_MUL_F32", "fff", RealProduct, kItself);
-  add("S_MIN_F32", "fff", RealMin, kItself);
-  add("S_MAX_F32", "fff", RealMax, kItself);
-  add("S_FMAC_F32", "ffff", FusedSingle, kItself);
+  for (const Width width : {kSingle, kHalf}) {
+    const auto of_width = [&](absl::string_view stem, size_t sources, Compute compute,
+                              absl::string_view commuted = "") {
+      add(absl::StrCat("S_", stem, "_", width.suffix), std::string(sources + 1, width.format), compute, commuted);
+    };
+    for (const auto& [stem, compute] : kSymmetricFunctions) of_width(stem, 2, compute, kItself);
+    for (const auto& [stem, compute] : absl::MakeConstSpan(kFunctions).first(kRoundings)) of_width(stem, 1, compute);
+    of_width("SUB", 2, [](X x) { return Real(x.x - x.y); });
+    of_width("FMAC", 3, width.format == 'f' ? FusedSingle : Fused, kItself);
+  }
+  add("S_CVT_F16_F32", "hf", Same);
+  add("S_CVT_F32_F16", "fh", Same);
   add("S_CVT_F32_I32", "f.", FromInteger<int32_t>);
   add("S_CVT_F32_U32", "f.", FromInteger<uint32_t>);
   add("S_CVT_I32_F32", ".f", Truncated<int32_t>);

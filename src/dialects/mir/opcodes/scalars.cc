@@ -8,7 +8,18 @@ namespace {
 constexpr Options kCommutes = {.commuted = kItself};
 constexpr Options kRoutesFirst = {.bitwise = kFirst};
 
+template <int kShift>
+Answer ShiftedSum(X x) {
+  return Sum({.a = x.a << kShift, .b = x.b});
+}
+
 void AddArithmetic(Table& table) {
+  table.Scalar("S_LSHL1_ADD_U32", "sc:ss", ShiftedSum<1>);
+  table.Scalar("S_LSHL2_ADD_U32", "sc:ss", ShiftedSum<2>);
+  table.Scalar("S_LSHL3_ADD_U32", "sc:ss", ShiftedSum<3>);
+  table.Scalar("S_LSHL4_ADD_U32", "sc:ss", ShiftedSum<4>);
+  for (const char* name : {"S_MUL_U64_U32_PSEUDO", "S_MUL_I64_I32_PSEUDO"})
+    table.Scalar(name, "S:SS", [](X x) { return Pair(x.a * x.b); }, {.needs = kNowhere});
   table.Scalar("S_ADD_U32", "sc:ss", Sum, kCommutes);
   table.Scalar("S_ADDC_U32", "sc:ssc", Sum, kCommutes);
   table.Scalar("S_SUB_U32", "sc:ss", Subtract);

@@ -120,9 +120,14 @@ void Table::Vector(absl::string_view name, absl::string_view e32, absl::string_v
 }
 
 std::vector<Opcode> Table::Finish() && {
-  absl::flat_hash_map<absl::string_view, const Opcode*> by_name;
-  for (const Opcode& opcode : opcodes_) by_name[opcode.name] = &opcode;
-  for (size_t i = 0; i < opcodes_.size(); ++i) opcodes_[i].commuted = by_name[commuted_[i]];
+  absl::flat_hash_map<absl::string_view, Opcode*> by_name;
+  for (Opcode& opcode : opcodes_) by_name[opcode.name] = &opcode;
+  for (size_t i = 0; i < opcodes_.size(); ++i) {
+    Opcode* twin = by_name[commuted_[i]];
+    if (twin == nullptr) continue;
+    opcodes_[i].commuted = twin;
+    twin->commuted = &opcodes_[i];
+  }
   return std::move(opcodes_);
 }
 
