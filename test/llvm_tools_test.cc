@@ -92,7 +92,8 @@ TEST_F(LlvmTools, LlcVerifiesGeneratedAndFoldedFunctions) {
     }
     for (const std::string llc : {"llc-19", "llc-22"}) {
       std::vector<std::string> command = cpu.Flags();
-      command.insert(command.begin(), {llc, "-mtriple=amdgcn", "-run-pass=none", "-verify-machineinstrs"});
+      command.insert(command.begin(),
+                     {llc, "-mtriple=amdgcn", "-run-pass=none", "-verify-machineinstrs"});
       if (llc == "llc-19" && name == "gfx950") continue;
       const Finished verifier = RunOnAll(command, programs, "all.mir");
       EXPECT_EQ(verifier.status, 0) << name << llc << verifier.err.substr(0, 3000);
@@ -103,9 +104,15 @@ TEST_F(LlvmTools, LlcVerifiesGeneratedAndFoldedFunctions) {
 TEST_F(LlvmTools, RealKernelsPassUntilAnImmediateOrASubtractionChanges) {
   const std::pair<const char*, std::vector<std::pair<const char*, const char*>>> kernels[] = {
       {"xor", {{"e32 7,", "e32 8,"}, {"S_MOV_B32 2", "S_MOV_B32 3"}}},
-      {"saxpy", {{"1065353216", "1073741824"}, {"-1069547520", "-1069547519"}, {"S_MOV_B64 4", "S_MOV_B64 8"}}},
-      {"halves", {{"killed %23, killed %26", "killed %26, killed %23"}, {"B32 255", "B32 127"},
-                  {"-1073692672", "-1073692673"}, {"%17, 256", "%17, 260"}}}};
+      {"saxpy",
+       {{"1065353216", "1073741824"},
+        {"-1069547520", "-1069547519"},
+        {"S_MOV_B64 4", "S_MOV_B64 8"}}},
+      {"halves",
+       {{"killed %23, killed %26", "killed %26, killed %23"},
+        {"B32 255", "B32 127"},
+        {"-1073692672", "-1073692673"},
+        {"%17, 256", "%17, 260"}}}};
   for (const auto& [name, changes] : kernels) {
     const Path file = SourceFolder() / "test/data/programs/mir" / absl::StrCat(name, ".mir");
     EXPECT_EQ(Outcome("llc-22", file), "pass") << name;
@@ -122,15 +129,18 @@ TEST_F(LlvmTools, ATestFileIsCheckedAndReducedWithItsOwnPasses) {
   EXPECT_EQ(Outcome("llc-22", WriteScratch("plain.mir", function)), "pass");
   const Path file = WriteScratch(
       "test.mir", absl::StrCat("# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass si-peephole-sdwa "
-                               "%s -o - | FileCheck %s\n", function));
+                               "%s -o - | FileCheck %s\n",
+                               function));
   EXPECT_EQ(Outcome("llc-22", file), "wrong-result in si-peephole-sdwa");
-  ASSERT_EQ(Rwfuzz({"reduce", "llc", "--tool", "llc-22", file, "--out", Scratch("small.mir")}).status, 0);
+  ASSERT_EQ(
+      Rwfuzz({"reduce", "llc", "--tool", "llc-22", file, "--out", Scratch("small.mir")}).status, 0);
   EXPECT_EQ(Outcome("llc-22", Scratch("small.mir")), "wrong-result in si-peephole-sdwa");
 }
 
 TEST_F(LlvmTools, AKernelReducesThroughItsBranches) {
-  const Finished reduce = Rwfuzz({"reduce", "command", "--dialect", "mir", "--command", "sed s/1065353216/1073741824/",
-                                  SourceFolder() / "test/data/programs/mir/saxpy.mir", "--out", Scratch("small.mir")});
+  const Finished reduce =
+      Rwfuzz({"reduce", "command", "--dialect", "mir", "--command", "sed s/1065353216/1073741824/",
+              SourceFolder() / "test/data/programs/mir/saxpy.mir", "--out", Scratch("small.mir")});
   ASSERT_EQ(reduce.status, 0) << reduce.err;
   EXPECT_LE(LoadOne(MirDialect(), Scratch("small.mir")).nodes.size(), 2) << reduce.out;
 }
@@ -142,15 +152,18 @@ TEST_F(LlvmTools, LlcIsAskedForItsPassesAndItsOpcodes) {
     const auto judge = Must(OpenJudge("llc", options));
     ASSERT_EQ(judge->PrepareSearch(), absl::OkStatus());
     EXPECT_EQ(judge->turns().size(), 9) << llc;
-    const Graph graph = Must(MirDialect().Read(
-        "name: f\nbody: |\n  bb.0:\n    %0:vgpr_32 = V_MIN_U16_opsel_e64 0, $vgpr0, 0, 1, 0, 0, implicit $exec\n", {}));
+    const Graph graph =
+        Must(MirDialect().Read("name: f\nbody: |\n  bb.0:\n    %0:vgpr_32 = V_MIN_U16_opsel_e64 0, "
+                               "$vgpr0, 0, 1, 0, 0, implicit $exec\n",
+                               {}));
     EXPECT_EQ(judge->vocabulary().Allows(graph, graph.nodes[0]), has_it) << llc;
   }
 }
 
 TEST_F(LlvmTools, ACampaignTakesTurnsAndItsFindingsNameTheirPass) {
-  const std::vector<std::string> run = {"run", "llc", "--tool", "llc-22", "--corpus", Scratch("seeds"),
-                                        "--runs", "1", "--jobs", "1", "--time", "10m", "--out", Scratch("out")};
+  const std::vector<std::string> run = {
+      "run", "llc",    "--tool", "llc-22", "--corpus", Scratch("seeds"), "--runs",
+      "1",   "--jobs", "1",      "--time", "10m",      "--out",          Scratch("out")};
   WriteScratch("seeds/a.mir", Must(ReadFile(KnownFault("reports/mir/sdwa-high-of-high.mir"))));
   for (const char* when : {"at first", "when resumed"}) {
     ASSERT_EQ(Rwfuzz(run).status, 1) << when;
@@ -160,7 +173,8 @@ TEST_F(LlvmTools, ACampaignTakesTurnsAndItsFindingsNameTheirPass) {
       return any["culprit"][0] == "si-peephole-sdwa";
     });
     ASSERT_NE(finding, summary["findings"].end()) << when;
-    const Path folder = (Scratch("out") / (*finding)["reproducer"].get<std::string>()).parent_path();
+    const Path folder =
+        (Scratch("out") / (*finding)["reproducer"].get<std::string>()).parent_path();
     EXPECT_THAT(Must(ReadFile(folder / "replay.sh")), HasSubstr("--passes si-peephole-sdwa"));
     EXPECT_EQ(Execute({folder / "replay.sh"}).status, 1);
   }

@@ -57,9 +57,10 @@ std::string FunctionOf(size_t number, const std::string& body, bool scalar) {
       {"%lr =",
        "%up = lshr i64 %lr, 32\n%hi = trunc i64 %up to i32\n%lo = trunc i64 %lr to i32\n"
        "%mixed = mul i32 %hi, 3\n%r = xor i32 %mixed, %lo"}};
-  std::string text = absl::StrReplaceAll(
-      absl::StrCat("define ", scalar ? "amdgpu_gfx" : "", " i32 @f", number, "(i32 IN %a, i32 IN %b, i32 IN %c) alwaysinline {\nstart:"),
-      {{"IN", scalar ? "inreg" : ""}});
+  std::string text =
+      absl::StrReplaceAll(absl::StrCat("define ", scalar ? "amdgpu_gfx" : "", " i32 @f", number,
+                                       "(i32 IN %a, i32 IN %b, i32 IN %c) alwaysinline {\nstart:"),
+                          {{"IN", scalar ? "inreg" : ""}});
   for (const auto& [own, other] : {std::pair{"a", "b"}, {"b", "c"}, {"c", "a"}})
     text += absl::StrReplaceAll(kViews, {{"X", own}, {"Y", other}});
   text += body;
@@ -72,12 +73,14 @@ std::string FunctionOf(size_t number, const std::string& body, bool scalar) {
 class MirMeaning : public ScratchTest {
  protected:
   void SetUp() override {
-    for (const char* program : {"llc-19", "llc-22", "opt-22"}) SKIP_UNLESS(HasProgram(program), program);
+    for (const char* program : {"llc-19", "llc-22", "opt-22"})
+      SKIP_UNLESS(HasProgram(program), program);
     Random random(1);
     for (int i = 0; i < kPoints; ++i) {
       const ValueStyle style = random.Pick({ValueStyle::kBits, ValueStyle::kImmediate,
                                             ValueStyle::kRealBits, ValueStyle::kRealBits});
-      for (uint32_t& word : points_.emplace_back()) word = DrawElement(DType::kU32, style, random).bits;
+      for (uint32_t& word : points_.emplace_back())
+        word = DrawElement(DType::kU32, style, random).bits;
     }
     Fold();
   }
@@ -94,11 +97,14 @@ class MirMeaning : public ScratchTest {
     for (size_t i = 0; i < bodies_.size() * kPoints; ++i) {
       const auto [a, b, c] = points_[i % kPoints];
       absl::StrAppendFormat(
-          &module, "define i32 @at%d() {\n%%r = call i32 @f%d(i32 %d, i32 %d, i32 %d)\nret i32 %%r\n}\n",
-          i, i / kPoints, a, b, c);
+          &module,
+          "define i32 @at%d() {\n%%r = call i32 @f%d(i32 %d, i32 %d, i32 %d)\nret i32 %%r\n}\n", i,
+          i / kPoints, a, b, c);
     }
-    const Finished opt = Execute({"opt-22", "-S", "-passes=always-inline,function(instsimplify,loop-unroll<O3>,sccp,simplifycfg)",
-                                  WriteScratch("points.ll", module)});
+    const Finished opt =
+        Execute({"opt-22", "-S",
+                 "-passes=always-inline,function(instsimplify,loop-unroll<O3>,sccp,simplifycfg)",
+                 WriteScratch("points.ll", module)});
     ASSERT_EQ(opt.status, 0) << opt.err;
     const std::vector<std::string> functions = absl::StrSplit(opt.out, "define i32 @at");
     for (const std::string& function : functions) {
@@ -133,12 +139,14 @@ class MirMeaning : public ScratchTest {
         compared_ += defined == UINT32_MAX ? 1 : 0;
         ASSERT_EQ((*result.tensor)[lane].bits & defined, expected->second & defined)
             << "on " << absl::StrJoin(points_[first + lane], ", ") << "\n"
-            << bodies_[body] << MirDialect().Print(graph).substr(MirDialect().Print(graph).rfind("body:"));
+            << bodies_[body]
+            << MirDialect().Print(graph).substr(MirDialect().Print(graph).rfind("body:"));
       }
     }
   }
 
-  void CompareAll(const std::string& llc, const std::string& cpu, const std::string& stop, bool scalar) {
+  void CompareAll(const std::string& llc, const std::string& cpu, const std::string& stop,
+                  bool scalar) {
     const Finished selected = Execute({llc, "-mtriple=amdgcn", "-mcpu=" + cpu, stop, "-o", "-",
                                        WriteScratch("functions.ll", Module(scalar))});
     ASSERT_EQ(selected.status, 0) << selected.err.substr(0, 2000);
@@ -146,7 +154,8 @@ class MirMeaning : public ScratchTest {
     ASSERT_EQ(functions.size(), bodies_.size() + 1);
     for (size_t body = 0; body < bodies_.size(); ++body) {
       SCOPED_TRACE(absl::StrCat(llc, " ", cpu, " ", stop, scalar ? " on scalars" : ""));
-      const Graph graph = Must(MirDialect().Read(functions[body + 1], {.version = Must(mir::FindCpu(cpu))}));
+      const Graph graph =
+          Must(MirDialect().Read(functions[body + 1], {.version = Must(mir::FindCpu(cpu))}));
       for (const Node& node : graph.nodes) {
         if (node.op == nullptr) unknown_.emplace(node.op_name());
         if (IsPortable(graph)) families_.insert(mir::OpcodeOf(*node.op).family);
@@ -165,15 +174,20 @@ class MirMeaning : public ScratchTest {
 };
 
 TEST_F(MirMeaning, WhatLlcSelectsComputesWhatOptFolds) {
-  for (const auto& [llc, cpu] : {std::pair{"llc-22", "gfx900"}, {"llc-22", "gfx942"}, {"llc-22", "gfx1030"},
-                                 {"llc-19", "gfx900"}, {"llc-19", "gfx1200"}}) {
-    for (const char* stop : {"-stop-before=si-fold-operands", "-stop-after=si-shrink-instructions"}) {
+  for (const auto& [llc, cpu] : {std::pair{"llc-22", "gfx900"},
+                                 {"llc-22", "gfx942"},
+                                 {"llc-22", "gfx1030"},
+                                 {"llc-19", "gfx900"},
+                                 {"llc-19", "gfx1200"}}) {
+    for (const char* stop :
+         {"-stop-before=si-fold-operands", "-stop-after=si-shrink-instructions"}) {
       for (const bool scalar : {false, true}) CompareAll(llc, cpu, stop, scalar);
     }
   }
   std::set<std::string> unchecked;
   for (const mir::Opcode& opcode : mir::AllOpcodes()) {
-    if (opcode.compute != nullptr && !families_.contains(opcode.family)) unchecked.insert(opcode.family);
+    if (opcode.compute != nullptr && !families_.contains(opcode.family))
+      unchecked.insert(opcode.family);
   }
   std::cout << compared_ << " values compared, with " << families_.size()
             << " families.\nOnly from the manuals: " << absl::StrJoin(unchecked, " ") << "\n";

@@ -32,15 +32,16 @@ std::string MirResult(absl::string_view definition, int64_t a, int64_t b) {
                                                 definition, "\n    S_ENDPGM 0, implicit %9")));
   const std::string first_lane = Results(graph).substr(0, Results(graph).find(','));
   int64_t number = 0;
-  return absl::SimpleAtoi(first_lane, &number) ? absl::StrCat(static_cast<int32_t>(number)) : first_lane;
+  return absl::SimpleAtoi(first_lane, &number) ? absl::StrCat(static_cast<int32_t>(number))
+                                               : first_lane;
 }
 
 // The outputs of a whole function's text, where $vgpr0 has 1, 2, 3 and 4.
 std::string Lanes(absl::string_view body, absl::string_view header = "") {
-  return Results(Must(MirDialect().Read(
-      absl::StrCat("# rwfuzz.input $vgpr0 [4] = 1, 2, 3, 4\nname: f\n", header,
-                   "body: |\n  bb.0:\n    %0:vgpr_32 = COPY $vgpr0\n", body),
-      {})));
+  return Results(Must(
+      MirDialect().Read(absl::StrCat("# rwfuzz.input $vgpr0 [4] = 1, 2, 3, 4\nname: f\n", header,
+                                     "body: |\n  bb.0:\n    %0:vgpr_32 = COPY $vgpr0\n", body),
+                        {})));
 }
 
 TEST(Mir, GeneratesShortCarriesOnlyWhereTheProcessorHasThem) {
@@ -151,9 +152,10 @@ TEST(Mir, UndefinedBitsSpoilOnlyWhatDependsOnThem) {
 }
 
 TEST(Mir, OneStoredNumberIsForEveryLane) {
-  EXPECT_EQ(Results(Must(MirDialect().Read(
-                absl::StrCat("# rwfuzz.input $vgpr0 [] = 5\n", MirDialect().trivial_program()), {}))),
-            "5, 5, 5, 5");
+  EXPECT_EQ(
+      Results(Must(MirDialect().Read(
+          absl::StrCat("# rwfuzz.input $vgpr0 [] = 5\n", MirDialect().trivial_program()), {}))),
+      "5, 5, 5, 5");
 }
 
 TEST(Mir, RefusesBrokenControlFlow) {

@@ -194,7 +194,8 @@ TEST(Oracle, StoresMayChangePlacesUnlessTheyMeet) {
         "name: f\nbody: |\n  bb.0:\n    %0:vreg_64 = COPY $vgpr0_vgpr1\n"
         "    %2:vgpr_32 = COPY $vgpr4\n    %3:vgpr_32 = COPY $vgpr5\n",
         first, second, "    S_ENDPGM 0\n");
-    EXPECT_EQ(Summarized(Compared(MirDialect(), function, {{first, second}, {second, first}})), expected);
+    EXPECT_EQ(Summarized(Compared(MirDialect(), function, {{first, second}, {second, first}})),
+              expected);
   }
 }
 

@@ -150,18 +150,19 @@ TEST_F(Xla, TakesEveryGeneratedModuleAndAgreesWithTheInterpreter) {
   EXPECT_GE(passed, 300);
   // Each is in docs/findings.md.
   const std::map<std::string, std::string> known = {
-      {"000021", "is nan at [0,0,0]"},       // atan2(x, x)
-      {"000045", "is -nan at [0,0,0,0]"},    // A grouped convolution
-      {"000120", "-2 at [0,1,0,3]"},         // Ties in select-and-scatter
-      {"000144", "is -nan at [0,2,1]"},      // A grouped convolution
-      {"000182", "is -6, expected -1"},      // A loop of one trip
-      {"000200", "-2 at [0,1,1,0]"},         // A loop with `<=`
-      {"000238", "0 at [1,3,3]"},            // a / pow(b, c)
-      {"000262", "Map key not found"},       // A loop inside a comparator
-      {"000272", "is nan at [0,0]"},         // atan2(x, x)
-      {"000344", "255 at [0,0,1]"},          // count-leading-zeros
-      {"000388", "operand_maps.size()"}};    // A loop inside a reducer
-  for (const auto& [name, detail] : known) EXPECT_THAT(not_passed[name], testing::HasSubstr(detail));
+      {"000021", "is nan at [0,0,0]"},     // atan2(x, x)
+      {"000045", "is -nan at [0,0,0,0]"},  // A grouped convolution
+      {"000120", "-2 at [0,1,0,3]"},       // Ties in select-and-scatter
+      {"000144", "is -nan at [0,2,1]"},    // A grouped convolution
+      {"000182", "is -6, expected -1"},    // A loop of one trip
+      {"000200", "-2 at [0,1,1,0]"},       // A loop with `<=`
+      {"000238", "0 at [1,3,3]"},          // a / pow(b, c)
+      {"000262", "Map key not found"},     // A loop inside a comparator
+      {"000272", "is nan at [0,0]"},       // atan2(x, x)
+      {"000344", "255 at [0,0,1]"},        // count-leading-zeros
+      {"000388", "operand_maps.size()"}};  // A loop inside a reducer
+  for (const auto& [name, detail] : known)
+    EXPECT_THAT(not_passed[name], testing::HasSubstr(detail));
   EXPECT_THAT(not_passed, testing::SizeIs(known.size()));
 }
 

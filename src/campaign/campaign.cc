@@ -132,7 +132,8 @@ class Campaign {
     std::vector<std::string> passes;
     for (const std::vector<std::string>& turn : judge.turns()) {
       judge.Choose(turn);
-      RWFUZZ_ASSIGN_OR_RETURN(motifs.emplace_back(), MotifsFor(judge, has_prepared_enough, backlog));
+      RWFUZZ_ASSIGN_OR_RETURN(motifs.emplace_back(),
+                              MotifsFor(judge, has_prepared_enough, backlog));
       passes.insert(passes.end(), turn.begin(), turn.end());
     }
     RWFUZZ_ASSIGN_OR_RETURN(std::vector<SharedGraph> seeds, GivenSeeds(judge));

@@ -88,7 +88,8 @@ absl::StatusOr<bool> Recheck(Judge& judge, const FindingRecord& record, Store& s
     }
     RWFUZZ_ASSIGN_OR_RETURN(Verdict verdict, TryAgain(judge, *graph, finding));
     fails = HasSignature(verdict, finding);
-    if (!fails && verdict.is_finding()) others.push_back({*graph, {std::move(verdict)}, judge.passes()});
+    if (!fails && verdict.is_finding())
+      others.push_back({*graph, {std::move(verdict)}, judge.passes()});
   }
   if (!fails && !ran_all) return false;
   store.UpdateRecord(record.finding.Id(),

@@ -53,7 +53,9 @@ size_t Search::batch_size() const {
 
 // It may come from the turn of a pass that takes more.
 bool Search::FitsTurn(const Graph& graph) const {
-  return std::ranges::count(graph.nodes, judge_->vocabulary().withheld(), &Node::op_name) == 0;
+  return std::ranges::none_of(judge_->vocabulary().withheld(), [&](const std::string& op) {
+    return std::ranges::count(graph.nodes, op, &Node::op_name) > 0;
+  });
 }
 
 Graph Search::NextProgram() {
@@ -154,7 +156,8 @@ absl::Status Search::Step(size_t count, double seconds) {
     if (trials[i])
       RWFUZZ_RETURN_IF_ERROR(HandleFailure(graphs[i], *trials[i], seconds + search_seconds));
   }
-  EndTurn(shared_.ignores_clock ? static_cast<double>(count) : searching.Seconds());
+  // Triage does not count, or the passes with faults would hardly be searched.
+  EndTurn(shared_.ignores_clock ? static_cast<double>(count) : search_seconds);
   return absl::OkStatus();
 }
 

@@ -104,7 +104,8 @@ absl::StatusOr<std::vector<Motif>> MotifsFor(Judge& judge, const std::function<b
   for (size_t i = 0; i < trials.size(); ++i) {
     if (!trials[i]) continue;
     if (trials[i]->fired) rewritten.push_back(origins[i]);
-    if (trials[i]->verdict.is_finding()) failures.push_back({graphs[i], *trials[i], judge.passes()});
+    if (trials[i]->verdict.is_finding())
+      failures.push_back({graphs[i], *trials[i], judge.passes()});
   }
   const size_t others = motifs.size() - rewritten.size();
   for (size_t count = rewritten.size(); count > 0 && count < others; ++count) {

@@ -36,8 +36,8 @@ Triage::Operators Triage::OperatorsOf(const Graph& graph) {
 
 absl::StatusOr<Culprit> Triage::QuickBlame(Judge& judge, const Failure& failure,
                                            const Trial& trial) {
-  const std::string key =
-      absl::StrCat(SymptomKey(failure.verdict), absl::StrJoin(trial.rules, " "), absl::StrJoin(judge.passes(), " "));
+  const std::string key = absl::StrCat(SymptomKey(failure.verdict), absl::StrJoin(trial.rules, " "),
+                                       absl::StrJoin(judge.passes(), " "));
   std::vector<Culprit> suspects;
   {
     const std::lock_guard lock(mutex_);

@@ -62,9 +62,10 @@ void AddVersions(CLI::App& command, TargetOptions& options) {
 }
 
 void AddPasses(CLI::App& command, TargetOptions& options) {
-  AddNames(command, "--passes", options.passes,
-           "Run only these, for llc (default: in turns for run, else a file's own or "
-           "si-fold-operands), mlir-opt (default: canonicalize,cse) and xla (default: compile and run)");
+  AddNames(
+      command, "--passes", options.passes,
+      "Run only these, for llc (default: in turns for run, else a file's own or "
+      "si-fold-operands), mlir-opt (default: canonicalize,cse) and xla (default: compile and run)");
 }
 
 void AddOwnCommand(CLI::App& command, TargetOptions& options) {

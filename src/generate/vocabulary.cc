@@ -74,7 +74,7 @@ void Vocabulary::Limit(absl::Span<const std::string> operators, TypeSet types,
 
 // No machine function can do without moves.
 bool Vocabulary::Has(const Operator& op) const {
-  if (op.name == withheld_) return false;
+  if (absl::c_linear_search(withheld_, op.name)) return false;
   if (operators_.empty()) return has_extensions_ || !op.extension;
   return op.role == Role::kMove || op.role >= Role::kOpen || operators_.contains(op.name);
 }

@@ -40,9 +40,9 @@ class Vocabulary {
   bool Covers(const Graph& graph) const;
 
   void AllowExtensions() { has_extensions_ = true; }
-  // For the operator that only some of a target's passes take. Empty for none.
-  void Withhold(absl::string_view op) { withheld_ = std::string(op); }
-  const std::string& withheld() const { return withheld_; }
+  // For operators that only some of a target's passes take.
+  void Withhold(std::vector<std::string> operators) { withheld_ = std::move(operators); }
+  const std::vector<std::string>& withheld() const { return withheld_; }
   // For a compiler that unrolls, tiles or vectorizes past some size: edits then cross such sizes.
   void AllowElements(int64_t most) { most_elements_ = most; }
   int64_t most_elements() const { return most_elements_; }
@@ -73,7 +73,7 @@ class Vocabulary {
   absl::flat_hash_set<std::string> operators_;
   TypeSet types_ = kEveryType;
   bool has_extensions_ = false;
-  std::string withheld_;
+  std::vector<std::string> withheld_;
   int64_t most_elements_ = kMaxGeneratedElements;
   std::vector<NamePattern> name_patterns_ = {{.after = "_1"}};
   absl::flat_hash_map<uint64_t, int> refused_until_;

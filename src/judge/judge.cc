@@ -46,7 +46,8 @@ void Judge::Choose(absl::Span<const std::string> passes) {
   if (passes.empty()) return;
   runner_->Choose(passes);
   vocabulary_.Withhold(description().vocabulary.withheld());
-  batcher_ = &batchers_.try_emplace({passes.begin(), passes.end()}, *runner_, trials_).first->second;
+  batcher_ =
+      &batchers_.try_emplace({passes.begin(), passes.end()}, *runner_, trials_).first->second;
 }
 
 absl::Status Judge::PrepareSearch() {
@@ -155,8 +156,8 @@ absl::StatusOr<std::vector<std::optional<Trial>>> Judge::TestBatch(absl::Span<co
                                                                    const BatchOptions& options) {
   const int sets = options.every_input_set ? kSetsOfEveryStyle : description().input_sets_in_search;
   return batcher_->Run({graphs, sets,
-                       [&](const Graph& graph) { return TestOn(graph, Effort::kSearch, sets); },
-                       [&] { return options.should_stop && options.should_stop(); }});
+                        [&](const Graph& graph) { return TestOn(graph, Effort::kSearch, sets); },
+                        [&] { return options.should_stop && options.should_stop(); }});
 }
 
 absl::Status Judge::HurryIfItShows(const Graph& graph, const Verdict& fault) {

@@ -45,14 +45,16 @@ absl::Status CannotWork(const Description& description, const Verdict& failure) 
       last_words.empty() || last_words == failure.detail ? "" : "; it printed: " + last_words);
 }
 
-// One for each operator that can be drawn, with its key in a vocabulary.
-std::vector<std::pair<Graph, uint64_t>> Samples(const Dialect& dialect, const Vocabulary& vocabulary) {
-  std::vector<std::pair<Graph, uint64_t>> samples;
+// A program with one operator, and that operator's key in a vocabulary.
+using Sample = std::pair<Graph, uint64_t>;
+
+std::vector<Sample> Samples(const Dialect& dialect, const Vocabulary& vocabulary, bool extensions) {
+  std::vector<Sample> samples;
   Random random(1);
   const Scope scope = {dialect, vocabulary, random};
   for (const Operator& op : dialect.operators()) {
     Graph graph = {.traits = &dialect.traits(), .version = vocabulary.versions().newest};
-    if (Builder(graph, scope).Add(op, 0) == kAbsent) continue;
+    if (op.extension != extensions || Builder(graph, scope).Add(op, 0) == kAbsent) continue;
     const uint64_t key = Vocabulary::KeysOf(graph, graph.nodes.back()).op;
     ExposeUnusedNodes(graph);
     if (dialect.Legalize(graph, random).ok()) samples.emplace_back(std::move(graph), key);
@@ -60,27 +62,42 @@ std::vector<std::pair<Graph, uint64_t>> Samples(const Dialect& dialect, const Vo
   return samples;
 }
 
+absl::StatusOr<BatchOutcome> Show(absl::Span<const Sample> samples, Runner& runner) {
+  std::vector<Job> jobs;
+  for (const auto& [graph, key] : samples) jobs.push_back({&graph});
+  std::vector<const Job*> batch(jobs.size());
+  std::iota(batch.begin(), batch.end(), jobs.data());
+  return runner.RunTogether(batch, {.optimize = false, .cpu_seconds = kMostSeconds});
+}
+
+// A failure that names no sample is only traced for extensions. With the others, the compiler more
+// likely does not work at all, which the search reports.
+absl::Status Ask(Runner& runner, Vocabulary& vocabulary, bool extensions) {
+  // A refusal wastes the work on those after it.
+  constexpr size_t kMostAtOnce = 200;
+  const std::vector<Sample> samples =
+      Samples(*runner.description().dialect, vocabulary, extensions);
+  for (size_t first = 0, count = kMostAtOnce; first < samples.size();) {
+    const absl::Span<const Sample> asked = absl::MakeSpan(samples).subspan(first, count);
+    RWFUZZ_ASSIGN_OR_RETURN(const BatchOutcome outcome, Show(asked, runner));
+    size_t refused = outcome.suspects.empty() ? asked.size() : outcome.suspects[0];
+    if (outcome.failure && outcome.suspects.empty() && extensions) {
+      count = 1;
+      if (asked.size() > 1) continue;
+      refused = 0;
+    }
+    if (refused < asked.size()) vocabulary.Refuse(asked[refused].second, kLastVersion);
+    first += std::min(refused + 1, asked.size());
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status AskForOperators(Runner& runner, Vocabulary& vocabulary) {
-  // A refusal wastes the work on those after it.
-  constexpr size_t kAskedAtOnce = 200;
   vocabulary.AllowExtensions();
-  const auto samples = Samples(*runner.description().dialect, vocabulary);
-  for (size_t first = 0; first < samples.size();) {
-    std::vector<Job> jobs;
-    for (const auto& [graph, key] : absl::MakeSpan(samples).subspan(first, kAskedAtOnce))
-      jobs.push_back({&graph});
-    std::vector<const Job*> batch(jobs.size());
-    std::iota(batch.begin(), batch.end(), jobs.data());
-    RWFUZZ_ASSIGN_OR_RETURN(
-        const BatchOutcome outcome,
-        runner.RunTogether(batch, {.optimize = false, .cpu_seconds = kMostSeconds}));
-    const size_t refused = outcome.suspects.empty() ? jobs.size() : outcome.suspects[0];
-    if (refused < jobs.size()) vocabulary.Refuse(samples[first + refused].second, kLastVersion);
-    first += std::min(refused + 1, jobs.size());
-  }
-  return absl::OkStatus();
+  RWFUZZ_RETURN_IF_ERROR(Ask(runner, vocabulary, false));
+  return Ask(runner, vocabulary, true);
 }
 
 absl::Status Probe(Trials& trials, Vocabulary& vocabulary) {

@@ -29,7 +29,8 @@ Verdict* Comparison::Fail(absl::string_view symptom, absl::string_view output,
 void Comparison::Missing(const std::string& output) { Fail(kMissingOutput, output, "is missing"); }
 
 void Comparison::Miscounts(const std::string& output, int64_t expected, int64_t actual) {
-  Fail(kWrongValue, output, absl::StrCat("has ", Counted(actual, "element"), ", expected ", expected));
+  Fail(kWrongValue, output,
+       absl::StrCat("has ", Counted(actual, "element"), ", expected ", expected));
 }
 
 void Comparison::Stops(const std::string& output, absl::string_view reason) {

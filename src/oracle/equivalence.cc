@@ -119,7 +119,8 @@ class Equivalence {
   Verdict Judge(int input_sets) {
     PairOutputs();
     PairEffects();
-    if (side_effects_ && side_effects_->AreTheSame() && !comparison_.has_mismatch()) return AsBefore();
+    if (side_effects_ && side_effects_->AreTheSame() && !comparison_.has_mismatch())
+      return AsBefore();
     if (pairs_.empty() && !comparison_.has_mismatch() && keeps_effects_ && !side_effects_)
       return WithoutOutputs();
     SettleThoseComputedAsBefore();
@@ -145,7 +146,8 @@ class Equivalence {
     if (open_.empty() && !side_effects_) return false;
     if (set < input_sets) return true;
     if (input_sets == 1 || comparison_.has_mismatch()) return false;
-    if (side_effects_ && set < kSetsToReachBlocks && side_effects_->HaveUnreachedChanges()) return true;
+    if (side_effects_ && set < kSetsToReachBlocks && side_effects_->HaveUnreachedChanges())
+      return true;
     // Indices in range, say, take values of one style.
     return set < kSetsOfEveryStyle && IsPortable(before_) && !comparison_.HasSeenAll();
   }
@@ -231,8 +233,10 @@ class Equivalence {
   // Only equal values settle anything where rounding has no known bound, or where a node that
   // nobody
   // knows may tell any two apart.
-  void CompareTensors(const Pair& pair, const Computed& expected, const Computed& actual, bool has_bounds) {
-    if (pair.observed && has_bounds) return CompareDefinedBits(pair.name, expected, actual, comparison_);
+  void CompareTensors(const Pair& pair, const Computed& expected, const Computed& actual,
+                      bool has_bounds) {
+    if (pair.observed && has_bounds)
+      return CompareDefinedBits(pair.name, expected, actual, comparison_);
     const Tensor& wanted = *expected.tensor;
     const Tensor& got = *actual.tensor;
     const bool same = wanted.exact() && got.exact() && wanted.Digest() == got.Digest();
@@ -264,8 +268,7 @@ class Equivalence {
         must_not_stop ? comparison_.Stops(pair->name, actual.failure)
                       : comparison_.Doubt(pair->name);
       } else if (wanted->tensor && got.tensor) {
-        CompareTensors(*pair, *wanted, got,
-                       expected.values[pair->before].tensor != nullptr);
+        CompareTensors(*pair, *wanted, got, expected.values[pair->before].tensor != nullptr);
       } else if (!wanted->tensor && !got.tensor &&
                  (wanted->token == got.token ||
                   (tokens_decide_ && pair->observed && DifferOnlyInOpaqueNodes(*wanted, got)))) {

@@ -38,7 +38,8 @@ SideEffects::SideEffects(const Graph& before, const Graph& after, Comparison& co
 uint64_t SideEffects::Side::Digest(bool only_unreached) const {
   Hasher hasher;
   for (size_t index = 0; index < graph.nodes.size(); ++index) {
-    if (!only_unreached || !reached[index]) hasher.Add(derivations[graph.nodes[index].first_result()]);
+    if (!only_unreached || !reached[index])
+      hasher.Add(derivations[graph.nodes[index].first_result()]);
   }
   return hasher.value();
 }

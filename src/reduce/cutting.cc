@@ -22,7 +22,8 @@ Snapshot TakeSnapshot(const Reduction& reduction) {
   Snapshot snapshot = {reduction.observed()};
   for (const Node& node : graph.nodes) {
     // What no generator draws in a block is a PHI or the machine's state.
-    bool constant = !node.opens_region() && !(graph.traits->blocks && node.op != nullptr && node.op->draw == nullptr);
+    bool constant = !node.opens_region() &&
+                    !(graph.traits->blocks && node.op != nullptr && node.op->draw == nullptr);
     ForEachOperand(node, [&](ValueId id) {
       constant = constant && (graph[id].source == Source::kConstant ||
                               snapshot.constant.contains(graph[id].name));

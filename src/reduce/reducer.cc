@@ -27,13 +27,13 @@ Graph Reduce(const Dialect& dialect, Graph graph, const ReduceOptions& options) 
   // that needs the user's own spelling ends the reduction here.
   reduction.Try([](Graph& /*graph*/) {});
   do {
-    while (RunOnce(reduction, {DropBranches, DropOutputs, UnwrapRegions, NarrowRegions, CutNodes, BypassNodes,
-                               MergeEqualValues})) {
+    while (RunOnce(reduction, {DropBranches, DropOutputs, UnwrapRegions, NarrowRegions, CutNodes,
+                               BypassNodes, MergeEqualValues})) {
     }
   } while (RunOnce(reduction, {HoistNodes, SimplifyRegions, SimplifyDeclarations,
                                ReplaceWithPlainNodes, DropOptionalParts, ShrinkShapes}));
   if (options.canonical_operators) RunOnce(reduction, {CanonicalizeOperators});
-  SimplifyValues(reduction);
+  RunOnce(reduction, {SimplifyValues});
   reduction.Try(RenameValues);
   // A writer may choose names of its own, and the verdict should use those of the file.
   reduction.Try([&](Graph& named) {

@@ -92,7 +92,9 @@ bool IsPlain(const Tensor& tensor) {
 void CanonicalizeOperators(Reduction& reduction) {
   ForEachNode(reduction, [&](size_t index) {
     const Operator* own = reduction.graph().nodes[index].op;
-    if (own == nullptr || own->role != Role::kCompute || own->control != nullptr || own->draw == nullptr) return;
+    if (own == nullptr || own->role != Role::kCompute || own->control != nullptr ||
+        own->draw == nullptr)
+      return;
     for (const Operator& row : reduction.dialect().operators()) {
       if (&row == own && own->stands_in) return;
       if (!row.stands_in) continue;

@@ -18,7 +18,11 @@ using mir::Occupant;
 class FoldFinder {
  public:
   explicit FoldFinder(const Graph& graph)
-      : graph_(graph), blocks_(graph), producers_(Producers(graph)), homes_(mir::HomesOf(graph)), kinds_(mir::KindsOf(graph)) {}
+      : graph_(graph),
+        blocks_(graph),
+        producers_(Producers(graph)),
+        homes_(mir::HomesOf(graph)),
+        kinds_(mir::KindsOf(graph)) {}
 
   bool CanFold(const Node& node, size_t index) const {
     const mir::Opcode& opcode = mir::OpcodeOf(*node.op);
@@ -46,14 +50,20 @@ class FoldFinder {
     const mir::Opcode& opcode = mir::OpcodeOf(*node.op);
     const mir::Controls controls = mir::ControlsOf(node);
     const auto is_plain = [&](ValueId id) {
-      const bool is_undefined = producers_[id] != kNoNode && mir::IsKind(graph_.nodes[producers_[id]], mir::Kind::kUndefined);
-      return kinds_[id] != Occupant::Kind::kAccumulator && kinds_[id] != Occupant::Kind::kStackSlot && !is_undefined;
+      const bool is_undefined = producers_[id] != kNoNode &&
+                                mir::IsKind(graph_.nodes[producers_[id]], mir::Kind::kUndefined);
+      return kinds_[id] != Occupant::Kind::kAccumulator &&
+             kinds_[id] != Occupant::Kind::kStackSlot && !is_undefined;
     };
     const std::optional<mir::PhysicalRegister> home = homes_[node.results[0]];
-    return !opcode.Is(mir::kSteers) && opcode.name != mir::kInsertSubregister && node.operands.size() <= mir_folding::kMostSources &&
-           (!home || !mir::IsOrdered(graph_, node)) && controls[mir::kResultRest] != mir::kPreserve &&
-           (controls[mir::kModifiers0] | controls[mir::kModifiers1] | controls[mir::kModifiers2]) < mir::kLowFromHigh &&
-           std::ranges::all_of(node.results, is_plain) && std::ranges::all_of(node.operands, is_plain, &Operand::value);
+    return !opcode.Is(mir::kSteers) && opcode.name != mir::kInsertSubregister &&
+           node.operands.size() <= mir_folding::kMostSources &&
+           (!home || !mir::IsOrdered(graph_, node)) &&
+           controls[mir::kResultRest] != mir::kPreserve &&
+           (controls[mir::kModifiers0] | controls[mir::kModifiers1] | controls[mir::kModifiers2]) <
+               mir::kLowFromHigh &&
+           std::ranges::all_of(node.results, is_plain) &&
+           std::ranges::all_of(node.operands, is_plain, &Operand::value);
   }
 
   const Node* PlainProducer(ValueId id) const {
@@ -75,8 +85,10 @@ class FoldFinder {
   std::optional<Occupant> Behind(const Node& user, size_t index) const {
     mir::Part part = mir::ReadPart(graph_, user, index);
     const Node* producer = PlainProducer(user.operands[index].value);
-    for (bool is_first = true; producer != nullptr && producer->op->name == mir::kRegSequence; is_first = false) {
-      if (!is_first && part.words == mir::WordsOf(graph_[producer->results[0]].type)) return std::nullopt;
+    for (bool is_first = true; producer != nullptr && producer->op->name == mir::kRegSequence;
+         is_first = false) {
+      if (!is_first && part.words == mir::WordsOf(graph_[producer->results[0]].type))
+        return std::nullopt;
       producer = BehindSequence(*producer, part);
     }
     if (producer == nullptr || producer->op->role != Role::kMove) return std::nullopt;
@@ -86,7 +98,8 @@ class FoldFinder {
       if (part.words == 1) source.number = static_cast<int32_t>(source.number >> 32 * part.first);
       return source;
     }
-    const bool may_change = source.kind == Occupant::Kind::kScalar && mir::IsVector(graph_[producer->results[0]].type) &&
+    const bool may_change = source.kind == Occupant::Kind::kScalar &&
+                            mir::IsVector(graph_[producer->results[0]].type) &&
                             std::ranges::any_of(blocks_, &mir::Block::heads_loop);
     if (homes_[origin] || may_change) return std::nullopt;
     part.first += mir::ReadPart(graph_, *producer, 0).first;
@@ -131,8 +144,10 @@ Rewriter MirOperandFolding() {
       .postcondition = OnGraphs(MirDialect(), CheckNoFoldIsLeft),
       .rules = {folding::kFoldedImmediate, folding::kFoldedCopy, folding::kThroughSequence,
                 folding::kCommuted, folding::kCopyToMove, folding::kFoldedConstants,
-                folding::kFoldedIdentity, folding::kAcrossBlocks, folding::kFoldedSign, folding::kFoldedClamp, folding::kFoldedScale, folding::kErased, folding::kRefusedField,
-                folding::kRefusedLiteral, folding::kRefusedBus, folding::kRefusedLiveFlag, folding::kRefusedLoopExit, folding::kRefusedModifier},
+                folding::kFoldedIdentity, folding::kAcrossBlocks, folding::kFoldedSign,
+                folding::kFoldedClamp, folding::kFoldedScale, folding::kErased,
+                folding::kRefusedField, folding::kRefusedLiteral, folding::kRefusedBus,
+                folding::kRefusedLiveFlag, folding::kRefusedLoopExit, folding::kRefusedModifier},
       .defects =
           {{folding::kLiveUseList, "walks a REG_SEQUENCE's use list while commuting relinks it"},
            {folding::kStaticSeenSet, "skips the instructions in a set that outlives the function"},

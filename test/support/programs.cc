@@ -56,7 +56,8 @@ std::string Results(const Graph& graph) {
     if (!tensor) return absl::StrAppend(out, "opaque");
     for (int64_t i = 0; i < tensor->size(); ++i) {
       const bool unknown = (*tensor)[i].unknown() || (undefined && (*undefined)[i].bits != 0);
-      absl::StrAppend(out, i > 0 ? ", " : "", unknown ? "?" : ToString(tensor->dtype(), (*tensor)[i]));
+      absl::StrAppend(out, i > 0 ? ", " : "",
+                      unknown ? "?" : ToString(tensor->dtype(), (*tensor)[i]));
     }
   });
 }

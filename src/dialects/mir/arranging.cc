@@ -14,7 +14,8 @@ bool Steers(const Node& node) { return node.op != nullptr && OpcodeOf(*node.op).
 
 bool SetsExec(const Graph& graph, const Node& node) {
   return node.op != nullptr && !IsKind(node, Kind::kPhysical) &&
-         (OpcodeOf(*node.op).Is(kWritesExec) || HomeOf(graph, node, 0) == ExecOf(CpuAt(graph.version)));
+         (OpcodeOf(*node.op).Is(kWritesExec) ||
+          HomeOf(graph, node, 0) == ExecOf(CpuAt(graph.version)));
 }
 
 // Only the first counts, and that only if it says something.
@@ -34,7 +35,8 @@ void PlaceMode(Graph& graph) {
 bool HasWholeFlow(const Graph& graph) {
   const Blocks blocks(graph);
   for (int block = 0; block < blocks.size() && !graph.surroundings; ++block) {
-    if (!blocks.IsReached(block) || (blocks[block].successors.empty() != (block + 1 == blocks.size())))
+    if (!blocks.IsReached(block) ||
+        (blocks[block].successors.empty() != (block + 1 == blocks.size())))
       return false;
   }
   return blocks.CheckEdges(graph).ok();
@@ -43,7 +45,10 @@ bool HasWholeFlow(const Graph& graph) {
 class Scopes {
  public:
   explicit Scopes(Graph& graph)
-      : graph_(graph), blocks_(graph), defined_in_(graph.values.size(), kNoBlock), private_(graph.values.size()) {}
+      : graph_(graph),
+        blocks_(graph),
+        defined_in_(graph.values.size(), kNoBlock),
+        private_(graph.values.size()) {}
 
   void Mend() {
     for (int block = 0; block < blocks_.size(); ++block) {
@@ -105,7 +110,8 @@ void KeepSteering(Graph& graph) {
   for (bool grew = true; std::exchange(grew, false);) {
     for (size_t index = graph.nodes.size(); index-- > 0;) {
       const Node& node = graph.nodes[index];
-      if (IsKind(node, Kind::kIncoming) && needed[LabelOf(graph, node)] && !needed[node.results[0]]) {
+      if (IsKind(node, Kind::kIncoming) && needed[LabelOf(graph, node)] &&
+          !needed[node.results[0]]) {
         graph.outputs.push_back(node.results[0]);
         needed[node.results[0]] = true;
       }
@@ -132,7 +138,8 @@ void SortBlocks(Graph& graph) {
     const bool restores = SetsExec(graph, node) && !graph.surroundings && !IsTerminator(node);
     if (restores) pulled[node.results[0]] = Phase::kPhi;
     if (node.op == nullptr || (!restores && !IsTerminator(node))) continue;
-    ForEachOperand(node, [&](ValueId id) { pulled[id] = restores ? Phase::kPhi : Phase::kTerminator; });
+    ForEachOperand(node,
+                   [&](ValueId id) { pulled[id] = restores ? Phase::kPhi : Phase::kTerminator; });
   }
   const auto rank = [&](const Node& node) -> std::pair<Phase, size_t> {
     const std::optional<Phase> lead = pulled[node.results[0]];

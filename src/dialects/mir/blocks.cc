@@ -88,7 +88,8 @@ absl::Status Blocks::CheckEdges(const Graph& graph) const {
     const auto& predecessors = blocks_[block].predecessors;
     if (predecessors.empty() || givers[key(*phi)] != predecessors ||
         given[LabelOf(graph, *phi)] != predecessors.size())
-      return Invalid("PHI '", graph[phi->results[0]].name, "' needs one value from each predecessor");
+      return Invalid("PHI '", graph[phi->results[0]].name,
+                     "' needs one value from each predecessor");
   }
   return absl::OkStatus();
 }

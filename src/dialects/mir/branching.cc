@@ -66,7 +66,9 @@ class Branching {
     return absl::StrCat(stem, cpu_.mask_words() == 1 ? "_B32" : "_B64", end);
   }
 
-  void Give(Operand label, Operand value, const Type& type) { Emit(kIncoming, {value, label}, type); }
+  void Give(Operand label, Operand value, const Type& type) {
+    Emit(kIncoming, {value, label}, type);
+  }
 
   Operand Earlier(const Type& type, int fresh_percent) {
     std::vector<ValueId> fitting = earlier_;
@@ -91,7 +93,8 @@ class Branching {
   }
 
   bool IsReadLater(ValueId id) const {
-    return (IsOutput(graph_, id) && !graph_[id].hidden) || absl::c_any_of(rest_, [&](const Node& node) {
+    return (IsOutput(graph_, id) && !graph_[id].hidden) ||
+           absl::c_any_of(rest_, [&](const Node& node) {
              return std::ranges::count(node.operands, id, &Operand::value) > 0;
            });
   }
@@ -124,12 +127,14 @@ class Branching {
 
   // `skip` branches to its label if the body is not to run. With `has_else`, that is a block of its
   // own. Only `joined_types` go through PHIs: the legalizer replaces the others.
-  void Guard(size_t count, TypeSet joined_types, bool has_else, absl::FunctionRef<void(Operand)> skip) {
+  void Guard(size_t count, TypeSet joined_types, bool has_else,
+             absl::FunctionRef<void(Operand)> skip) {
     std::vector<Node> body = Take(count);
     std::vector<Join> joins;
     for (const Node& node : body) {
       ForEachResult(node, [&](ValueId id) {
-        if (joined_types.contains(graph_[id].type.dtype) && IsReadLater(id)) joins.push_back({Label(), id});
+        if (joined_types.contains(graph_[id].type.dtype) && IsReadLater(id))
+          joins.push_back({Label(), id});
       });
     }
     const Operand after = Label();
@@ -154,7 +159,8 @@ class Branching {
 
   void UniformIf(size_t count) {
     const bool by_mask = random_.Percent(25);
-    const Operand test = Emit(by_mask ? "V_CMP_LT_U32_e64" : "S_CMP_LT_U32", {Count(false), Number(2)});
+    const Operand test =
+        Emit(by_mask ? "V_CMP_LT_U32_e64" : "S_CMP_LT_U32", {Count(false), Number(2)});
     Guard(count, kRegisters, random_.Percent(40), [&](Operand label) {
       Emit(by_mask ? random_.Pick({"S_CBRANCH_VCCZ", "S_CBRANCH_VCCNZ"})
                    : random_.Pick({"S_CBRANCH_SCC0", "S_CBRANCH_SCC1"}),
@@ -167,7 +173,8 @@ class Branching {
     const size_t first = count > 1 && random_.Percent(40) ? count / 2 : count;
     Guard(first, kVectors, false, [&](Operand label) { mask = Emit(kIf, {mask, label}); });
     if (first < count)
-      Guard(count - first, kVectors, false, [&](Operand label) { mask = Emit(kElse, {mask, label}); });
+      Guard(count - first, kVectors, false,
+            [&](Operand label) { mask = Emit(kElse, {mask, label}); });
     Emit(kEndIf, {mask});
   }
 
@@ -221,8 +228,8 @@ class Branching {
     std::vector<Node> body = Take(count);
     const std::vector<std::pair<Join, ValueId>> carried = Carried(body);
     const Type word = RegisterType(false, 1);
-    const Operand limit =
-        exit == kTogether && random_.Percent(60) ? Number(random_.Between(2, 3)) : Count(exit != kTogether);
+    const Operand limit = exit == kTogether && random_.Percent(60) ? Number(random_.Between(2, 3))
+                                                                   : Count(exit != kTogether);
     const Operand saved = exit == kLowered ? Emit(kCopy, {Exec()}, cpu_.mask()) : Operand();
     const auto [header, counter, left] = std::tuple(Label(), Label(), Label());
     Give(counter, Number(0), word);

@@ -30,18 +30,22 @@ class Conventions {
  private:
   // Null for an input or an immediate.
   const Node* SourceOf(const Node& node, size_t operand) const {
-    const int index = operand < node.operands.size() ? producers_[node.operands[operand].value] : kNoNode;
+    const int index =
+        operand < node.operands.size() ? producers_[node.operands[operand].value] : kNoNode;
     return index != kNoNode ? &graph_.nodes[index] : nullptr;
   }
   bool ComesFrom(const Node& node, size_t operand, absl::string_view opcode) const {
     return SourceOf(node, operand) != nullptr && SourceOf(node, operand)->op_name() == opcode;
   }
-  bool IsExec(const Node* node) const { return node != nullptr && HomeOf(graph_, *node, 0) == exec_; }
+  bool IsExec(const Node* node) const {
+    return node != nullptr && HomeOf(graph_, *node, 0) == exec_;
+  }
 
   // A terminator narrows $exec, and any other instruction restores a copy.
   bool KeepsToItsLanes(const Node& node) const {
     return node.operands.size() == 2 && IsExec(SourceOf(node, 0)) &&
-           (IsTerminator(node) || (ComesFrom(node, 1, kCopy) && IsExec(SourceOf(*SourceOf(node, 1), 0))));
+           (IsTerminator(node) ||
+            (ComesFrom(node, 1, kCopy) && IsExec(SourceOf(*SourceOf(node, 1), 0))));
   }
 
   bool HasItsMask(const Node& node) const {
@@ -49,7 +53,8 @@ class Conventions {
     if (name == "SI_LOOP") return ComesFrom(node, 0, kBreak);
     if (name == kBreak) return ComesFrom(node, 1, kPhi);
     if (name == kElse) return ComesFrom(node, 0, kIf);
-    return name != kEndIf || ComesFrom(node, 0, kIf) || ComesFrom(node, 0, kElse) || ComesFrom(node, 0, kBreak);
+    return name != kEndIf || ComesFrom(node, 0, kIf) || ComesFrom(node, 0, kElse) ||
+           ComesFrom(node, 0, kBreak);
   }
 
   absl::Status CheckNode(const Node& node) {
@@ -57,7 +62,8 @@ class Conventions {
     const bool sets_exec = IsExec(&node) && name != kPhysical;
     if (sets_exec ? !KeepsToItsLanes(node) : !HasItsMask(node))
       return Invalid(name, " has a mask from elsewhere");
-    if (name == kIncoming && !IsVector(FreeTypeOf(node)) && IsVector(graph_[node.operands[0].value].type))
+    if (name == kIncoming && !IsVector(FreeTypeOf(node)) &&
+        IsVector(graph_[node.operands[0].value].type))
       return Invalid("a scalar PHI takes a vector");
     if (name == kBlock) has_scalar_phi_ = false;
     has_scalar_phi_ = has_scalar_phi_ || (name == kPhi && !IsVector(FreeTypeOf(node)));

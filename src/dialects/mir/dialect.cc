@@ -23,7 +23,8 @@ namespace mir {
 namespace {
 
 // Registers hold bit patterns, not small numbers.
-constexpr ValueStyle kInputStyles[] = {ValueStyle::kBits, ValueStyle::kRealBits, ValueStyle::kImmediate};
+constexpr ValueStyle kInputStyles[] = {ValueStyle::kBits, ValueStyle::kRealBits,
+                                       ValueStyle::kImmediate};
 
 class Mir final : public Dialect {
  public:
@@ -35,7 +36,7 @@ class Mir final : public Dialect {
                             .dead_code = true,
                             .input_styles = kInputStyles,
                             .constant_style = ValueStyle::kImmediate,
- .simulator = &WaveSimulator()}) {}
+                            .simulator = &WaveSimulator()}) {}
 
   absl::string_view name() const override { return "mir"; }
   absl::string_view extension() const override { return ".mir"; }

@@ -28,8 +28,9 @@ Type TakeRegister(Draft& draft, Bank bank, int words) {
 
 // Most often one that the encoding has a code for, or that is near to one.
 uint64_t DrawReal(Format format, Random& random) {
-  const DType type = format == Format::kHalf ? DType::kF16
-                                             : (format == Format::kSingle ? DType::kF32 : DType::kF64);
+  const DType type = format == Format::kHalf
+                         ? DType::kF16
+                         : (format == Format::kSingle ? DType::kF32 : DType::kF64);
   const double size = random.Pick<double>(
       {0, 0.5, 0.5, 1, 1, 2, 2, 4, 4, 0.25, 3, 1.5, 0.1, std::numbers::inv_pi / 2, INFINITY, NAN});
   return ToStorage(type, ElementOf(type, random.Percent(25) ? -size : size));
@@ -39,7 +40,8 @@ uint64_t DrawNumber(Field field, bool packed, Random& random) {
   const auto half = [&] {
     if (field.is_real() && random.Percent(80)) return DrawReal(field.format, random);
     if (random.Percent(8)) return DrawReal(random.Pick({Format::kHalf, Format::kSingle}), random);
-    return DrawElement(field.words == 2 ? kScalar64 : kScalar32, ValueStyle::kImmediate, random).bits;
+    return DrawElement(field.words == 2 ? kScalar64 : kScalar32, ValueStyle::kImmediate, random)
+        .bits;
   };
   if (!packed && (!field.has_16_bits() || random.Percent(80))) return half();
   const int width = field.has_16_bits() ? 16 : 32;
@@ -49,8 +51,8 @@ uint64_t DrawNumber(Field field, bool packed, Random& random) {
 }
 
 void TakeImmediate(Draft& draft, Field field, bool packed = false) {
-  draft.TakeConstant(ImmediateTensor(static_cast<int64_t>(DrawNumber(field, packed, draft.random())),
-                                     field.words));
+  draft.TakeConstant(ImmediateTensor(
+      static_cast<int64_t>(DrawNumber(field, packed, draft.random())), field.words));
 }
 
 void DrawClass(Draft& draft, const Type& type, bool is_free) {
@@ -84,7 +86,8 @@ void DrawSequence(Draft& draft, bool inserts) {
   const int words = draft.random().Pick({2, 2, 2, 2, 3, 4, 4});
   std::vector<Part> parts;
   for (int first = 0; first < words; first += parts.back().words)
-    parts.push_back({first, words > 2 && first % 2 == 0 && first + 1 < words && draft.Percent(35) ? 2 : 1});
+    parts.push_back(
+        {first, words > 2 && first % 2 == 0 && first + 1 < words && draft.Percent(35) ? 2 : 1});
   if (inserts || draft.Percent(15)) draft.random().Shuffle(parts);
   if (inserts) parts = {{0, words}, parts[0]};
   bool vector = false;
@@ -128,7 +131,8 @@ std::optional<int64_t> DrawControl(Draft& draft, const Opcode& opcode, Control c
   if (control == kClamp) return sometimes(10, 1);
   if (control == kResultSelect) return sometimes(40, random.Between(kByte0, kWord1));
   if (control == kResultRest) return sometimes(15, kExtend);
-  if (control == kSelect0 || control == kSelect1) return sometimes(55, random.Between(kByte0, kWord1));
+  if (control == kSelect0 || control == kSelect1)
+    return sometimes(55, random.Between(kByte0, kWord1));
   return control == kOffset ? sometimes(40, random.Pick({4, 8, 16, 256})) : std::nullopt;
 }
 
@@ -152,23 +156,28 @@ void DrawSources(Draft& draft, const Opcode& opcode) {
 void DrawInstruction(Draft& draft, const Opcode& opcode) {
   DrawSources(draft, opcode);
   for (const Control control : opcode.layout) {
-    if (const auto number = control < kControlCount ? DrawControl(draft, opcode, control) : std::nullopt)
+    if (const auto number =
+            control < kControlCount ? DrawControl(draft, opcode, control) : std::nullopt)
       draft.Set(kControlAttributes[control], *number);
   }
   if (opcode.Is(kReadsMode) && draft.Percent(90))
     draft.Set(kFlagsAttribute, draft.Percent(25) ? "nsz nofpexcept" : "nofpexcept");
   if (opcode.kind == Kind::kLoad && draft.Percent(opcode.Is(kReadsExec) ? 25 : 85))
     draft.Set(kInvariantAttribute, int64_t{1});
-  if (const Field first = opcode.results[0]; !first.is_implicit() && first.holds != Holds::kNoResult)
-    DrawClass(draft, RegisterType(first.takes_vectors(), first.WordsOn(CpuAt(draft.version()))), false);
+  if (const Field first = opcode.results[0];
+      !first.is_implicit() && first.holds != Holds::kNoResult)
+    DrawClass(draft, RegisterType(first.takes_vectors(), first.WordsOn(CpuAt(draft.version()))),
+              false);
   draft.SetResultCount(opcode.results.size());
 }
 
 }  // namespace
 
 void DrawCopy(Draft& draft) {
-  const Type source = draft.TakeFitting(WordsOf, RegisterType(draft.Percent(50), draft.random().Pick({1, 1, 2})));
-  const int words = draft.Percent(65) ? WordsOf(source) : std::min(WordsOf(source), draft.random().Pick({1, 1, 2}));
+  const Type source =
+      draft.TakeFitting(WordsOf, RegisterType(draft.Percent(50), draft.random().Pick({1, 1, 2})));
+  const int words = draft.Percent(65) ? WordsOf(source)
+                                      : std::min(WordsOf(source), draft.random().Pick({1, 1, 2}));
   draft.SetModifier(words * draft.random().Index(WordsOf(source) / words));
   SetFreeResult(draft, IsVector(source) || draft.Percent(40), words);
 }

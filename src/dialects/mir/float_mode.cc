@@ -46,12 +46,14 @@ FloatMode FloatMode::In(const FunctionText& function) {
   };
   const absl::string_view convention = After(definition, " amdgpu_", " ");
   const bool is_shader = !convention.empty() && convention != "kernel" && convention != "gfx";
-  mode.off_[kIeee] = attribute("amdgpu-ieee").empty() ? is_shader : attribute("amdgpu-ieee") != "true";
+  mode.off_[kIeee] =
+      attribute("amdgpu-ieee").empty() ? is_shader : attribute("amdgpu-ieee") != "true";
   mode.off_[kDx10Clamp] = attribute("amdgpu-dx10-clamp") == "false";
   const absl::string_view other = attribute("denormal-fp-math");
   const absl::string_view single = attribute("denormal-fp-math-f32");
-  for (const auto& [input, text] : {std::pair{kSingleInputDenormals, single.empty() ? other : single},
-                                    {kOtherInputDenormals, other}}) {
+  for (const auto& [input, text] :
+       {std::pair{kSingleInputDenormals, single.empty() ? other : single},
+        {kOtherInputDenormals, other}}) {
     // The output's mode comes first, and stands for both if it is alone.
     mode.off_[input] = absl::EndsWith(text, "preserve-sign");
     mode.off_[input + 1] = absl::StartsWith(text, "preserve-sign");

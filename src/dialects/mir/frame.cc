@@ -25,7 +25,8 @@ void ReadHeader(absl::Span<const absl::string_view> lines, Frame& frame) {
     const size_t indent = line.size() - content.size();
     if (indent == 0) in_info = absl::StartsWith(line, kFunctionInfoKey);
     if (indent <= mode_indent)
-      mode_indent = in_info && absl::StartsWith(content, "mode:") ? indent : absl::string_view::npos;
+      mode_indent =
+          in_info && absl::StartsWith(content, "mode:") ? indent : absl::string_view::npos;
     if (absl::StartsWith(line, "stack:") && absl::EndsWith(line, "[]")) continue;
     frame.has_stack = frame.has_stack || absl::StartsWith(line, "stack:");
     if (!in_info) {

@@ -201,8 +201,9 @@ bool InstructionReader::IsModelled(const Decoded& decoded) const {
   const Opcode& opcode = *decoded.opcode;
   const auto fits = [&](const OperandText* operand) {
     if (operand->name.empty()) return operand->slot.value_or(0) <= kLastSlot;
-    const bool is_known = opcode.kind == Kind::kPhi ? operand->is_virtual() && TypeOf(*operand).known()
-                                                    : IsAtHand(*operand);
+    const bool is_known = opcode.kind == Kind::kPhi
+                              ? operand->is_virtual() && TypeOf(*operand).known()
+                              : IsAtHand(*operand);
     return is_known && (operand->name != "$scc" || operand->implicit);
   };
   if (!std::ranges::all_of(decoded.results, fits) || !std::ranges::all_of(decoded.sources, fits) ||
@@ -226,7 +227,8 @@ void InstructionReader::Define(const OperandText& result, Node& node) {
 
 absl::Status InstructionReader::AddKnown(Decoded decoded) {
   const Opcode& opcode = *decoded.opcode;
-  const bool crosses = opcode.kind == Kind::kCopy && may_copy_to_scalars_ && CopiesToScalar(decoded);
+  const bool crosses =
+      opcode.kind == Kind::kCopy && may_copy_to_scalars_ && CopiesToScalar(decoded);
   Node node = {.op = &RowOf(crosses ? *FindOpcode(kCopyToScalar) : opcode)};
   if (opcode.name == kInsertSubregister)
     decoded.details.parts[0].words = WordsOf(TypeOf(*decoded.results[0]));
@@ -263,12 +265,14 @@ void InstructionReader::AddOpaqueOperands(const InstructionText& instruction, No
     ValueId id = operand.block ? Label(*operand.block).value : kAbsent;
     if (operand.defines || (physical && physical->Overlaps(ExecOf(cpu_)))) continue;
     if (physical) id = ReadPhysical(*physical);
-    if (const auto known = virtuals_.find(operand.name); known != virtuals_.end()) id = known->second;
+    if (const auto known = virtuals_.find(operand.name); known != virtuals_.end())
+      id = known->second;
     if (id == kAbsent) continue;
     node.operands.push_back({.value = id, .implicit = true});
     // Elsewhere a value's last state need not be what the instruction saw.
     opaque.observed.push_back(is_straight_ && ShowsItsOperands(instruction) && !operand.block &&
-                              !operand.unusual && !operand.undefined && operand.subregister.empty());
+                              !operand.unusual && !operand.undefined &&
+                              operand.subregister.empty());
   }
 }
 

@@ -206,6 +206,7 @@ inline constexpr char kCopyToScalar[] = "COPY_TO_SCALAR";
 inline constexpr char kRegSequence[] = "REG_SEQUENCE";
 inline constexpr char kInsertSubregister[] = "INSERT_SUBREG";
 inline constexpr char kImplicitDefinition[] = "IMPLICIT_DEF";
+inline constexpr char kDebugValue[] = "DBG_VALUE";
 inline constexpr char kBlock[] = "BLOCK";
 inline constexpr char kPhi[] = "PHI";
 inline constexpr char kIncoming[] = "INCOMING";

@@ -35,7 +35,8 @@ class Lane {
       : operation_(operation),
         opcode_(*operation.opcode),
         controls_(operation.controls),
-        exec_(exec), lane_(lane) {}
+        exec_(exec),
+        lane_(lane) {}
 
   LaneResult Run(const Sources& sources) const {
     if (opcode_.encoding == Encoding::kPacked) return {Packed(sources)};
@@ -77,8 +78,10 @@ class Lane {
       bits = bits >> 16;
     }
     if (opcode_.Is(kMixed) && (modifiers & kHighFromHigh) != 0) {
-      const double half = Flushed(FromStorage(DType::kF16, bits.value & 0xffff).real(), Format::kHalf, false);
-      bits = {ToStorage(DType::kF32, Element::Real(half)), (bits.undefined & 0xffff) != 0 ? UINT32_MAX : 0};
+      const double half =
+          Flushed(FromStorage(DType::kF16, bits.value & 0xffff).real(), Format::kHalf, false);
+      bits = {ToStorage(DType::kF32, Element::Real(half)),
+              (bits.undefined & 0xffff) != 0 ? UINT32_MAX : 0};
     }
     return Signed(bits, field, (modifiers & kAbsolute) != 0, (modifiers & kNegate) != 0);
   }
@@ -168,7 +171,8 @@ class Lane {
       undefined = all;
     } else if (controls_[kOutputModifier] != 0) {
       // It also makes +0 of -0.
-      number = Flushed(RoundTo(type, number * kScales[controls_[kOutputModifier]]), format, true) + 0.0;
+      number =
+          Flushed(RoundTo(type, number * kScales[controls_[kOutputModifier]]), format, true) + 0.0;
     }
     if (controls_[kClamp] != 0 && (!std::isnan(number) || ClampsNans()))
       number = number > 0 ? std::min(number, 1.0) : 0;
@@ -209,7 +213,8 @@ class Lane {
       uint64_t any = 0;
       for (const Bits element : elements) any |= element.undefined;
       const bool spares_low_bits = opcode_.Is(kCarriesUp) && controls_[kClamp] == 0;
-      result.value.undefined = LowMask(WidthOf(opcode_.results[0])) & (spares_low_bits ? any | -any : ~uint64_t{0});
+      result.value.undefined =
+          LowMask(WidthOf(opcode_.results[0])) & (spares_low_bits ? any | -any : ~uint64_t{0});
       result.exec.undefined = kAllLanes;
     }
     // No bit of the result depends on two bits of one source, so all may be turned at once.
@@ -235,7 +240,8 @@ class Lane {
 
 }  // namespace
 
-LaneResult ComputeLane(const Operation& operation, const Sources& sources, uint64_t exec, int lane) {
+LaneResult ComputeLane(const Operation& operation, const Sources& sources, uint64_t exec,
+                       int lane) {
   return Lane(operation, exec, lane).Run(sources);
 }
 

@@ -47,6 +47,7 @@ struct LaneResult {
 };
 
 // A vector instruction's mask is its lane's bit alone.
-LaneResult ComputeLane(const Operation& operation, const Sources& sources, uint64_t exec, int lane = 0);
+LaneResult ComputeLane(const Operation& operation, const Sources& sources, uint64_t exec,
+                       int lane = 0);
 
 }  // namespace rwfuzz::mir

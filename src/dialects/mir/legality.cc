@@ -27,8 +27,7 @@ bool FitsLiteral(const Opcode& opcode, Field field, int64_t number, bool cautiou
 // Empty if the immediate may stand in this field, whatever the other sources are.
 absl::string_view ImmediateFault(const Opcode& opcode, Field field, const Cpu& cpu, int64_t number,
                                  bool cautious) {
-  if (!field.takes_immediate() || (cautious && opcode.encoding == Encoding::kSdwa))
-    return "must be a register";
+  if (!field.takes_immediate() || opcode.encoding == Encoding::kSdwa) return "must be a register";
   if (field.holds == Holds::kSigned16)
     return number == static_cast<int16_t>(number) ? "" : "must fit 16 bits";
   if (field.holds == Holds::kUnsigned16)
@@ -51,7 +50,8 @@ absl::string_view RegisterFault(const Opcode& opcode, Field field, As kind, bool
   if (!cautious || field.holds == Holds::kFree) return "";
   if (opcode.results[0].holds == Holds::kAccumulator && kind == As::kScalar)
     return "must be a vector register";
-  return (kind == As::kAccumulator) != (field.holds == Holds::kAccumulator) ? "has the wrong bank" : "";
+  return (kind == As::kAccumulator) != (field.holds == Holds::kAccumulator) ? "has the wrong bank"
+                                                                            : "";
 }
 
 class Checker {
@@ -74,8 +74,9 @@ class Checker {
     for (int block = 0; block < blocks_.size(); ++block) RWFUZZ_RETURN_IF_ERROR(CheckBlock(block));
     const int last = blocks_.size() - 1;
     for (const ValueId id : ObservedOutputs(graph_)) {
-      if (!IsAtHand(id, last) || !blocks_[last].falls_through || !blocks_[last].successors.empty() ||
-          !blocks_.IsReached(last) || kinds_[id] == As::kStackSlot)
+      if (!IsAtHand(id, last) || !blocks_[last].falls_through ||
+          !blocks_[last].successors.empty() || !blocks_.IsReached(last) ||
+          kinds_[id] == As::kStackSlot)
         return Invalid("output '", graph_[id].name, "' is overwritten, or never reached");
     }
     return absl::OkStatus();
@@ -94,7 +95,8 @@ class Checker {
       const Node& node = graph_.nodes[index];
       absl::Status status = CheckNode(node, block);
       // None of these depends on the active lanes.
-      const bool may_be_late = IsKind(node, Kind::kPhysical) || IsKind(node, Kind::kUndefined) || node.op == nullptr ||
+      const bool may_be_late = IsKind(node, Kind::kPhysical) || IsKind(node, Kind::kUndefined) ||
+                               node.op == nullptr ||
                                (IsKind(node, Kind::kIncoming) && !IsVector(FreeTypeOf(node)));
       if (PhaseOf(node) < phase && !may_be_late) status = Invalid("it comes too late in its block");
       if (!status.ok())
@@ -120,7 +122,9 @@ class Checker {
       return Invalid("its mask has the wrong width for ", cpu_.name);
     if (homes_[id] && words != homes_[id]->words)
       return Invalid("it reads half of a physical register");
-    if (opcode.kind == Kind::kIncoming && (homes_[id] || kinds_[id] == As::kStackSlot))
+    const bool is_copied = graph_[id].source == Source::kInput && homes_[id]->is_numbered();
+    if (opcode.kind == Kind::kIncoming &&
+        ((homes_[id] && !is_copied) || kinds_[id] == As::kStackSlot))
       return Invalid("a PHI takes only virtual registers");
     return absl::OkStatus();
   }
@@ -187,8 +191,8 @@ Occupants OccupantsOf(const Graph& graph, const Node& node, const OccupantKinds&
     if (graph[id].source == Source::kConstant && kind != As::kOther) {
       sources.push_back({As::kImmediate, ImmediateOf(graph, node, i)});
     } else if (!homes.empty() && homes[id]) {
-      sources.push_back({homes[id]->first == PhysicalRegister::kNull ? As::kOther : kind,
-                         -1 - homes[id]->first});
+      sources.push_back(
+          {homes[id]->first == PhysicalRegister::kNull ? As::kOther : kind, -1 - homes[id]->first});
     } else {
       sources.push_back({kind, NumberOfPart(id, ReadPart(graph, node, i))});
     }

@@ -80,7 +80,8 @@ class Legalizer {
   void Save(ValueId id) {
     if (uses_[id] == 0) return;
     if (TypeOf(id).dtype == kScc) {
-      stand_ins_[id] = Emit("S_CSELECT_B32", {}, {Immediate(graph_, -1), Immediate(graph_, 0), {id}});
+      stand_ins_[id] =
+          Emit("S_CSELECT_B32", {}, {Immediate(graph_, -1), Immediate(graph_, 0), {id}});
     } else if (HasHome(id)) {
       stand_ins_[id] = Emit(kCopy, TypeOf(id), {{id}});
     } else if (IsSlot(id)) {
@@ -93,7 +94,8 @@ class Legalizer {
     const auto [entry, is_new] = copies_.try_emplace(input);
     if (!is_new) return entry->second;
     std::vector<ValueId>& copies = CopiesLike(input);
-    if (copies.size() >= MostInputs(TypeOf(input))) return entry->second = copies[input % copies.size()];
+    if (copies.size() >= MostInputs(TypeOf(input)))
+      return entry->second = copies[input % copies.size()];
     entry_.push_back(MakeNode(graph_, kCopy, {{input}}, TypeOf(input)));
     return entry->second = copies.emplace_back(entry_.back().results[0]);
   }
@@ -115,7 +117,8 @@ class Legalizer {
   ValueId IntoScc(ValueId id) {
     if (id == holders_.In(kSccRegister)) return id;
     const bool is_saved = graph_[id].source == Source::kResult && stand_ins_[id] != kAbsent;
-    const Operand tested = {is_saved ? stand_ins_[id] : CopyOfInput(graph_.AddInput(RegisterType(false, 1)))};
+    const Operand tested = {is_saved ? stand_ins_[id]
+                                     : CopyOfInput(graph_.AddInput(RegisterType(false, 1)))};
     return Emit(is_saved ? "S_CMP_LG_U32" : "S_BITCMP1_B32", {}, {tested, Immediate(graph_, 0)});
   }
 
@@ -131,7 +134,8 @@ class Legalizer {
                (field.takes_immediate() && (placement == kInPlace || opcode.Is(kMove)))) {
       int64_t number = ImmediateOf(graph_, node, i);
       if (field.holds == Holds::kSigned16) number = static_cast<int16_t>(number);
-      if (field.holds == Holds::kUnsigned16 || (field.holds == Holds::kLiteral && field.has_16_bits()))
+      if (field.holds == Holds::kUnsigned16 ||
+          (field.holds == Holds::kLiteral && field.has_16_bits()))
         number = static_cast<uint16_t>(number);
       operand = Immediate(graph_, number, field.words);
     } else if (WordsOf(TypeOf(id)) > 2) {
@@ -140,8 +144,9 @@ class Legalizer {
       const bool vector = placement == kInVectorMove && TakesVectors(node, i);
       auto& [move, block] = moves_.try_emplace({id, vector}, kAbsent, 0).first->second;
       if (move == kAbsent || !blocks_.Dominates(block, block_))
-        std::tie(move, block) = std::pair(Move(RegisterType(vector, WordsOf(TypeOf(id))),
-                                               (*graph_[id].data.tensor)[0].integer()), block_);
+        std::tie(move, block) = std::pair(
+            Move(RegisterType(vector, WordsOf(TypeOf(id))), (*graph_[id].data.tensor)[0].integer()),
+            block_);
       operand.value = move;
     }
   }
@@ -170,14 +175,16 @@ class Legalizer {
     if (opcode.kind == Kind::kCopy || opcode.kind == Kind::kObserve) return true;
     if (homes_[id] == VccOf(cpu_)) return opcode.SourceAt(i).is_mask();
     return opcode.kind == Kind::kCompute && !opcode.SourceAt(i).is_mask() &&
-           (opcode.SourceAt(i).takes_immediate() || homes_[id]->first >= PhysicalRegister::kFirstVector);
+           (opcode.SourceAt(i).takes_immediate() ||
+            homes_[id]->first >= PhysicalRegister::kFirstVector);
   }
 
   void PlaceSource(Node& node, size_t i) {
     const Opcode& opcode = OpcodeOf(*node.op);
     const Field field = opcode.SourceAt(i);
     ValueId& id = node.operands[i].value;
-    if (field.holds == Holds::kImplicitScc || (TypeOf(id).dtype == kScc && opcode.kind == Kind::kObserve)) {
+    if (field.holds == Holds::kImplicitScc ||
+        (TypeOf(id).dtype == kScc && opcode.kind == Kind::kObserve)) {
       id = IntoScc(id);
     } else if (graph_[id].source == Source::kConstant) {
       PlaceConstant(node, i);
@@ -255,10 +262,12 @@ std::string FittingClass(const Graph& graph, const Node& node, size_t i, Restric
     return home && fits ? chosen : "";
   }
   if (IsAccumulatorClass(chosen)) {
-    const bool fits = IsVector(type) && cpu.Has(kAccumulators) && opcode.results[i].holds == Holds::kFree;
+    const bool fits =
+        IsVector(type) && cpu.Has(kAccumulators) && opcode.results[i].holds == Holds::kFree;
     return fits && opcode.kind != Kind::kPhi ? AccumulatorClass(WordsOf(type), cpu) : "";
   }
-  const bool fits = TypeOfClass(chosen) == type && !IsVector(type) && restriction == Restriction::kNone &&
+  const bool fits = TypeOfClass(chosen) == type && !IsVector(type) &&
+                    restriction == Restriction::kNone &&
                     chosen != DefaultClassOf(graph, node, i, restriction);
   return fits ? chosen : "";
 }
@@ -279,7 +288,8 @@ void DropIdleAttributes(Graph& graph) {
     NumberOf(node, kInvariantAttribute) != 0 ? node.Set(kInvariantAttribute, int64_t{1})
                                              : node.Erase(kInvariantAttribute);
     if (opcode.kind == Kind::kStackSlot) node.Set(kSlotAttribute, NumberOf(node, kSlotAttribute));
-    if (node.Find(kWordsAttribute) != nullptr && WordsOf(FreeTypeOf(node)) <= 2) node.Erase(kWordsAttribute);
+    if (node.Find(kWordsAttribute) != nullptr && WordsOf(FreeTypeOf(node)) <= 2)
+      node.Erase(kWordsAttribute);
     for (size_t i = 0; i < node.results.size(); ++i) {
       if (ClassOf(node, i).empty()) continue;
       const std::string fitting = FittingClass(graph, node, i, restrictions[node.results[i]]);

@@ -165,7 +165,8 @@ std::string PhysicalRegister::Name() const {
   for (const auto& [name, physical] : kNamedRegisters) {
     if (physical == *this) return std::string(name);
   }
-  if (first >= kFirstTemporary && first < kM0) return "$" + RunOf("ttmp", first - kFirstTemporary, words);
+  if (first >= kFirstTemporary && first < kM0)
+    return "$" + RunOf("ttmp", first - kFirstTemporary, words);
   return "$" + RunOf(kBanks[first / kBank], first % kBank, words);
 }
 

@@ -12,7 +12,8 @@ constexpr absl::string_view kSpaceNames[] = {"global memory", "scratch memory", 
 // Arguments that count a loop's trips must be small, and floats are best near one.
 uint32_t FirstContent(Space space, uint64_t address) {
   Random random(StableHash(static_cast<uint64_t>(space), address));
-  const ValueStyle style = random.Pick({ValueStyle::kWhole, ValueStyle::kRealBits, ValueStyle::kBits});
+  const ValueStyle style =
+      random.Pick({ValueStyle::kWhole, ValueStyle::kRealBits, ValueStyle::kBits});
   return DrawElement(kVector32, style, random).bits;
 }
 

@@ -16,8 +16,8 @@ bool HasAny(absl::string_view text, Words parts) {
 }
 
 bool StartsWithAny(absl::string_view text, Words starts) {
-  return std::ranges::any_of(starts,
-                             [&](absl::string_view start) { return absl::StartsWith(text, start); });
+  return std::ranges::any_of(
+      starts, [&](absl::string_view start) { return absl::StartsWith(text, start); });
 }
 
 }  // namespace

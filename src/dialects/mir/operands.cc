@@ -88,7 +88,8 @@ Homes HomesOf(const Graph& graph) {
   Homes homes(graph.values.size());
   PlaceInputs(graph, homes);
   for (const Node& node : graph.nodes) {
-    for (size_t i = 0; i < node.results.size(); ++i) homes[node.results[i]] = HomeOf(graph, node, i);
+    for (size_t i = 0; i < node.results.size(); ++i)
+      homes[node.results[i]] = HomeOf(graph, node, i);
   }
   return homes;
 }

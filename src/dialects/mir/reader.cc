@@ -31,7 +31,8 @@ class FunctionReader {
 
   absl::Status Run() {
     // No pass changes the mode, and llc prints it only in part.
-    const FloatMode mode = original_ != nullptr ? FloatMode::Of(*original_) : FloatMode::In(function_);
+    const FloatMode mode =
+        original_ != nullptr ? FloatMode::Of(*original_) : FloatMode::In(function_);
     if (!mode.is_default()) {
       reader_.Append(MakeNode(graph_, kMode, {}));
       mode.SetAttributes(graph_.nodes.back());
@@ -55,7 +56,8 @@ class FunctionReader {
       if (instruction.opcode != kPhi) continue;
       const std::optional<Decoded> decoded = Decode(instruction);
       if (decoded && reader_.IsModelled(*decoded))
-        phis_[block].push_back({&instruction, *decoded, {.value = AddLabel(graph_), .implicit = true}});
+        phis_[block].push_back(
+            {&instruction, *decoded, {.value = AddLabel(graph_), .implicit = true}});
     }
   }
 
@@ -64,7 +66,8 @@ class FunctionReader {
     for (const int successor : flow_.successors(block)) {
       for (const Phi& phi : phis_[successor]) {
         const auto& sources = phi.decoded.sources;
-        const auto* from = std::ranges::find(sources, function_.blocks[block].number, &OperandText::block);
+        const auto* from =
+            std::ranges::find(sources, function_.blocks[block].number, &OperandText::block);
         if (from != sources.end()) incoming.emplace_back(&phi, from[-1]);
       }
     }
@@ -87,7 +90,8 @@ class FunctionReader {
   bool IsOnlyExit(size_t turn) const {
     const auto ends = [&](int block) { return flow_.Ends(block); };
     return turn + 1 == order_.size() && ends(order_[turn]) &&
-           std::ranges::count_if(order_, ends) == 1 && (turn == 0 || flow_.Reaches(0, order_[turn]));
+           std::ranges::count_if(order_, ends) == 1 &&
+           (turn == 0 || flow_.Reaches(0, order_[turn]));
   }
 
   absl::Status ReadInstruction(const InstructionText& instruction, size_t turn) {
@@ -117,7 +121,8 @@ class FunctionReader {
     RWFUZZ_RETURN_IF_ERROR(AddIncoming(incoming, false));
     const bool is_last = turn + 1 == order_.size();
     if (flow_.FallsThrough(place) && (is_last || order_[turn + 1] != place + 1)) {
-      reader_.Append(MakeNode(graph_, kBranch, {reader_.Label(function_.blocks[place + 1].number)}));
+      reader_.Append(
+          MakeNode(graph_, kBranch, {reader_.Label(function_.blocks[place + 1].number)}));
     } else if (is_open && !flow_.FallsThrough(place) && !is_last) {
       reader_.Append(MakeNode(graph_, kEnd, {}));
     }
@@ -142,7 +147,8 @@ class FunctionReader {
       const bool is_repeated = operand.subregister.empty() && !listed.insert(operand.name).second;
       ValueId output = reader_.AddWhole(operand, is_repeated, vector);
       // An opaque result's name says where it is.
-      if (graph_[output].source != Source::kResult || (graph_[output].opaque && !operand.is_virtual()))
+      if (graph_[output].source != Source::kResult ||
+          (graph_[output].opaque && !operand.is_virtual()))
         output = reader_.AddWhole(operand, true, vector);
       if (graph_[output].source != Source::kResult || IsOutput(graph_, output)) continue;
       if (wanted != nullptr) graph_[output].name = wanted->name;
@@ -158,7 +164,8 @@ class FunctionReader {
                  .native = std::make_shared<std::string>()};
     for (const ValueId id : wanted_) {
       graph_.outputs.push_back(node.results.emplace_back(graph_.AddResult()));
-      graph_.values.back() = {.name = (*original_)[id].name, .type = (*original_)[id].type, .opaque = true};
+      graph_.values.back() = {
+          .name = (*original_)[id].name, .type = (*original_)[id].type, .opaque = true};
     }
     graph_.nodes.insert(graph_.nodes.begin(), std::move(node));
   }
@@ -205,7 +212,8 @@ absl::Status ReadBody(const FunctionText& function, const ReadOptions& options, 
   RWFUZZ_ASSIGN_OR_RETURN(Registers registers, Registers::Survey(function));
   RWFUZZ_ASSIGN_OR_RETURN(TextFlow flow, TextFlow::Of(function));
   RWFUZZ_RETURN_IF_ERROR(
-      FunctionReader(function, std::move(flow), std::move(registers), options.original, graph).Run());
+      FunctionReader(function, std::move(flow), std::move(registers), options.original, graph)
+          .Run());
   RWFUZZ_RETURN_IF_ERROR(Verify(graph));
   DropDefaultClasses(graph);
   KeepDeadCode(graph);

@@ -5,11 +5,13 @@
 namespace rwfuzz::mir {
 namespace {
 
-// The accumulators follow the last vector register that the function names, so that a file is small.
+// The accumulators follow the last vector register that the function names, so that a file is
+// small.
 Homes Compacted(Homes homes) {
   int end = PhysicalRegister::kFirstVector;
   for (const std::optional<PhysicalRegister>& home : homes) {
-    if (home && home->first < PhysicalRegister::kFirstAccumulator) end = std::max(end, home->first + home->words);
+    if (home && home->first < PhysicalRegister::kFirstAccumulator)
+      end = std::max(end, home->first + home->words);
   }
   for (std::optional<PhysicalRegister>& home : homes) {
     if (home && home->first >= PhysicalRegister::kFirstAccumulator)
@@ -28,7 +30,8 @@ RegisterFile::RegisterFile(const Graph& graph, const NamedTensors& inputs)
   units_.reserve(physical + 3 * graph.values.size());
   Allocate(physical);
   own_.reserve(graph.values.size());
-  for (const Value& value : graph.values) own_.push_back(Allocate(std::max(WordsOf(value.type), 1)));
+  for (const Value& value : graph.values)
+    own_.push_back(Allocate(std::max(WordsOf(value.type), 1)));
   WriteScalar({PhysicalRegister::kExec, 2}, {kAllLanes});
   WriteScalar({PhysicalRegister::kNull, 2}, {});
   for (const ValueId id : graph.inputs) {
@@ -113,7 +116,8 @@ Computed RegisterFile::Report(ValueId id, uint64_t lanes, bool blind) const {
     return type.dtype == kScc ? all & 1 : all;
   };
   const auto tensor = [&](uint64_t Bits::* part) {
-    return Share(Tensor::Tabulated(type, [&](int64_t i) { return Wrap(type.dtype, bits(i).*part); }));
+    return Share(
+        Tensor::Tabulated(type, [&](int64_t i) { return Wrap(type.dtype, bits(i).*part); }));
   };
   Computed computed = {.tensor = tensor(&Bits::value)};
   if (blind || IsBlind(place)) return {.token = computed.tensor->Digest()};

@@ -9,8 +9,8 @@ namespace {
 enum class State : uint8_t { kUndefined, kLive, kKilled };
 
 bool IsRealUse(const InstructionText& instruction, const OperandText& operand) {
-  return !operand.defines && !operand.unusual && !operand.undefined && instruction.opcode != "PHI" &&
-         !absl::StartsWith(instruction.opcode, "DBG_");
+  return !operand.defines && !operand.unusual && !operand.undefined &&
+         instruction.opcode != "PHI" && !absl::StartsWith(instruction.opcode, "DBG_");
 }
 
 // Empty for a register whose life is not followed.

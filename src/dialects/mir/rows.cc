@@ -10,11 +10,11 @@ namespace {
 
 // One or two of each shape.
 constexpr absl::string_view kStandIns[] = {
-    "S_ADD_I32",      "S_ADDC_U32",     "S_AND_B32",       "S_AND_B64",        "S_CMP_LT_U32",
-    "S_MUL_I32",      "S_NOT_B32",      "V_ADD3_U32_e64",  "V_ADDC_U32_e64",   "V_ADD_CO_U32_e64",
-    "V_ADD_F16_e64",  "V_ADD_F32_e64",  "V_ADD_F32_sdwa",  "V_ADD_F64_e64",    "V_ADD_U32_e32",
-    "V_ADD_U32_e64",  "V_ADD_U32_sdwa", "V_AND_B32_e64",   "V_CMP_LT_F32_e64", "V_CMP_LT_U32_e64",
-    "V_FLOOR_F32_e64", "V_FMA_F32_e64", "V_NOT_B32_e32",   "V_NOT_B32_sdwa",   "V_PK_ADD_F16",
+    "S_ADD_I32",       "S_ADDC_U32",     "S_AND_B32",      "S_AND_B64",        "S_CMP_LT_U32",
+    "S_MUL_I32",       "S_NOT_B32",      "V_ADD3_U32_e64", "V_ADDC_U32_e64",   "V_ADD_CO_U32_e64",
+    "V_ADD_F16_e64",   "V_ADD_F32_e64",  "V_ADD_F32_sdwa", "V_ADD_F64_e64",    "V_ADD_U32_e32",
+    "V_ADD_U32_e64",   "V_ADD_U32_sdwa", "V_AND_B32_e64",  "V_CMP_LT_F32_e64", "V_CMP_LT_U32_e64",
+    "V_FLOOR_F32_e64", "V_FMA_F32_e64",  "V_NOT_B32_e32",  "V_NOT_B32_sdwa",   "V_PK_ADD_F16",
     "V_PK_ADD_U16"};
 
 Type ResultType(Field field, const Cpu& cpu, const Type& free) {
@@ -112,7 +112,8 @@ std::vector<AttributeRule> AttributesOf(const Opcode& opcode) {
   if (opcode.kind == Kind::kSequence)
     rules.insert(rules.end(), {{kStartsAttribute, AttributeKind::kInts},
                                {kWidthsAttribute, AttributeKind::kInts}});
-  if (opcode.encoding == Encoding::kMemory) rules.push_back({kMemoryAttribute, AttributeKind::kText});
+  if (opcode.encoding == Encoding::kMemory)
+    rules.push_back({kMemoryAttribute, AttributeKind::kText});
   if (opcode.kind == Kind::kLoad) rules.push_back({kInvariantAttribute});
   if (opcode.kind == Kind::kStackSlot) rules.push_back({kSlotAttribute});
   if (opcode.kind == Kind::kBlock) rules.push_back({kLiveInsAttribute, AttributeKind::kText});
@@ -135,7 +136,8 @@ std::vector<Slot> SlotsOf(const Opcode& opcode) {
 
 // A fault seldom cares how a branch is spelled.
 absl::string_view FamilyOf(const Opcode& opcode) {
-  return opcode.Is(kSteers) && opcode.kind != Kind::kObserve ? "BRANCH" : absl::string_view(opcode.family);
+  return opcode.Is(kSteers) && opcode.kind != Kind::kObserve ? "BRANCH"
+                                                             : absl::string_view(opcode.family);
 }
 
 Operator MakeRow(const Opcode& opcode) {

@@ -97,7 +97,10 @@ const Simulator& WaveSimulator() {
             return std::ranges::any_of(graph.nodes,
                                        [&](const Node& node) { return IsOrdered(graph, node); });
           },
-      .has_loop = [](const Graph& graph) { return std::ranges::any_of(Blocks(graph), &Block::heads_loop); }};
+      .has_loop =
+          [](const Graph& graph) {
+            return std::ranges::any_of(Blocks(graph), &Block::heads_loop);
+          }};
   return kSimulator;
 }
 

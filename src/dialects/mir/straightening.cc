@@ -55,7 +55,8 @@ void DropUnreached(Graph& graph) {
   for (int block = 0; block < blocks.size(); ++block) {
     for (size_t index = blocks[block].first; index < blocks[block].end; ++index) {
       homes[index] = block;
-      if (IsKind(graph.nodes[index], Kind::kPhi)) phi_blocks[graph.nodes[index].operands[0].value] = block;
+      if (IsKind(graph.nodes[index], Kind::kPhi))
+        phi_blocks[graph.nodes[index].operands[0].value] = block;
     }
   }
   RemoveIf(graph, [&](const Node& node) {
@@ -143,10 +144,12 @@ std::vector<Graph> WithFewerBranches(const Graph& graph) {
   for (const bool takes_last : {true, false}) Straighten(simpler.emplace_back(graph), takes_last);
   for (size_t index = 0; index < graph.nodes.size(); ++index) {
     const Node& node = graph.nodes[index];
-    if (node.op == nullptr || !IsTerminator(node) || IsBarrier(node) || LabelOf(graph, node) == kAbsent)
+    if (node.op == nullptr || !IsTerminator(node) || IsBarrier(node) ||
+        LabelOf(graph, node) == kAbsent)
       continue;
     simpler.push_back(WithoutBranch(graph, index));
-    if (OpcodeOf(*node.op).name.starts_with("S_CBRANCH")) simpler.push_back(WithBranchTaken(graph, index));
+    if (OpcodeOf(*node.op).name.starts_with("S_CBRANCH"))
+      simpler.push_back(WithBranchTaken(graph, index));
   }
   simpler.push_back(Tidied(graph));
   return simpler;

@@ -23,7 +23,8 @@ bool HasOpenHalf(const Opcode& opcode, const Controls& controls, size_t source, 
   if (number == 0 || source > kModifiers2) return false;
   const int64_t modifiers = controls[kModifiers0 + source];
   if (opcode.encoding != Encoding::kPacked) return (modifiers & kLowFromHigh) != 0;
-  const int64_t selects = opcode.family == "PK_MOV_B32" ? kLowFromHigh : kLowFromHigh | kHighFromHigh;
+  const int64_t selects =
+      opcode.family == "PK_MOV_B32" ? kLowFromHigh : kLowFromHigh | kHighFromHigh;
   return opcode.sources[source].words == 2 && (modifiers & selects) != 0;
 }
 
@@ -120,16 +121,19 @@ void Wave::ComputeVector(const Node& node, const Step& step) {
   file_.SetBlind(file_.Current(node.results.back()), blind);
 }
 
-// A scalar can only take a vector that is the same in all active lanes.
+// A scalar can only take those bits of a vector that are the same in all active lanes.
 void Wave::Move(Place from, const Type& from_type, Place to, const Type& to_type) {
   if (IsVector(to_type) || !IsVector(from_type)) return file_.Copy(from, to, LanesFor(to_type));
   for (int i = 0; i < from.words; ++i) {
     std::optional<Bits> word;
+    uint64_t differing = 0;
     ForEachLane(Exec(), [&](int lane) {
       const Bits own = file_.At(from.first + i, lane);
-      word = !word || word->value == own.value ? own | word.value_or(own) : Bits::Undefined();
+      differing |= own.value ^ word.value_or(own).value;
+      word = own | word.value_or(own);
     });
-    file_.WriteScalar({to.first + i}, word.value_or(Bits::Undefined()));
+    file_.WriteScalar({to.first + i}, word ? (*word & ~differing) | (Bits::Undefined() & differing)
+                                           : Bits::Undefined());
   }
   file_.SetBlind(to, file_.IsBlind(from));
 }
@@ -140,7 +144,8 @@ void Wave::ReadLane(const Step& step, Place result) {
   Bits lane = {static_cast<uint64_t>(exec == 0 ? 0 : std::countr_zero(exec))};
   if (step.sources.size() > 1) lane = file_.Read(step.sources[1], 0) & (32 * cpu_.mask_words() - 1);
   const Bits word = file_.Read(step.sources[0], static_cast<int>(lane.value % kLanes));
-  file_.WriteScalar(result, lane.undefined == 0 && lane.value < kLanes ? word : word | Bits::Undefined());
+  file_.WriteScalar(result,
+                    lane.undefined == 0 && lane.value < kLanes ? word : word | Bits::Undefined());
   file_.SetBlind(result, ReadsBlind(step));
 }
 
@@ -233,7 +238,7 @@ bool Wave::Execute(size_t index) {
   bool jumps = false;
   if (opcode == nullptr) {
     ExecuteOpaque(node, step);
-  } else if (opcode->kind == Kind::kCompute && 
+  } else if (opcode->kind == Kind::kCompute &&
              (opcode->is_vector() || opcode->results[0].takes_vectors())) {
     ComputeVector(node, step);
   } else if (opcode->kind == Kind::kCompute) {
@@ -249,7 +254,8 @@ bool Wave::Execute(size_t index) {
   } else if (opcode->kind == Kind::kIncoming) {
     Move(step.sources[0], graph_[node.operands[0].value].type, SlotOf(node), FreeTypeOf(node));
   } else if (opcode->kind == Kind::kStackSlot) {
-    file_.WriteScalar(result, {static_cast<uint64_t>(NumberOf(node, kSlotAttribute) + 1) << kSlotBits});
+    file_.WriteScalar(result,
+                      {static_cast<uint64_t>(NumberOf(node, kSlotAttribute) + 1) << kSlotBits});
   } else if (opcode->kind == Kind::kUndefined) {
     for (int i = 0; i < result.words; ++i) file_.WriteScalar({result.first + i}, Bits::Undefined());
   }

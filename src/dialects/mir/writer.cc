@@ -54,18 +54,29 @@ class BodyWriter {
   }
 
  private:
+  // In SSA form only the first block has live-ins, and a PHI takes none.
+  bool NeedsCopy(size_t user, ValueId id) const {
+    const Node& node = graph_.nodes[user];
+    return graph_[id].source == Source::kInput && homes_[id] && homes_[id]->is_numbered() &&
+           node.op != nullptr && !IsKind(node, Kind::kPhysical) &&
+           (user >= blocks_[0].end || IsKind(node, Kind::kIncoming));
+  }
+  const std::string& CopyOf(ValueId input) { return Numbered(homes_[input]->Name()); }
+
   void NoteUses(int block) {
     for (size_t index = blocks_[block].first; index < blocks_[block].end; ++index) {
       const Node& node = graph_.nodes[index];
       if (IsKind(node, Kind::kPhysical)) read_unseen_.push_back(*homes_[node.results[0]]);
       if (IsKind(node, Kind::kStackSlot)) slots_.insert(NumberOf(node, kSlotAttribute));
-      if (IsKind(node, Kind::kIncoming)) incoming_[LabelOf(graph_, node)].emplace_back(index, block);
+      if (IsKind(node, Kind::kIncoming))
+        incoming_[LabelOf(graph_, node)].emplace_back(index, block);
       ForEachOperand(node, [&](ValueId id) {
-        if (block > 0 && graph_[id].source == Source::kInput) late_inputs_.insert(id);
+        if (NeedsCopy(index, id)) late_inputs_.insert(id);
         if (IsKind(node, Kind::kDebug)) return;
         const bool is_local = producers_[id] >= static_cast<int>(blocks_[block].first) &&
                               !IsKind(node, Kind::kIncoming);
-        last_uses_[id] = std::max(last_uses_[id], is_local ? static_cast<int>(index) : kBeyondItsBlock);
+        last_uses_[id] =
+            std::max(last_uses_[id], is_local ? static_cast<int>(index) : kBeyondItsBlock);
       });
     }
   }
@@ -123,13 +134,16 @@ class BodyWriter {
     const ValueId id = operand.value;
     if (graph_[id].type.dtype == kNothing) return BlockName(blocks_.Labelled(id));
     if (graph_[id].source == Source::kConstant) return absl::StrCat(ImmediateOf(graph_, node, i));
+    if (NeedsCopy(index, id)) return CopyOf(id);
     if (homes_[id]) return Register(id, OpcodeOf(*node.op).SourceAt(i).is_implicit());
     const Node& producer = graph_.nodes[producers_[id]];
     if (IsKind(producer, Kind::kStackSlot))
       return absl::StrCat("%stack.", NumberOf(producer, kSlotAttribute));
     absl::string_view flag;
-    if (operand.encoding == kKilledIfLast && std::cmp_equal(last_uses_[id], index)) flag = "killed ";
-    if (operand.encoding == kMarkedIfUndefined && IsKind(producer, Kind::kUndefined)) flag = "undef ";
+    if (operand.encoding == kKilledIfLast && std::cmp_equal(last_uses_[id], index))
+      flag = "killed ";
+    if (operand.encoding == kMarkedIfUndefined && IsKind(producer, Kind::kUndefined))
+      flag = "undef ";
     const Part part = ReadPart(graph_, node, i);
     return absl::StrCat(flag, Register(id, false),
                         part.words < WordsOf(graph_[id].type) ? "." + part.Name() : "");
@@ -142,8 +156,9 @@ class BodyWriter {
     const bool stands_alone = own.find_first_of("%!@") == absl::string_view::npos;
     const bool fits = !own.empty() && absl::StrContains(own, "invariant load") == invariant &&
                       absl::StrContains(own, "load (") == IsKind(node, Kind::kLoad);
-    return fits && (stands_alone || graph_.surroundings) ? std::string(own)
-                                                         : PlainAccess(OpcodeOf(*node.op), invariant);
+    return fits && (stands_alone || graph_.surroundings)
+               ? std::string(own)
+               : PlainAccess(OpcodeOf(*node.op), invariant);
   }
 
   void AppendKnown(size_t index, std::string& text) {
@@ -157,7 +172,8 @@ class BodyWriter {
       for (const auto& [incoming, block] : incoming_[node.operands[0].value])
         spelling.sources.insert(spelling.sources.end(), {SourceAt(incoming, 0), BlockName(block)});
     } else {
-      for (size_t i = 0; i < node.operands.size(); ++i) spelling.sources.push_back(SourceAt(index, i));
+      for (size_t i = 0; i < node.operands.size(); ++i)
+        spelling.sources.push_back(SourceAt(index, i));
     }
     AppendInstruction(spelling, text);
   }
@@ -170,7 +186,8 @@ class BodyWriter {
       rest.remove_prefix(before.size() + name.size());
       // An edit may have added a later use.
       const bool outlives = std::ranges::any_of(node.operands, [&](const Operand& operand) {
-        return graph_[operand.value].name == name && std::cmp_greater(last_uses_[operand.value], index);
+        return graph_[operand.value].name == name &&
+               std::cmp_greater(last_uses_[operand.value], index);
       });
       if (outlives && (absl::EndsWith(before, " killed ") || absl::EndsWith(before, ",killed ")))
         absl::ConsumeSuffix(&before, "killed ");
@@ -180,13 +197,13 @@ class BodyWriter {
   }
 
   std::vector<std::string> LiveIns(int block) const {
-    std::vector<std::string> names = frame_.live_ins;
     if (block > 0)
-      names = absl::StrSplit(TextOf(graph_.nodes[blocks_[block].first], kLiveInsAttribute), ", ",
-                             absl::SkipEmpty());
+      return absl::StrSplit(TextOf(graph_.nodes[blocks_[block].first], kLiveInsAttribute), ", ",
+                            absl::SkipEmpty());
+    std::vector<std::string> names = frame_.live_ins;
     for (const ValueId id : graph_.inputs) {
-      if (!homes_[id] || (block > 0 && !late_inputs_.contains(id))) continue;
-      if (!absl::c_linear_search(names, homes_[id]->Name())) names.push_back(homes_[id]->Name());
+      if (homes_[id] && !absl::c_linear_search(names, homes_[id]->Name()))
+        names.push_back(homes_[id]->Name());
     }
     return names;
   }
@@ -196,6 +213,11 @@ class BodyWriter {
     absl::StrAppend(&text, block > 0 ? "\n" : "", "  bb.", block_numbers_[block], ":\n");
     if (const std::vector<std::string> names = LiveIns(block); !names.empty())
       absl::StrAppend(&text, "    liveins: ", absl::StrJoin(names, ", "), "\n");
+    for (const ValueId id : block == 0 ? std::exchange(late_inputs_, {}) : std::set<ValueId>()) {
+      absl::StrAppend(&text, "    ", CopyOf(id), ":",
+                      DefaultClass(graph_[id].type, restrictions_[id], CpuAt(graph_.version)),
+                      " = COPY ", homes_[id]->Name(), "\n");
+    }
     for (size_t index = blocks_[block].first; index < blocks_[block].end; ++index)
       graph_.nodes[index].op != nullptr ? AppendKnown(index, text) : AppendOpaque(index, text);
   }
@@ -243,7 +265,7 @@ class BodyWriter {
   absl::flat_hash_map<ValueId, std::vector<std::pair<size_t, int>>> incoming_;
   // Those that are read where no operand leads back to the definition.
   std::vector<PhysicalRegister> read_unseen_;
-  absl::flat_hash_set<ValueId> late_inputs_;
+  std::set<ValueId> late_inputs_;
   std::set<int64_t> slots_;
   absl::flat_hash_map<std::string, std::string> numbers_;
   absl::flat_hash_set<std::string> defined_;

@@ -309,7 +309,8 @@ bool UnwrapRegion(Editor& editor) {
 }  // namespace
 
 bool WrapSomeNodes(Editor& editor) {
-  if (editor.graph.traits->blocks) return editor.scope.dialect.AddBranch(editor.graph, editor.random);
+  if (editor.graph.traits->blocks)
+    return editor.scope.dialect.AddBranch(editor.graph, editor.random);
   const Graph& graph = editor.graph;
   if (graph.nodes.empty()) return false;
   const Nesting nesting(graph);

@@ -46,7 +46,8 @@ Content PartOf(Content whole, std::optional<mir::Part> part) {
 std::optional<uint32_t> ConstantIn(Content content) {
   if (content.reg != nullptr) {
     const Instruction* move = content.reg->is_virtual() ? content.reg->definition : nullptr;
-    if (move == nullptr || !move->opcode->Is(mir::kMove) || !move->sources[0].content.is_immediate())
+    if (move == nullptr || !move->opcode->Is(mir::kMove) ||
+        !move->sources[0].content.is_immediate())
       return std::nullopt;
     content = PartOf(move->sources[0].content, content.part);
   }

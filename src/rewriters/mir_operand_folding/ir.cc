@@ -33,7 +33,8 @@ Instruction* Pool::Take() {
 
 // A slot that is still poisoned could not be destroyed.
 Pool::~Pool() {
-  for (Instruction* instruction : free_) ASAN_UNPOISON_MEMORY_REGION(instruction, sizeof(Instruction));
+  for (Instruction* instruction : free_)
+    ASAN_UNPOISON_MEMORY_REGION(instruction, sizeof(Instruction));
 }
 
 void Pool::Give(Instruction* instruction) {

@@ -60,8 +60,9 @@ Instruction* SoleFloatSource(const Use& use, RewriteContext& context) {
 // max(x, x) with a clamp.
 bool FoldClamp(Instruction& max, RewriteContext& context) {
   const mir::Controls& controls = max.details.controls;
-  const int64_t second = context.Has(kClampOverNegation) ? controls[mir::kModifiers1] & ~mir::kNegate
-                                                         : controls[mir::kModifiers1];
+  const int64_t second = context.Has(kClampOverNegation)
+                             ? controls[mir::kModifiers1] & ~mir::kNegate
+                             : controls[mir::kModifiers1];
   if (controls[mir::kClamp] == 0 || max.sources[0].content != max.sources[1].content) return false;
   if (controls[mir::kModifiers0] != 0 || second != 0 || controls[mir::kOutputModifier] != 0) {
     context.Note(kRefusedModifier);
@@ -85,7 +86,8 @@ bool FoldScale(Instruction& product, mir::FloatMode mode, RewriteContext& contex
   for (const int side : {0, 1}) {
     const auto* scale = std::ranges::find(kScales, ConstantIn(product.sources[side].content));
     const Use& scaled = product.sources[1 - side];
-    Instruction* definition = scale != std::end(kScales) ? SoleFloatSource(scaled, context) : nullptr;
+    Instruction* definition =
+        scale != std::end(kScales) ? SoleFloatSource(scaled, context) : nullptr;
     if (definition == nullptr || definition->details.controls[mir::kClamp] != 0 ||
         definition->details.controls[mir::kOutputModifier] != 0)
       continue;
@@ -104,7 +106,8 @@ bool FoldModifiers(Instruction& instruction, mir::FloatMode mode, RewriteContext
   if (opcode.encoding != mir::Encoding::kE64) return false;
   bool folded = false;
   for (Use& use : instruction.uses()) {
-    if (opcode.sources[use.index()].format == mir::Format::kSingle) folded |= FoldSign(use, context);
+    if (opcode.sources[use.index()].format == mir::Format::kSingle)
+      folded |= FoldSign(use, context);
   }
   if (!instruction.results[0].reg->is_virtual()) return folded;
   if (opcode.family == "MAX_F32") folded |= FoldClamp(instruction, context);

@@ -69,7 +69,8 @@ class Folder {
     const Content source = move.sources[0].content;
     Register& result = *move.results[0].reg;
     // A physical register may hold something else by the time of a use.
-    if (!result.is_virtual() || (!source.is_immediate() && (source.reg == nullptr || !source.reg->is_virtual())))
+    if (!result.is_virtual() ||
+        (!source.is_immediate() && (source.reg == nullptr || !source.reg->is_virtual())))
       return;
     move_ = &move;
     for (Use* use : SnapshotUses(result)) {
@@ -161,18 +162,23 @@ class Folder {
   bool FitsField(const Instruction& user, size_t index, const Content& content) const {
     const Field field = user.opcode->sources[index];
     if (content.reg != nullptr) {
-      return field.takes_register() && (IsVector(*content.reg) ? field.takes_vectors() : field.holds != Holds::kVector);
+      return field.takes_register() &&
+             (IsVector(*content.reg) ? field.takes_vectors() : field.holds != Holds::kVector);
     }
     // The manuals leave open what an immediate has in its other half.
-    const bool selects = index <= mir::kModifiers2 && user.details.controls[index] >= mir::kLowFromHigh;
-    return field.takes_immediate() && content.is_immediate() && user.opcode->encoding != mir::Encoding::kSdwa &&
+    const bool selects =
+        index <= mir::kModifiers2 && user.details.controls[index] >= mir::kLowFromHigh;
+    return field.takes_immediate() && content.is_immediate() &&
+           user.opcode->encoding != mir::Encoding::kSdwa &&
            (!selects || (user.opcode->encoding == mir::Encoding::kPacked && field.words == 1));
   }
 
   bool HasRoomForLiteral(const mir::Opcode& opcode, Field field, int64_t number) const {
     if (field.holds == Holds::kLiteral) return true;
-    const bool is_long = opcode.encoding == mir::Encoding::kE64 || opcode.encoding == mir::Encoding::kPacked;
-    if (opcode.encoding > mir::Encoding::kE32 && !(is_long && cpu_.Has(mir::kSinceGfx10))) return false;
+    const bool is_long =
+        opcode.encoding == mir::Encoding::kE64 || opcode.encoding == mir::Encoding::kPacked;
+    if (opcode.encoding > mir::Encoding::kE32 && !(is_long && cpu_.Has(mir::kSinceGfx10)))
+      return false;
     if (field.has_16_bits() && opcode.encoding != mir::Encoding::kPacked)
       return number > 64 && number <= INT16_MAX;
     return field.words == 1 || (number >= 0 && number <= INT32_MAX && !field.is_real());
@@ -189,16 +195,19 @@ class Folder {
       const Field field = opcode.sources[use.index()];
       if (!FitsField(user, use.index(), content)) return Refuse(kRefusedField);
       if (field.words == 1) content.immediate = static_cast<int32_t>(content.immediate);
-      const bool is_inline = field.holds != Holds::kLiteral &&
-                             (!field.takes_register() || mir::IsInlineConstant(content.immediate, field));
+      const bool is_inline =
+          field.holds != Holds::kLiteral &&
+          (!field.takes_register() || mir::IsInlineConstant(content.immediate, field));
       const bool free = content.reg != nullptr ? IsVector(*content.reg) : is_inline;
       if (free || (content.reg != nullptr && absl::c_linear_search(on_bus, content))) continue;
       on_bus.push_back(content);
-      if (content.reg == nullptr && (++literals > 1 || !HasRoomForLiteral(opcode, field, content.immediate)))
+      if (content.reg == nullptr &&
+          (++literals > 1 || !HasRoomForLiteral(opcode, field, content.immediate)))
         return Refuse(kRefusedLiteral);
     }
     if (!opcode.is_vector() || context_.Has(kIgnoreConstantBus)) return true;
-    return std::ssize(on_bus) <= (opcode.Is(mir::kNarrowBus) ? 1 : cpu_.bus_limit()) || Refuse(kRefusedBus);
+    return std::ssize(on_bus) <= (opcode.Is(mir::kNarrowBus) ? 1 : cpu_.bus_limit()) ||
+           Refuse(kRefusedBus);
   }
 
   void EraseIfDead(Instruction& instruction) {

@@ -82,7 +82,8 @@ std::string Spell(const Use& use) {
 void Append(Instruction& instruction, std::string& text) {
   // A fold may have given a later use to a register that the line kills.
   if (instruction.opcode == nullptr)
-    return absl::StrAppend(&text, "    ", absl::StrReplaceAll(instruction.line, {{"killed %", "%"}}), "\n");
+    return absl::StrAppend(&text, "    ",
+                           absl::StrReplaceAll(instruction.line, {{"killed %", "%"}}), "\n");
   mir::Spelling spelling = {.opcode = instruction.opcode, .details = instruction.details};
   for (const auto& [reg, dead] : instruction.results) {
     if (reg != nullptr)

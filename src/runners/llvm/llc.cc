@@ -20,9 +20,9 @@ constexpr char kNameMarker[] = "\nname: f";
 
 // It comes before the others, on code that they need not take.
 constexpr char kFixCopies[] = "si-fix-sgpr-copies";
-constexpr const char* kTurns[] = {mir::kDefaultPass,  "si-peephole-sdwa", "si-shrink-instructions",
-                                  "peephole-opt",     "machine-cse",      "machine-sink",
-                                  "early-machinelicm", "dead-mi-elimination", kFixCopies};
+constexpr const char* kTurns[] = {
+    mir::kDefaultPass, "si-peephole-sdwa",  "si-shrink-instructions", "peephole-opt", "machine-cse",
+    "machine-sink",    "early-machinelicm", "dead-mi-elimination",    kFixCopies};
 
 class Llc final : public LlvmTool {
  public:
@@ -50,7 +50,11 @@ class Llc final : public LlvmTool {
 
   void Choose(absl::Span<const std::string> passes) override {
     LlvmTool::Choose(passes);
-    vocabulary().Withhold(passes[0] == kFixCopies ? "" : mir::kCopyToScalar);
+    std::vector<std::string> withheld;
+    if (passes[0] != kFixCopies) withheld.emplace_back(mir::kCopyToScalar);
+    // It reads the variable, which only a module could declare.
+    if (std::ranges::count(passes, "machine-sink") > 0) withheld.emplace_back(mir::kDebugValue);
+    vocabulary().Withhold(std::move(withheld));
   }
 
   // What has opaque parts is judged against llc's own spelling of it, which takes a run of its own.

@@ -89,8 +89,9 @@ absl::StatusOr<Outcome> LlvmTool::Run(const Job& job, const Settings& settings) 
 absl::StatusOr<BatchOutcome> LlvmTool::RunTogether(absl::Span<const Job* const> jobs,
                                                    const Settings& settings) {
   const std::string input = Join(jobs);
-  std::vector<std::string> arguments = Arguments(
-      jobs[0]->graph->version, absl::MakeSpan(passes_).first(settings.optimize ? passes_.size() : 0));
+  std::vector<std::string> arguments =
+      Arguments(jobs[0]->graph->version,
+                absl::MakeSpan(passes_).first(settings.optimize ? passes_.size() : 0));
   const std::vector<std::string> in_parts = ArgumentsForParts();
   arguments.insert(arguments.end(), in_parts.begin(), in_parts.end());
   RWFUZZ_ASSIGN_OR_RETURN(const Launch launch,

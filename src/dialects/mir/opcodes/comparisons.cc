@@ -104,7 +104,11 @@ void AddComparisons(Table& table) {
   constexpr Options kShorts = {.formats = ".ww", .needs = kUpToGfx10};
   AddVectorForm(table, kRelations<int16_t>, {"I16", "k:av", "m:aa", kShorts});
   AddVectorForm(table, kRelations<uint16_t>, {"U16", "k:av", "m:aa", kShorts});
-  constexpr Options kLaterShorts = {.formats = ".ww", .traits = kVersioned, .needs = kSinceGfx11, .e32_needs = kNowhere, .sdwa = false};
+  constexpr Options kLaterShorts = {.formats = ".ww",
+                                    .traits = kVersioned,
+                                    .needs = kSinceGfx11,
+                                    .e32_needs = kNowhere,
+                                    .sdwa = false};
   AddVectorForm(table, kRelations<int16_t>, {"I16_fake16", "k:av", "m:aa", kLaterShorts});
   AddVectorForm(table, kRelations<uint16_t>, {"U16_fake16", "k:av", "m:aa", kLaterShorts});
   for (const Relation& relation : absl::MakeConstSpan(kRelations<uint64_t>).first(2)) {
@@ -113,7 +117,14 @@ void AddComparisons(Table& table) {
   }
   const Form forms[] = {
       {"F16", "k:av", "m:~a~a.", {.formats = ".hh", .traits = kReadsMode, .needs = kUpToGfx10}},
-      {"F16_fake16", "k:av", "m:~a~a.", {.formats = ".hh", .traits = kReadsMode | kVersioned, .needs = kSinceGfx11, .e32_needs = kNowhere, .sdwa = false}},
+      {"F16_fake16",
+       "k:av",
+       "m:~a~a.",
+       {.formats = ".hh",
+        .traits = kReadsMode | kVersioned,
+        .needs = kSinceGfx11,
+        .e32_needs = kNowhere,
+        .sdwa = false}},
       {"F32", "k:av", "m:~a~a.", {.formats = ".ff", .traits = kReadsMode}},
       {"F64", "k:AV", "m:~A~A.", {.formats = ".dd", .traits = kReadsMode}},
   };
@@ -121,16 +132,21 @@ void AddComparisons(Table& table) {
     AddVectorForm(table, kRelations<double>, form);
     AddVectorForm(table, kRelationsWithNaNs, form);
   }
-  for (const auto relations : {absl::MakeConstSpan(kRelations<double>), absl::MakeConstSpan(kRelationsWithNaNs)}) {
+  for (const auto relations :
+       {absl::MakeConstSpan(kRelations<double>), absl::MakeConstSpan(kRelationsWithNaNs)}) {
     for (const Relation& relation : relations) {
       for (const auto& [type, formats] : {std::pair{"F32", ".ff"}, {"F16", ".hh"}}) {
         table.Scalar(NameOf("S_CMP_", relation.name, type), "c:ss", relation.compute,
-                     {.formats = formats, .commuted = NameOf("S_CMP_", relation.mirrored, type),
-                      .family = "CMP", .traits = kReadsMode, .needs = kGfx12});
+                     {.formats = formats,
+                      .commuted = NameOf("S_CMP_", relation.mirrored, type),
+                      .family = "CMP",
+                      .traits = kReadsMode,
+                      .needs = formats[1] == 'f' ? kGfx12 : kNowhere});
       }
     }
   }
-  table.Vector("V_CMP_CLASS_F32", "k:av", "m:~aa", IsOfClass<23, 32>, {.formats = ".f.", .sdwa = false});
+  table.Vector("V_CMP_CLASS_F32", "k:av", "m:~aa", IsOfClass<23, 32>,
+               {.formats = ".f.", .sdwa = false});
   table.Vector("V_CMP_CLASS_F64", "k:Av", "m:~Aa", IsOfClass<52, 64>, {.formats = ".d."});
 }
 

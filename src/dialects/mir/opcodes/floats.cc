@@ -73,18 +73,18 @@ void AddBinary(Table& table) {
 
 // The hardware only comes near those after the roundings, but gives the same for the same operand.
 constexpr std::pair<absl::string_view, Compute> kFunctions[] = {
-      {"FLOOR", [](X x) { return Real(std::floor(x.x)); }},
-      {"CEIL", [](X x) { return Real(std::ceil(x.x)); }},
-      {"TRUNC", [](X x) { return Real(std::trunc(x.x)); }},
-      {"RNDNE", [](X x) { return Real(std::nearbyint(x.x)); }},
-      {"RCP", [](X x) { return Real(1 / x.x); }},
-      {"SQRT", [](X x) { return Real(std::sqrt(x.x)); }},
-      {"RSQ", [](X x) { return Real(1 / std::sqrt(x.x)); }},
-      {"EXP", [](X x) { return Real(std::exp2(x.x)); }},
-      {"LOG", [](X x) { return Real(std::log2(x.x)); }},
-      {"SIN", [](X x) { return Real(std::sin(2 * std::numbers::pi * x.x)); }},
-      {"COS", [](X x) { return Real(std::cos(2 * std::numbers::pi * x.x)); }},
-  };
+    {"FLOOR", [](X x) { return Real(std::floor(x.x)); }},
+    {"CEIL", [](X x) { return Real(std::ceil(x.x)); }},
+    {"TRUNC", [](X x) { return Real(std::trunc(x.x)); }},
+    {"RNDNE", [](X x) { return Real(std::nearbyint(x.x)); }},
+    {"RCP", [](X x) { return Real(1 / x.x); }},
+    {"SQRT", [](X x) { return Real(std::sqrt(x.x)); }},
+    {"RSQ", [](X x) { return Real(1 / std::sqrt(x.x)); }},
+    {"EXP", [](X x) { return Real(std::exp2(x.x)); }},
+    {"LOG", [](X x) { return Real(std::log2(x.x)); }},
+    {"SIN", [](X x) { return Real(std::sin(2 * std::numbers::pi * x.x)); }},
+    {"COS", [](X x) { return Real(std::cos(2 * std::numbers::pi * x.x)); }},
+};
 // How many of them there are from the start.
 constexpr size_t kRoundings = 4;
 constexpr size_t kWithDoubles = 7;
@@ -128,8 +128,10 @@ void AddAccumulating(Table& table, absl::string_view mac, absl::string_view mad,
                            .family = family,
                            .traits = traits | kReadsMode,
                            .needs = width.needs | width.e32_needs | literals_need};
-  table.Add(Encoding::kE32, absl::StrCat("V_", mad, "AK_", width.suffix), "v:avl", compute, options);
-  table.Add(Encoding::kE32, absl::StrCat("V_", mad, "MK_", width.suffix), "v:alv", compute, options);
+  table.Add(Encoding::kE32, absl::StrCat("V_", mad, "AK_", width.suffix), "v:avl", compute,
+            options);
+  table.Add(Encoding::kE32, absl::StrCat("V_", mad, "MK_", width.suffix), "v:alv", compute,
+            options);
 }
 
 void AddTernary(Table& table) {
@@ -147,16 +149,21 @@ void AddTernary(Table& table) {
   AddFamily(table, "FMA", {"F16_gfx9_fake16", 'h', kNowhere}, "", kWithOpSel, Fused, kSelects);
   AddAccumulating(table, "FMAC", "FMA", {"F32", 'f', kFusedMac}, FusedSingle, 0, kFusedLiterals);
   AddAccumulating(table, "FMAC", "FMA", {"F64", 'd', kPackedPairs}, Fused, 0, 0);
-  AddAccumulating(table, "FMAC", "FMA", {"F16", 'h', kSinceGfx10 | kUpToGfx10}, Fused, kKeepsHigh, 0);
-  AddAccumulating(table, "FMAC", "FMA", {"F16_fake16", 'h', kNowhere, kNowhere}, Fused, kKeepsHigh, 0);
-  AddAccumulating(table, "MAC", "MAD", {"F32", 'f', kUnfusedMad}, Unfused<DType::kF32>, kFlushes, 0);
+  AddAccumulating(table, "FMAC", "FMA", {"F16", 'h', kSinceGfx10 | kUpToGfx10}, Fused, kKeepsHigh,
+                  0);
+  AddAccumulating(table, "FMAC", "FMA", {"F16_fake16", 'h', kNowhere, kNowhere}, Fused, kKeepsHigh,
+                  0);
+  AddAccumulating(table, "MAC", "MAD", {"F32", 'f', kUnfusedMad}, Unfused<DType::kF32>, kFlushes,
+                  0);
   AddAccumulating(table, "MAC", "MAD", {"F16", 'h', kGfx9}, Unfused<DType::kF16>,
                   kFlushes | kKeepsHigh, 0);
   AddFamily(table, "MED3", kSingle, "", kE64, Median, kSymmetric);
-  AddFamily(table, "MIN3", kSingle, "", kE64,
-            [](X x) { return Real(x.signals ? NAN : Lesser(Lesser(x.x, x.y), x.z)); }, kSymmetric);
-  AddFamily(table, "MAX3", kSingle, "", kE64,
-            [](X x) { return Real(x.signals ? NAN : Greater(Greater(x.x, x.y), x.z)); }, kSymmetric);
+  AddFamily(
+      table, "MIN3", kSingle, "", kE64,
+      [](X x) { return Real(x.signals ? NAN : Lesser(Lesser(x.x, x.y), x.z)); }, kSymmetric);
+  AddFamily(
+      table, "MAX3", kSingle, "", kE64,
+      [](X x) { return Real(x.signals ? NAN : Greater(Greater(x.x, x.y), x.z)); }, kSymmetric);
 }
 
 template <typename Number>
@@ -229,8 +236,12 @@ void AddDivisionSteps(Table& table) {
     const uint64_t mixed = StableHash(x.a, x.b, x.c);
     return Answer{.flag = mixed % 8 == 0, .real = 1 + static_cast<double>(mixed >> 40) / (1 << 24)};
   };
-  const Compute scaled = [](X x) { return Real(std::ldexp(std::fma(x.x, x.y, x.z), x.d != 0 ? 32 : 0)); };
-  const Compute exponent = [](X x) { return Word(std::isfinite(x.x) && x.x != 0 ? std::ilogb(x.x) + 1 : 0); };
+  const Compute scaled = [](X x) {
+    return Real(std::ldexp(std::fma(x.x, x.y, x.z), x.d != 0 ? 32 : 0));
+  };
+  const Compute exponent = [](X x) {
+    return Word(std::isfinite(x.x) && x.x != 0 ? std::ilogb(x.x) + 1 : 0);
+  };
   const Compute fraction = [](X x) {
     return Real(std::isfinite(x.x) && x.x != 0 ? std::ldexp(x.x, -std::ilogb(x.x) - 1) : x.x);
   };
@@ -238,16 +249,18 @@ void AddDivisionSteps(Table& table) {
     const std::string formats(4, width.format);
     const auto add = [&](absl::string_view stem, absl::string_view signature, Compute compute) {
       const bool wide = width.format == 'd';
-      table.Vector(absl::StrCat("V_DIV_", stem, "_", width.suffix), "",
-                   absl::StrReplaceAll(signature, {{"a", wide ? "A" : "a"}, {"v", wide ? "V" : "v"}}),
-                   compute, {.formats = formats, .traits = kReadsMode, .needs = kNowhere});
+      table.Vector(
+          absl::StrCat("V_DIV_", stem, "_", width.suffix), "",
+          absl::StrReplaceAll(signature, {{"a", wide ? "A" : "a"}, {"v", wide ? "V" : "v"}}),
+          compute, {.formats = formats, .traits = kReadsMode, .needs = kNowhere});
     };
     add("SCALE", "vm:~a~a~a!^", some_function);
     add("FIXUP", "v:~a~a~a!^", some_function);
     add("FMAS", "v:~a~a~a!^k", scaled);
     AddFamily(table, "FREXP_MANT", width, "v:a", "v:~a!^", fraction);
   }
-  table.Vector("V_FREXP_EXP_I32_F32", "v:a", "v:~a.", exponent, {.formats = ".f", .traits = kReadsMode});
+  table.Vector("V_FREXP_EXP_I32_F32", "v:a", "v:~a.", exponent,
+               {.formats = ".f", .traits = kReadsMode});
   for (const auto& [name, compute] : {std::pair<const char*, Compute>{"V_FMA_MIX_F32", FusedSingle},
                                       {"V_MAD_MIX_F32", Unfused<DType::kF32>}}) {
     table.Add(Encoding::kE64, name, "v:~a~a~a!__", compute,
@@ -265,10 +278,12 @@ void AddScalarFloats(Table& table) {
   for (const Width width : {kSingle, kHalf}) {
     const auto of_width = [&](absl::string_view stem, size_t sources, Compute compute,
                               absl::string_view commuted = "") {
-      add(absl::StrCat("S_", stem, "_", width.suffix), std::string(sources + 1, width.format), compute, commuted);
+      add(absl::StrCat("S_", stem, "_", width.suffix), std::string(sources + 1, width.format),
+          compute, commuted);
     };
     for (const auto& [stem, compute] : kSymmetricFunctions) of_width(stem, 2, compute, kItself);
-    for (const auto& [stem, compute] : absl::MakeConstSpan(kFunctions).first(kRoundings)) of_width(stem, 1, compute);
+    for (const auto& [stem, compute] : absl::MakeConstSpan(kFunctions).first(kRoundings))
+      of_width(stem, 1, compute);
     of_width("SUB", 2, [](X x) { return Real(x.x - x.y); });
     of_width("FMAC", 3, width.format == 'f' ? FusedSingle : Fused, kItself);
   }
@@ -278,9 +293,11 @@ void AddScalarFloats(Table& table) {
   add("S_CVT_F32_U32", "f.", FromInteger<uint32_t>);
   add("S_CVT_I32_F32", ".f", Truncated<int32_t>);
   add("S_CVT_U32_F32", ".f", Truncated<uint32_t>);
-  for (const auto& [name, signature] : {std::pair{"S_FMAAK_F32", "s:ssl"}, {"S_FMAMK_F32", "s:sls"}})
-    table.Scalar(name, signature, FusedSingle,
-                 {.formats = "ffff", .family = "FMAC_F32", .traits = kReadsMode, .needs = kNowhere});
+  for (const auto& [name, signature] :
+       {std::pair{"S_FMAAK_F32", "s:ssl"}, {"S_FMAMK_F32", "s:sls"}})
+    table.Scalar(
+        name, signature, FusedSingle,
+        {.formats = "ffff", .family = "FMAC_F32", .traits = kReadsMode, .needs = kNowhere});
 }
 
 }  // namespace

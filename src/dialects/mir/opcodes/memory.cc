@@ -18,14 +18,10 @@ struct Size {
 };
 
 constexpr Size kSizes[] = {
-    {"UBYTE", "BYTE", "U8", "B8", 1},
-    {"SBYTE", "", "I8", "", 1, true},
-    {"USHORT", "SHORT", "U16", "B16", 2},
-    {"SSHORT", "", "I16", "", 2, true},
-    {"DWORD", "DWORD", "B32", "B32", 4},
-    {"DWORDX2", "DWORDX2", "B64", "B64", 8},
-    {"DWORDX3", "DWORDX3", "B96", "B96", 12},
-    {"DWORDX4", "DWORDX4", "B128", "B128", 16},
+    {"UBYTE", "BYTE", "U8", "B8", 1},         {"SBYTE", "", "I8", "", 1, true},
+    {"USHORT", "SHORT", "U16", "B16", 2},     {"SSHORT", "", "I16", "", 2, true},
+    {"DWORD", "DWORD", "B32", "B32", 4},      {"DWORDX2", "DWORDX2", "B64", "B64", 8},
+    {"DWORDX3", "DWORDX3", "B96", "B96", 12}, {"DWORDX4", "DWORDX4", "B128", "B128", 16},
 };
 
 // `#` stands for the size in a name, and for the data in a store's operands.
@@ -58,11 +54,12 @@ void AddAccesses(Table& table, const Addressing& form, const Size& size) {
   const auto with = [](absl::string_view pattern, absl::string_view text) {
     return absl::StrReplaceAll(pattern, {{"#", text}});
   };
-  Options options = {.family = "LOAD",
-                     .traits = form.traits | kReadsExec,
-                     .needs = form.needs,
-                     .kind = Kind::kLoad,
-                     .access = {form.space, size.bytes, size.sign_extends, form.operands.find('#')}};
+  Options options = {
+      .family = "LOAD",
+      .traits = form.traits | kReadsExec,
+      .needs = form.needs,
+      .kind = Kind::kLoad,
+      .access = {form.space, size.bytes, size.sign_extends, form.operands.find('#')}};
   if (!form.load.empty())
     table.Add(Encoding::kMemory, with(form.load, local ? size.local_load : size.load),
               absl::StrCat(data, ":", with(form.operands, "")), nullptr, options);
@@ -80,7 +77,8 @@ void AddMemory(Table& table) {
     for (const Size& size : kSizes) AddAccesses(table, form, size);
   }
   for (const int words : {1, 2, 3, 4, 8, 16}) {
-    const std::string name = absl::StrCat("S_LOAD_DWORD", words == 1 ? "" : absl::StrCat("X", words));
+    const std::string name =
+        absl::StrCat("S_LOAD_DWORD", words == 1 ? "" : absl::StrCat("X", words));
     Options options = {.family = "LOAD",
                        .needs = words == 16 ? kNowhere : (words == 3 ? kGfx12 : kEverywhere),
                        .kind = Kind::kLoad,

@@ -15,7 +15,7 @@ void AddStructure(Table& table) {
   add(kRegSequence, "*:", Kind::kSequence);
   add(kInsertSubregister, "*:", Kind::kSequence);
   add(kImplicitDefinition, "*:", Kind::kUndefined);
-  add("DBG_VALUE", "-:*", Kind::kDebug);
+  add(kDebugValue, "-:*", Kind::kDebug);
   add(kMode, "-:", Kind::kMode);
   add(kStackSlot, "s:", Kind::kStackSlot);
   add(kPhysical, "*:", Kind::kPhysical, kSteers);
@@ -42,8 +42,7 @@ void AddMoves(Table& table) {
   table.Add(Encoding::kPseudo, "S_MOV_B64_IMM_PSEUDO", "S:L", Move, move);
   table.Add(Encoding::kPseudo, "V_MOV_B64_PSEUDO", "V:A", Move,
             with(kMove | kReadsExec, kEverywhere));
-  table.Add(Encoding::kPseudo, "AV_MOV_B32_IMM_PSEUDO", "v:l", Move,
-            with(kReadsExec, kNowhere));
+  table.Add(Encoding::kPseudo, "AV_MOV_B32_IMM_PSEUDO", "v:l", Move, with(kReadsExec, kNowhere));
   table.Add(Encoding::kPseudo, "AV_MOV_B64_IMM_PSEUDO", "V:L", Move, with(kReadsExec, kNowhere));
   table.Vector("V_ACCVGPR_WRITE_B32", "", "x:a", Move, with(0, kAccumulators));
   table.Vector("V_ACCVGPR_READ_B32", "", "v:x", Move, with(0, kAccumulators));
@@ -58,8 +57,7 @@ Answer JumpIf(bool condition) { return {.jumps = condition}; }
 void AddBranches(Table& table) {
   const auto add = [&](absl::string_view name, absl::string_view signature, unsigned traits,
                        Compute compute) {
-    table.Scalar(name, signature, compute,
-                 {.traits = kSteers | kTerminator | traits});
+    table.Scalar(name, signature, compute, {.traits = kSteers | kTerminator | traits});
   };
   add(kBranch, "-:b", kBarrier, [](X /*x*/) { return JumpIf(true); });
   add("S_CBRANCH_SCC0", "-:bc", 0, [](X x) { return JumpIf(x.b == 0); });

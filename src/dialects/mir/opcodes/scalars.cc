@@ -54,8 +54,8 @@ void AddLogic(Table& table) {
     table.Scalar(absl::StrCat("S_AND", suffix), signature, And, kSymmetric);
     table.Scalar(absl::StrCat("S_OR", suffix), signature, Or, kSymmetric);
     table.Scalar(absl::StrCat("S_XOR", suffix), signature, Xor, kSymmetric);
-    table.Scalar(absl::StrCat("S_ANDN2", suffix), signature, [](X x) { return Pair(x.a & ~x.b); },
-                 kOrdered);
+    table.Scalar(
+        absl::StrCat("S_ANDN2", suffix), signature, [](X x) { return Pair(x.a & ~x.b); }, kOrdered);
   }
   table.Scalar("S_ORN2_B32", "sc:ss", [](X x) { return Word(x.a | ~x.b); }, kOrdered);
   table.Scalar("S_ORN2_B64", "Sc:SS", [](X x) { return Pair(x.a | ~x.b); }, kOrdered);
@@ -65,12 +65,14 @@ void AddLogic(Table& table) {
   table.Scalar("S_XNOR_B64", "Sc:SS", [](X x) { return Pair(~(x.a ^ x.b)); }, kSymmetric);
   table.Scalar("S_NOT_B32", "sc:s", Not, kOrdered);
   table.Scalar("S_NOT_B64", "Sc:S", [](X x) { return Pair(~x.a); }, kOrdered);
-  table.Scalar("S_PACK_LL_B32_B16", "s:ss", [](X x) { return Word((x.a & 0xffff) | x.b << 16); },
-               kOrdered);
-  table.Scalar("S_PACK_LH_B32_B16", "s:ss",
-               [](X x) { return Word((x.a & 0xffff) | (x.b & 0xffff0000)); }, kOrdered);
-  table.Scalar("S_PACK_HH_B32_B16", "s:ss", [](X x) { return Word(x.a >> 16 | (x.b & 0xffff0000)); },
-               kOrdered);
+  table.Scalar(
+      "S_PACK_LL_B32_B16", "s:ss", [](X x) { return Word((x.a & 0xffff) | x.b << 16); }, kOrdered);
+  table.Scalar(
+      "S_PACK_LH_B32_B16", "s:ss", [](X x) { return Word((x.a & 0xffff) | (x.b & 0xffff0000)); },
+      kOrdered);
+  table.Scalar(
+      "S_PACK_HH_B32_B16", "s:ss", [](X x) { return Word(x.a >> 16 | (x.b & 0xffff0000)); },
+      kOrdered);
 }
 
 void AddBitFields(Table& table) {
@@ -82,26 +84,30 @@ void AddBitFields(Table& table) {
   table.Scalar("S_FF1_I32_B64", "s:S", TrailingZeros);
   table.Scalar("S_LSHL_B32", "sc:ss", [](X x) { return Word(x.a << (x.b & 31)); }, kRoutesFirst);
   table.Scalar("S_LSHR_B32", "sc:ss", [](X x) { return Word(x.a >> (x.b & 31)); }, kRoutesFirst);
-  table.Scalar("S_ASHR_I32", "sc:ss", [](X x) { return Word(Signed(x.a) >> (x.b & 31)); },
-               kRoutesFirst);
+  table.Scalar(
+      "S_ASHR_I32", "sc:ss", [](X x) { return Word(Signed(x.a) >> (x.b & 31)); }, kRoutesFirst);
   table.Scalar("S_LSHL_B64", "Sc:Ss", [](X x) { return Pair(x.a << (x.b & 63)); }, kRoutesFirst);
   table.Scalar("S_LSHR_B64", "Sc:Ss", [](X x) { return Pair(x.a >> (x.b & 63)); }, kRoutesFirst);
-  table.Scalar("S_ASHR_I64", "Sc:Ss",
-               [](X x) { return Pair(static_cast<int64_t>(x.a) >> (x.b & 63)); }, kRoutesFirst);
+  table.Scalar(
+      "S_ASHR_I64", "Sc:Ss", [](X x) { return Pair(static_cast<int64_t>(x.a) >> (x.b & 63)); },
+      kRoutesFirst);
   table.Scalar("S_BITCMP0_B32", "c:ss", [](X x) { return Flag((x.a >> (x.b & 31) & 1) == 0); });
   table.Scalar("S_BITCMP1_B32", "c:ss", [](X x) { return Flag((x.a >> (x.b & 31) & 1) != 0); });
   table.Scalar("S_BITCMP0_B64", "c:Ss", [](X x) { return Flag((x.a >> (x.b & 63) & 1) == 0); });
   table.Scalar("S_BITCMP1_B64", "c:Ss", [](X x) { return Flag((x.a >> (x.b & 63) & 1) != 0); });
   table.Scalar("S_BFM_B32", "s:ss", BitMask);
-  table.Scalar("S_BFE_U32", "sc:ss", [](X x) { return UnsignedField(x.a, x.b, x.b >> 16 & 127); },
-               kRoutesFirst);
-  table.Scalar("S_BFE_I32", "sc:ss", [](X x) { return SignedField(x.a, x.b, x.b >> 16 & 127); },
-               kRoutesFirst);
+  table.Scalar(
+      "S_BFE_U32", "sc:ss", [](X x) { return UnsignedField(x.a, x.b, x.b >> 16 & 127); },
+      kRoutesFirst);
+  table.Scalar(
+      "S_BFE_I32", "sc:ss", [](X x) { return SignedField(x.a, x.b, x.b >> 16 & 127); },
+      kRoutesFirst);
   // Shrinking makes these, with the result's own register as their last source.
   constexpr Options kOnlyRead = {.needs = kNowhere};
-  table.Scalar("S_BITSET0_B32", "s:sg", [](X x) { return Word(x.b & ~(1U << (x.a & 31))); },
-               kOnlyRead);
-  table.Scalar("S_BITSET1_B32", "s:sg", [](X x) { return Word(x.b | 1U << (x.a & 31)); }, kOnlyRead);
+  table.Scalar(
+      "S_BITSET0_B32", "s:sg", [](X x) { return Word(x.b & ~(1U << (x.a & 31))); }, kOnlyRead);
+  table.Scalar(
+      "S_BITSET1_B32", "s:sg", [](X x) { return Word(x.b | 1U << (x.a & 31)); }, kOnlyRead);
   table.Scalar("S_ADDK_I32", "sc:gi", SumSigned, kOnlyRead);
   table.Scalar("S_MULK_I32", "s:gi", Multiply, kOnlyRead);
 }

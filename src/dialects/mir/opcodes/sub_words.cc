@@ -29,14 +29,13 @@ constexpr Short kShorts[] = {
 
 Answer ShortSum(X x) { return Saturated<int16_t>(Signed16(x.a) + Signed16(x.b), x.clamp); }
 Answer ShortDifference(X x) { return Saturated<int16_t>(Signed16(x.a) - Signed16(x.b), x.clamp); }
-Answer ShortMad(X x) {
-  return Saturated<uint16_t>(static_cast<int64_t>(x.a * x.b + x.c), x.clamp);
-}
+Answer ShortMad(X x) { return Saturated<uint16_t>(static_cast<int64_t>(x.a * x.b + x.c), x.clamp); }
 
 void AddShorts(Table& table) {
   for (const Short& row : kShorts) {
     const std::string name = absl::StrCat("V_", row.stem);
-    Options options = {.formats = "www", .commuted = row.commuted, .bitwise = row.bitwise, .needs = kGfx9};
+    Options options = {
+        .formats = "www", .commuted = row.commuted, .bitwise = row.bitwise, .needs = kGfx9};
     table.Vector(name, "v:av", row.clamps ? "v:aa!" : "v:aa", row.compute, options);
     if (row.clamps) continue;
     options.needs = kSinceGfx11;
@@ -66,8 +65,9 @@ void AddShorts(Table& table) {
   const Compute pack = [](X x) { return Word(x.a | x.b << 16); };
   table.Vector("V_PACK_B32_F16", "", "v:~a~a._", pack,
                {.formats = ".hh", .traits = kHasOpSel | kReadsMode, .needs = kUpToGfx10});
-  table.Vector("V_PACK_B32_F16_fake16", "", "v:~a~a._", pack,
-               {.formats = ".hh", .traits = kHasOpSel | kReadsMode | kVersioned, .needs = kSinceGfx11});
+  table.Vector(
+      "V_PACK_B32_F16_fake16", "", "v:~a~a._", pack,
+      {.formats = ".hh", .traits = kHasOpSel | kReadsMode | kVersioned, .needs = kSinceGfx11});
 }
 
 void AddPacked(Table& table) {

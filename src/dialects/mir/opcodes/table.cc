@@ -62,7 +62,8 @@ std::string SdwaSignature(absl::string_view e32, absl::string_view e64, const Op
   const size_t colon = e32.find(':');
   const size_t sources = std::min<size_t>(e32.size() - colon - 1, 2);
   const bool compares = e32.front() == 'k';
-  const bool gives_real = Field{.format = Format{options.formats.empty() ? '.' : options.formats[0]}}.is_real();
+  const bool gives_real =
+      Field{.format = Format{options.formats.empty() ? '.' : options.formats[0]}}.is_real();
   return absl::StrCat(compares ? "m" : e32.substr(0, colon), sources == 1 ? ":~a" : ":~a~a",
                       e32.substr(colon + 1 + sources), absl::StrContains(e64, '!') ? "!" : ".",
                       gives_real ? "^" : "", compares ? "" : ">?", sources == 1 ? "<" : "<<");

@@ -49,8 +49,8 @@ void AddSums(Table& table) {
   table.Vector("V_ADD3_U32", "", "v:aaa", [](X x) { return Word(x.a + x.b + x.c); }, kSwaps);
   table.Vector("V_XAD_U32", "", "v:aaa", [](X x) { return Word((x.a ^ x.b) + x.c); }, kSwaps);
   table.Vector("V_LSHL_ADD_U32", "", "v:aaa", [](X x) { return Word((x.a << (x.b & 31)) + x.c); });
-  table.Vector("V_ADD_LSHL_U32", "", "v:aaa", [](X x) { return Word((x.a + x.b) << (x.c & 31)); },
-               kSwaps);
+  table.Vector(
+      "V_ADD_LSHL_U32", "", "v:aaa", [](X x) { return Word((x.a + x.b) << (x.c & 31)); }, kSwaps);
   table.Vector("V_LSHL_ADD_U64", "", "V:AaA", [](X x) { return Pair((x.a << (x.b & 7)) + x.c); },
                {.needs = kWideMoves});
 }
@@ -62,10 +62,12 @@ void AddProducts(Table& table) {
   table.Vector("V_MUL_I32_I24", "v:av", "v:aa.", signed24, kSwaps);
   table.Vector("V_MAD_U32_U24", "", "v:aaa.", unsigned24, kSwaps);
   table.Vector("V_MAD_I32_I24", "", "v:aaa.", signed24, kSwaps);
-  table.Vector("V_MUL_HI_U32_U24", "v:av", "v:aa",
-               [](X x) { return Word(Unsigned24(x.a) * Unsigned24(x.b) >> 32); }, kSwaps);
-  table.Vector("V_MUL_HI_I32_I24", "v:av", "v:aa",
-               [](X x) { return Word(Signed24(x.a) * Signed24(x.b) >> 32); }, kSwaps);
+  table.Vector(
+      "V_MUL_HI_U32_U24", "v:av", "v:aa",
+      [](X x) { return Word(Unsigned24(x.a) * Unsigned24(x.b) >> 32); }, kSwaps);
+  table.Vector(
+      "V_MUL_HI_I32_I24", "v:av", "v:aa",
+      [](X x) { return Word(Signed24(x.a) * Signed24(x.b) >> 32); }, kSwaps);
   table.Vector("V_MUL_LO_U32", "", "v:aa", Multiply, kSwaps);
   table.Vector("V_MUL_HI_U32", "", "v:aa", MultiplyHigh, kSwaps);
   table.Vector("V_MUL_HI_I32", "", "v:aa", MultiplyHighSigned, kSwaps);
@@ -75,7 +77,8 @@ void AddProducts(Table& table) {
                {.family = "MAD_U64_U32", .needs = kNowhere});
   table.Vector("V_MAD_I64_I32", "", "Vm:aaA.",
                [](X x) {
-                 const absl::int128 sum = absl::int128(Signed(x.a) * Signed(x.b)) + static_cast<int64_t>(x.c);
+                 const absl::int128 sum =
+                     absl::int128(Signed(x.a) * Signed(x.b)) + static_cast<int64_t>(x.c);
                  return Answer{absl::Int128Low64(sum), sum < 0};
                },
                {.commuted = kItself, .needs = kUpToGfx10});
@@ -86,14 +89,16 @@ void AddChoices(Table& table) {
   table.Vector("V_MIN_U32", "v:av", "v:aa", MinUnsigned, kSwaps);
   table.Vector("V_MAX_I32", "v:av", "v:aa", MaxSigned, kSwaps);
   table.Vector("V_MAX_U32", "v:av", "v:aa", MaxUnsigned, kSwaps);
-  table.Vector("V_MIN3_U32", "", "v:aaa", [](X x) { return Word(std::min({x.a, x.b, x.c})); },
-               kSwaps);
-  table.Vector("V_MAX3_U32", "", "v:aaa", [](X x) { return Word(std::max({x.a, x.b, x.c})); },
-               kSwaps);
-  table.Vector("V_MIN3_I32", "", "v:aaa",
-               [](X x) { return Word(std::min({Signed(x.a), Signed(x.b), Signed(x.c)})); }, kSwaps);
-  table.Vector("V_MAX3_I32", "", "v:aaa",
-               [](X x) { return Word(std::max({Signed(x.a), Signed(x.b), Signed(x.c)})); }, kSwaps);
+  table.Vector(
+      "V_MIN3_U32", "", "v:aaa", [](X x) { return Word(std::min({x.a, x.b, x.c})); }, kSwaps);
+  table.Vector(
+      "V_MAX3_U32", "", "v:aaa", [](X x) { return Word(std::max({x.a, x.b, x.c})); }, kSwaps);
+  table.Vector(
+      "V_MIN3_I32", "", "v:aaa",
+      [](X x) { return Word(std::min({Signed(x.a), Signed(x.b), Signed(x.c)})); }, kSwaps);
+  table.Vector(
+      "V_MAX3_I32", "", "v:aaa",
+      [](X x) { return Word(std::max({Signed(x.a), Signed(x.b), Signed(x.c)})); }, kSwaps);
   table.Vector("V_MED3_I32", "", "v:aaa", Middle<int32_t>, kSwaps);
   table.Vector("V_MED3_U32", "", "v:aaa", Middle<uint32_t>, kSwaps);
   table.Vector("V_CNDMASK_B32", "v:avk", "v:~a~am", [](X x) { return Chosen(x.c == 0, x); },
@@ -111,7 +116,8 @@ void AddLogicOfLanes(Table& table) {
   table.Vector("V_OR3_B32", "", "v:aaa", [](X x) { return Word(x.a | x.b | x.c); }, kSymmetric);
   table.Vector("V_XOR3_B32", "", "v:aaa", [](X x) { return Word(x.a ^ x.b ^ x.c); },
                {.commuted = kItself, .bitwise = kEvery, .needs = kSinceGfx10});
-  table.Vector("V_AND_OR_B32", "", "v:aaa", [](X x) { return Word((x.a & x.b) | x.c); }, kSymmetric);
+  table.Vector(
+      "V_AND_OR_B32", "", "v:aaa", [](X x) { return Word((x.a & x.b) | x.c); }, kSymmetric);
   table.Vector("V_BFI_B32", "", "v:aaa", [](X x) { return Word((x.a & x.b) | (~x.a & x.c)); },
                {.bitwise = kEvery});
   table.Vector("V_PERM_B32", "", "v:aaa", Permute, {.bitwise = kFirst | kSecond});
@@ -119,27 +125,32 @@ void AddLogicOfLanes(Table& table) {
   // The bits of the lanes below. The high half has none of this machine's.
   table.Vector("V_MBCNT_LO_U32_B32", "", "v:aa",
                [](X x) { return Word(std::popcount(x.a & LowBits(x.lane)) + x.b); });
-  table.Vector("V_MBCNT_HI_U32_B32", "", "v:aa", [](X x) { return Word(x.b); }, {.needs = kNowhere});
+  table.Vector("V_MBCNT_HI_U32_B32", "", "v:aa", [](X x) { return Word(x.b); },
+               {.needs = kNowhere});
   table.Vector("V_FFBH_U32", "v:a", "v:a", LeadingZeros);
   table.Vector("V_FFBL_B32", "v:a", "v:a", TrailingZeros);
 }
 
 void AddShifts(Table& table) {
   constexpr Options kShifts = {.bitwise = kSecond};
-  table.Vector("V_LSHLREV_B32", "v:av", "v:aa", [](X x) { return Word(x.b << (x.a & 31)); }, kShifts);
-  table.Vector("V_LSHRREV_B32", "v:av", "v:aa", [](X x) { return Word(x.b >> (x.a & 31)); }, kShifts);
-  table.Vector("V_ASHRREV_I32", "v:av", "v:aa", [](X x) { return Word(Signed(x.b) >> (x.a & 31)); },
-               kShifts);
+  table.Vector(
+      "V_LSHLREV_B32", "v:av", "v:aa", [](X x) { return Word(x.b << (x.a & 31)); }, kShifts);
+  table.Vector(
+      "V_LSHRREV_B32", "v:av", "v:aa", [](X x) { return Word(x.b >> (x.a & 31)); }, kShifts);
+  table.Vector(
+      "V_ASHRREV_I32", "v:av", "v:aa", [](X x) { return Word(Signed(x.b) >> (x.a & 31)); },
+      kShifts);
   const auto wide = [](unsigned needs) {
     return Options{.bitwise = kSecond, .traits = kNarrowBus, .needs = needs};
   };
   const Compute left = [](X x) { return Pair(x.b << (x.a & 63)); };
   table.Vector("V_LSHLREV_B64", "", "V:aA", left, wide(kUpToGfx11));
   table.Vector("V_LSHLREV_B64_pseudo", "V:aV", "V:aA", left, wide(kGfx12));
-  table.Vector("V_LSHRREV_B64", "", "V:aA", [](X x) { return Pair(x.b >> (x.a & 63)); },
-               wide(kEverywhere));
-  table.Vector("V_ASHRREV_I64", "", "V:aA",
-               [](X x) { return Pair(static_cast<int64_t>(x.b) >> (x.a & 63)); }, wide(kEverywhere));
+  table.Vector(
+      "V_LSHRREV_B64", "", "V:aA", [](X x) { return Pair(x.b >> (x.a & 63)); }, wide(kEverywhere));
+  table.Vector(
+      "V_ASHRREV_I64", "", "V:aA",
+      [](X x) { return Pair(static_cast<int64_t>(x.b) >> (x.a & 63)); }, wide(kEverywhere));
   table.Vector("V_LSHL_OR_B32", "", "v:aaa", [](X x) { return Word(x.a << (x.b & 31) | x.c); },
                {.bitwise = kFirst | kThird});
   table.Vector("V_BFREV_B32", "v:a", "v:a", ReverseBits, {.bitwise = kFirst});
