@@ -64,7 +64,10 @@ class Scopes {
  private:
   bool IsOpenTo(ValueId id, int block) const {
     return graph_[id].source != Source::kResult ||
-           (defined_in_[id] != kNoBlock && blocks_.Dominates(defined_in_[id], block));
+           (defined_in_[id] != kNoBlock &&
+            (private_[id] || graph_.surroundings
+                 ? blocks_.Dominates(defined_in_[id], block)
+                 : blocks_.HandsOn(defined_in_[id], block, graph_[id].type)));
   }
 
   void MendNode(Node& node, int block) {

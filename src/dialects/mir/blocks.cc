@@ -39,7 +39,11 @@ void Blocks::Link(const Graph& graph, int block) {
     if (!IsTerminator(node)) continue;
     own.falls_through = own.falls_through && !IsBarrier(node);
     ForEachOperand(node, [&](ValueId id) {
-      if (graph[id].type.dtype == kNothing) add(Labelled(id));
+      if (graph[id].type.dtype != kNothing) return;
+      add(Labelled(id));
+      if (node.op == nullptr || !OpcodeOf(*node.op).Is(kReadsExec)) return;
+      for (int inner = block; inner >= Labelled(id) && inner >= 0; --inner)
+        blocks_[inner].divergent_until = std::min(blocks_[inner].divergent_until, block);
     });
   }
   if (own.falls_through && block + 1 < size()) add(block + 1);

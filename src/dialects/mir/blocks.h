@@ -22,6 +22,8 @@ struct Block {
   absl::InlinedVector<int, 2> predecessors;
   // kNoBlock for the first, and for one that nothing reaches.
   int dominator = kNoBlock;
+  // The last block of the innermost loop around it that lanes leave one by one.
+  int divergent_until = INT32_MAX;
   bool heads_loop = false;
   bool falls_through = true;
 };
@@ -39,6 +41,11 @@ class Blocks {
   bool IsReached(int block) const { return block == 0 || blocks_[block].dominator != kNoBlock; }
   // Anything dominates what is never reached.
   bool Dominates(int above, int block) const;
+  // Whether selection might have `block` read a value of `above`. It gives each lane a copy of a
+  // scalar that outlives a divergent loop.
+  bool HandsOn(int above, int block, const Type& type) const {
+    return Dominates(above, block) && (IsVector(type) || block <= blocks_[above].divergent_until);
+  }
 
   // Whether each branch has its block, and each PHI one value from each predecessor.
   absl::Status CheckEdges(const Graph& graph) const;

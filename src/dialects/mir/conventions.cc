@@ -1,5 +1,6 @@
 #include "dialects/mir/conventions.h"
 
+#include "dialects/mir/blocks.h"
 #include "dialects/mir/operands.h"
 #include "graph/structure.h"
 
@@ -24,10 +25,29 @@ class Conventions {
     for (const ValueId id : ObservedOutputs(graph_)) {
       if (graph_[id].type.dtype == kScc) return Invalid("it ends with a flag in $scc");
     }
+    if (diverges_ && HasScalarPastItsLoop()) return Invalid("a scalar outlives a divergent loop");
     return absl::OkStatus();
   }
 
  private:
+  bool HasScalarPastItsLoop() const {
+    const Blocks blocks(graph_);
+    std::vector<int> defined_in(graph_.values.size());
+    bool found = false;
+    const auto read = [&](ValueId id, int block) {
+      found = found || !blocks.HandsOn(defined_in[id], block, graph_[id].type);
+    };
+    for (int block = 0; block < blocks.size(); ++block) {
+      for (size_t index = blocks[block].first; index < blocks[block].end; ++index) {
+        const Node& node = graph_.nodes[index];
+        if (node.op_name() != kEndIf) ForEachOperand(node, [&](ValueId id) { read(id, block); });
+        ForEachResult(node, [&](ValueId id) { defined_in[id] = block; });
+      }
+    }
+    for (const ValueId id : ObservedOutputs(graph_)) read(id, blocks.size() - 1);
+    return found;
+  }
+
   // Null for an input or an immediate.
   const Node* SourceOf(const Node& node, size_t operand) const {
     const int index =

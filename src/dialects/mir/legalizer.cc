@@ -143,7 +143,7 @@ class Legalizer {
     } else {
       const bool vector = placement == kInVectorMove && TakesVectors(node, i);
       auto& [move, block] = moves_.try_emplace({id, vector}, kAbsent, 0).first->second;
-      if (move == kAbsent || !blocks_.Dominates(block, block_))
+      if (move == kAbsent || !blocks_.HandsOn(block, block_, TypeOf(move)))
         std::tie(move, block) = std::pair(
             Move(RegisterType(vector, WordsOf(TypeOf(id))), (*graph_[id].data.tensor)[0].integer()),
             block_);

@@ -135,7 +135,7 @@ std::vector<Opcode> Table::Finish() && {
 std::vector<Opcode> MakeOpcodes() {
   Table table;
   for (const auto add : {AddPseudos, AddScalars, AddVectorIntegers, AddComparisons, AddFloats,
-                         AddSubWords, AddMemory}) {
+                         AddSubWords, AddMemory, AddRarities}) {
     add(table);
   }
   return std::move(table).Finish();

@@ -67,6 +67,7 @@ void AddComparisons(Table& table);
 void AddFloats(Table& table);
 void AddSubWords(Table& table);
 void AddMemory(Table& table);
+void AddRarities(Table& table);
 
 // The table behind AllOpcodes().
 std::vector<Opcode> MakeOpcodes();
