@@ -1,6 +1,7 @@
 // The MIR dialect, and its reference operand folding.
 #include <gmock/gmock.h>
 
+#include "absl/strings/str_replace.h"
 #include "dialects/mir/dialect.h"
 #include "dialects/mir/syntax.h"
 #include "graph/input_values.h"
@@ -290,6 +291,17 @@ TEST(OperandFolding, FoldsAcrossBlocksButNoScalarOutOfALoop) {
   };
   EXPECT_THAT(rules("used-in-one-branch"), testing::Contains("folded across blocks"));
   EXPECT_THAT(rules("divergent-loop"), testing::Contains("refused: loop exit"));
+}
+
+TEST(OperandFolding, FoldsNoScalarOutOfALoopThroughASequence) {
+  const std::string loop = MirDialect().Print(MotifNamed(MirDialect(), "divergent-loop"));
+  const std::string sequenced = absl::StrReplaceAll(
+      loop,
+      {{"%9:vgpr_32 = COPY %6",
+        "%20:sreg_32 = COPY %6\n    %9:vreg_64 = REG_SEQUENCE %20, %subreg.sub0, %0, %subreg.sub1"},
+       {"V_ADD_U32_e64 %9,", "V_ADD_U32_e64 %9.sub0,"}});
+  EXPECT_THAT(RewriteWith(MirOperandFolding(), Must(MirDialect().Read(sequenced, {}))).text,
+              HasSubstr("V_ADD_U32_e64 %9.sub0,"));
 }
 
 TEST(OperandFolding, FoldsAnOrWithAllOnesToAllOnes) {

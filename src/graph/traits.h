@@ -23,6 +23,8 @@ struct Traits {
   bool regions = false;
   // Its nodes stand in blocks, with branches between them.
   bool blocks = false;
+  // Most of its attributes are a few bits that modify an instruction, and are usually left out.
+  bool modifiers = false;
   // Values go by names that the program chooses, and an input or a constant may be an output.
   bool named_values = false;
   // A value may have its axes in memory in any order.

@@ -99,7 +99,7 @@ class FoldFinder {
       return source;
     }
     const bool may_change = source.kind == Occupant::Kind::kScalar &&
-                            mir::IsVector(graph_[producer->results[0]].type) &&
+                            mir::IsVector(graph_[user.operands[index].value].type) &&
                             std::ranges::any_of(blocks_, &mir::Block::heads_loop);
     if (homes_[origin] || may_change) return std::nullopt;
     part.first += mir::ReadPart(graph_, *producer, 0).first;

@@ -33,6 +33,7 @@ class Mir final : public Dialect {
                             .literal_encodings = kPlacementCount,
                             .tensors = false,
                             .blocks = true,
+                            .modifiers = true,
                             .dead_code = true,
                             .input_styles = kInputStyles,
                             .constant_style = ValueStyle::kImmediate,

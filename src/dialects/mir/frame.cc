@@ -23,7 +23,7 @@ void ReadHeader(absl::Span<const absl::string_view> lines, Frame& frame) {
   for (const absl::string_view line : lines) {
     const absl::string_view content = absl::StripLeadingAsciiWhitespace(line);
     const size_t indent = line.size() - content.size();
-    if (indent == 0) in_info = absl::StartsWith(line, kFunctionInfoKey);
+    if (absl::ascii_isalpha(line.front())) in_info = absl::StartsWith(line, kFunctionInfoKey);
     if (indent <= mode_indent)
       mode_indent =
           in_info && absl::StartsWith(content, "mode:") ? indent : absl::string_view::npos;

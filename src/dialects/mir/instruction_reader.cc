@@ -46,6 +46,9 @@ InstructionReader::InstructionReader(const FunctionText& function, Registers reg
     }
   }
   is_straight_ = function.blocks.size() == 1 && !HasAnyOf(ever_written_, ExecOf(cpu_));
+  has_stack_ = std::ranges::any_of(function.header, [](absl::string_view line) {
+    return absl::StartsWith(line, "stack:") && !absl::EndsWith(line, "[]");
+  });
   if (original == nullptr) return;
   // A rewritten function has the original's inputs, in the registers that the writer gave them.
   const Homes homes = HomesOf(*original);
@@ -66,6 +69,7 @@ ValueId InstructionReader::AddValue(absl::string_view name, Source source, Type 
 
 void InstructionReader::Append(Node node) {
   holders_.Define(graph_, node);
+  if (IsKind(node, Kind::kUndefined)) undefined_.insert(node.results[0]);
   for (size_t i = 0; i < node.results.size() && !IsKind(node, Kind::kPhysical); ++i) {
     if (const auto home = HomeOf(graph_, node, i)) Include(written_, *home);
   }
@@ -86,6 +90,7 @@ Operand InstructionReader::Label(int number) {
 void InstructionReader::EnterBlock(const BlockText& block) {
   holders_.Clear();
   written_ = ever_written_;
+  is_in_first_block_ = false;
   Node node = MakeNode(graph_, kBlock, {Label(block.number)});
   if (!block.live_ins.empty()) node.Set(kLiveInsAttribute, absl::StrJoin(block.live_ins, ", "));
   Append(std::move(node));
@@ -123,13 +128,25 @@ ValueId InstructionReader::InputIn(PhysicalRegister physical) {
 
 ValueId InstructionReader::ReadPhysical(PhysicalRegister physical) {
   if (const ValueId held = holders_.In(physical); held != kAbsent) return held;
-  const bool is_fresh = !HasAnyOf(written_, physical);
+  // In a later block the writer would copy an input.
+  const bool is_fresh =
+      !HasAnyOf(written_, physical) && (is_in_first_block_ || !physical.is_numbered());
   const ValueId input = is_fresh || physical.is_numbered() ? InputIn(physical) : kAbsent;
   if (input != kAbsent && is_fresh) return input;
   Node node = MakeNode(graph_, kPhysical, {}, physical.type());
   if (input != kAbsent) node.operands.push_back({.value = input, .implicit = true});
   node.Set(kClassAttributes[0], physical.Name());
   return Emit(std::move(node));
+}
+
+// Where the text will have it: before what stands for no instruction, and before the terminators.
+ValueId InstructionReader::AddUndefined(const Type& type) {
+  auto place = graph_.nodes.end();
+  while (place != graph_.nodes.begin() &&
+         (PhaseOf(place[-1]) >= Phase::kIncoming || IsKind(place[-1], Kind::kPhysical) ||
+          IsKind(place[-1], Kind::kStackSlot)))
+    --place;
+  return graph_.nodes.insert(place, MakeNode(graph_, kImplicitDefinition, {}, type))->results[0];
 }
 
 Operand InstructionReader::Use(const OperandText& operand) {
@@ -142,11 +159,8 @@ Operand InstructionReader::Use(const OperandText& operand) {
   } else if (known != virtuals_.end() && !operand.undefined) {
     use.value = known->second;
   } else {
-    const auto defines_it = [&](const Node& node) {
-      return IsKind(node, Kind::kUndefined) && node.results[0] == known->second;
-    };
-    const bool has_node = known != virtuals_.end() && std::ranges::any_of(graph_.nodes, defines_it);
-    use.value = has_node ? known->second : Emit(MakeNode(graph_, kImplicitDefinition, {}, type));
+    const bool has_node = known != virtuals_.end() && undefined_.contains(known->second);
+    use.value = has_node ? known->second : AddUndefined(type);
     use.encoding = kMarkedIfUndefined;
   }
   return use;
@@ -155,6 +169,7 @@ Operand InstructionReader::Use(const OperandText& operand) {
 absl::StatusOr<Operand> InstructionReader::ReadSource(const OperandText& source, int words) {
   if (source.block) return Label(*source.block);
   if (source.slot) {
+    if (!has_stack_) return Invalid("the function has no stack objects");
     Node node = MakeNode(graph_, kStackSlot, {});
     node.Set(kSlotAttribute, int64_t{*source.slot});
     return Operand{Emit(std::move(node))};
@@ -307,7 +322,8 @@ void InstructionReader::AddOpaque(const InstructionText& instruction) {
 absl::Status InstructionReader::Add(const InstructionText& instruction,
                                     const std::optional<Decoded>& decoded) {
   // A pass that erases a definition leaves its debug uses behind.
-  if (absl::StartsWith(instruction.opcode, "DBG_") &&
+  if (absl::StartsWith(instruction.line, "DBG_") &&
+      std::ranges::none_of(instruction.operands, &OperandText::defines) &&
       (!decoded || !decoded->sources[0]->is_virtual() || !IsAtHand(*decoded->sources[0]) ||
        !decoded->sources[0]->subregister.empty() || instruction.operands.size() > 2))
     return absl::OkStatus();
@@ -329,6 +345,7 @@ void InstructionReader::AddPhi(const Decoded& phi, Operand label) {
 absl::StatusOr<bool> InstructionReader::AddIncoming(const Decoded& phi, const OperandText& source,
                                                     Operand label, bool may_wait) {
   if (may_wait && !IsAtHand(source)) return false;
+  if (!IsAtHand(source)) return Invalid("'", source.name, "' has no definition on the way to it");
   const Type type = TypeOf(*phi.results[0]);
   RWFUZZ_ASSIGN_OR_RETURN(const Operand value, ReadSource(source, WordsOf(type)));
   Append(MakeNode(graph_, kIncoming, {value, label}, type));

@@ -4,6 +4,7 @@
 #include <bitset>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "dialects/mir/decoding.h"
 #include "dialects/mir/legality.h"
 #include "dialects/mir/opaque_text.h"
@@ -44,6 +45,7 @@ class InstructionReader {
   ValueId Emit(Node node);
   ValueId InputIn(PhysicalRegister physical);
   ValueId ReadPhysical(PhysicalRegister physical);
+  ValueId AddUndefined(const Type& type);
   Operand Use(const OperandText& operand);
   absl::StatusOr<Operand> ReadSource(const OperandText& source, int words);
   int WordsFor(const Decoded& decoded, size_t source) const;
@@ -59,6 +61,7 @@ class InstructionReader {
   Graph& graph_;
   const Cpu& cpu_;
   absl::flat_hash_map<std::string, ValueId> virtuals_;
+  absl::flat_hash_set<ValueId> undefined_;
   absl::flat_hash_map<int, ValueId> labels_;
   std::vector<std::pair<PhysicalRegister, ValueId>> inputs_;
   Holders holders_;
@@ -67,6 +70,8 @@ class InstructionReader {
   Units written_;
   // Whether every instruction runs once, in all lanes.
   bool is_straight_ = true;
+  bool is_in_first_block_ = true;
+  bool has_stack_ = false;
   bool may_copy_to_scalars_ = true;
   OpaqueText opaque_text_;
   // A hash of the module and the header, which say what stack objects and globals are.

@@ -95,8 +95,7 @@ class Checker {
       const Node& node = graph_.nodes[index];
       absl::Status status = CheckNode(node, block);
       // None of these depends on the active lanes.
-      const bool may_be_late = IsKind(node, Kind::kPhysical) || IsKind(node, Kind::kUndefined) ||
-                               node.op == nullptr ||
+      const bool may_be_late = IsKind(node, Kind::kPhysical) || node.op == nullptr ||
                                (IsKind(node, Kind::kIncoming) && !IsVector(FreeTypeOf(node)));
       if (PhaseOf(node) < phase && !may_be_late) status = Invalid("it comes too late in its block");
       if (!status.ok())

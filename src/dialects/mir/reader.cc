@@ -123,7 +123,7 @@ class FunctionReader {
     if (flow_.FallsThrough(place) && (is_last || order_[turn + 1] != place + 1)) {
       reader_.Append(
           MakeNode(graph_, kBranch, {reader_.Label(function_.blocks[place + 1].number)}));
-    } else if (is_open && !flow_.FallsThrough(place) && !is_last) {
+    } else if (is_open && !flow_.FallsThrough(place) && !IsOnlyExit(turn)) {
       reader_.Append(MakeNode(graph_, kEnd, {}));
     }
     return absl::OkStatus();

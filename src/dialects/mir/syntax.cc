@@ -153,6 +153,10 @@ bool ParseBlockLine(View line, BlockText& block) {
   return true;
 }
 
+bool IsInOpenBundle(const InstructionText& instruction) {
+  return instruction.bundled && instruction.line != "}";
+}
+
 absl::Status ParseBodyLine(View line, FunctionText& function) {
   line = Trimmed(line.substr(0, FindOutside(line, ';')));
   if (line.empty()) return absl::OkStatus();
@@ -165,8 +169,7 @@ absl::Status ParseBodyLine(View line, FunctionText& function) {
   if (function.blocks.empty()) return Invalid("function '", function.name, "' has no basic block");
   BlockText& block = function.blocks.back();
   if (block.first == count && ParseBlockLine(line, block)) return absl::OkStatus();
-  const bool in_bundle = block.first < count && function.instructions.back().bundled &&
-                         function.instructions.back().line != "}";
+  const bool in_bundle = block.first < count && IsInOpenBundle(function.instructions.back());
   InstructionText& instruction = function.instructions.emplace_back(ParseInstruction(line));
   instruction.bundled = in_bundle || line.back() == '{';
   ++block.end;
@@ -203,7 +206,8 @@ Documents CutDocuments(View file) {
     if (start == View::npos) return;
     const View document = file.substr(start, end - start);
     const View first_line = Trimmed(document.substr(0, document.find('\n')));
-    if (absl::StartsWith(first_line, "---") && absl::EndsWith(first_line, "|")) {
+    if (documents.functions.empty() && absl::StartsWith(first_line, "---") &&
+        absl::EndsWith(first_line, "|")) {
       documents.module = document;
     } else if (absl::StrContains(document, "name")) {
       documents.functions.push_back(document);
@@ -300,6 +304,7 @@ absl::StatusOr<FunctionText> ParseFunction(View file) {
     if (content.empty() || content.front() == '#' || absl::StartsWith(line, "---")) continue;
     const bool is_key = absl::ascii_isalpha(line.front());
     if (is_key) key = Trimmed(line.substr(0, line.find(':')));
+    if (key.empty()) return Invalid("it is no MIR file: '", OneLine(content, 60), "' is no key");
     if (key == "name") {
       if (is_key) function.name = Trimmed(content.substr(content.find(':') + 1));
     } else if (key == "registers") {
@@ -313,6 +318,10 @@ absl::StatusOr<FunctionText> ParseFunction(View file) {
   function.name = Trimmed(function.name.substr(0, function.name.find(" #")));
   if (function.name.empty()) return Invalid("it is no MIR file: its first function has no name");
   if (function.blocks.empty()) return Invalid("function '", function.name, "' has no basic block");
+  for (const BlockText& block : function.blocks) {
+    if (block.first < block.end && IsInOpenBundle(function.instructions[block.end - 1]))
+      return Invalid("function '", function.name, "': a bundle is not closed");
+  }
   return function;
 }
 

@@ -72,6 +72,20 @@ bool RedrawAttribute(Editor& editor) {
   return true;
 }
 
+bool SetModifier(Editor& editor) {
+  const auto is_number = [](const AttributeRule& rule) { return rule.kind == AttributeKind::kInt; };
+  const auto index = editor.PickNode([&](const Node& node) {
+    return node.op->role == Role::kCompute && std::ranges::any_of(node.op->attributes, is_number);
+  });
+  if (!index) return false;
+  Node& node = editor.graph.nodes[*index];
+  std::vector<AttributeRule> rules;
+  std::ranges::copy_if(node.op->attributes, std::back_inserter(rules), is_number);
+  node.Set(editor.random.PickFrom(rules).name,
+           editor.random.Pick<int64_t>({1, 1, 1, 2, 2, 3, 4, 5, 12}));
+  return true;
+}
+
 // Also adds and drops optional operands and results.
 bool RedrawNode(Editor& editor) {
   const auto index = editor.PickNode();
@@ -128,6 +142,7 @@ absl::Span<const Edit> AttributeEdits() {
   static constexpr Edit kEdits[] = {
       {"nudge-attribute", 8, NudgeAttribute},
       {"redraw-attribute", 10, RedrawAttribute},
+      {"set-modifier", 14, SetModifier, &Traits::modifiers},
       {"redraw-node", 6, RedrawNode},
       {"replace-operator", 4, ReplaceOperator},
       {"drop-optional-operand", 3, DropOptionalOperand},

@@ -60,11 +60,11 @@ Instruction* SoleFloatSource(const Use& use, RewriteContext& context) {
 // max(x, x) with a clamp.
 bool FoldClamp(Instruction& max, RewriteContext& context) {
   const mir::Controls& controls = max.details.controls;
-  const int64_t second = context.Has(kClampOverNegation)
-                             ? controls[mir::kModifiers1] & ~mir::kNegate
-                             : controls[mir::kModifiers1];
   if (controls[mir::kClamp] == 0 || max.sources[0].content != max.sources[1].content) return false;
-  if (controls[mir::kModifiers0] != 0 || second != 0 || controls[mir::kOutputModifier] != 0) {
+  const bool first = controls[mir::kModifiers0] != 0;
+  const bool second = controls[mir::kModifiers1] != 0;
+  const bool is_modified = context.Has(kClampOverNegation) ? first && second : first || second;
+  if (is_modified || controls[mir::kOutputModifier] != 0) {
     context.Note(kRefusedModifier);
     return false;
   }

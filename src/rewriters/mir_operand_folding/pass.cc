@@ -80,17 +80,18 @@ class Folder {
   }
 
   // A lane that leaves a loop early keeps its copy of a scalar, while the scalar goes on changing.
-  bool MayHaveChanged(const Instruction& user, Content value) const {
-    if (value.reg == nullptr || IsVector(*value.reg) || !IsVector(*move_->results[0].reg))
-      return false;
-    return user.block != move_->block && flow_.Reaches(move_->block, move_->block) &&
+  bool MayHaveChanged(const Use& use, Content value) const {
+    const Register& copy = *use.content.reg;
+    if (value.reg == nullptr || IsVector(*value.reg) || !IsVector(copy)) return false;
+    const int home = copy.definition->block;
+    return use.parent->block != home && flow_.Reaches(home, home) &&
            !context_.Has(kScalarPastLoopExit);
   }
 
   // `value` is what `use` reads. Returns whether anything was folded.
   bool FoldInto(Use& use, Content value) {
     if (IsDebugUse(use)) return false;
-    if (MayHaveChanged(*use.parent, value)) return Refuse(kRefusedLoopExit);
+    if (MayHaveChanged(use, value)) return Refuse(kRefusedLoopExit);
     return use.parent->opcode->name == mir::kRegSequence ? FoldThroughSequence(use, value)
                                                          : TryFold(use, value);
   }
