@@ -183,7 +183,7 @@ absl::StatusOr<Tree> InstructionReader::AddParameter(const InstructionText& inst
       parameters_.contains(number))
     return Invalid("it needs a number of its own");
   if (arguments_ && number >= std::ssize(*arguments_)) return Invalid("no operand is left for it");
-  const Tree tree = arguments_ ? (*arguments_)[number] : Define(instruction, Source::kInput, type);
+  Tree tree = arguments_ ? (*arguments_)[number] : Define(instruction, Source::kInput, type);
   if (!tree.is_tuple() && graph_[tree.leaf].name.empty())
     graph_[tree.leaf].name = std::string(instruction.name);
   parameters_[number] = tree.leaf;
@@ -209,7 +209,7 @@ absl::StatusOr<Tree> InstructionReader::AddConstant(const InstructionText& instr
     tensor[i] = *element;
   }
   reading_.instructions += words.size() / 16;
-  const Tree constant = Define(instruction, Source::kConstant, type);
+  Tree constant = Define(instruction, Source::kConstant, type);
   graph_[constant.leaf].data.tensor = Share(std::move(tensor));
   graph_[constant.leaf].local = arguments_.has_value();
   return constant;

@@ -114,7 +114,8 @@ Graph WithBranchTaken(Graph graph, size_t index) {
   graph.nodes[index].op = &RowOf(*FindOpcode(kBranch));
   graph.nodes[index].operands = {label};
   std::vector<bool> doomed(graph.nodes.size());
-  while (++index < doomed.size() && IsTerminator(graph.nodes[index])) doomed[index] = true;
+  for (++index; index < doomed.size() && IsTerminator(graph.nodes[index]); ++index)
+    doomed[index] = true;
   Remove(graph, doomed);
   return Tidied(std::move(graph));
 }

@@ -82,11 +82,10 @@ std::optional<Polynomial> Polynomial::Inverse() const {
   if (terms_.empty()) return std::nullopt;
   const auto& [first, coefficient] = *terms_.begin();
   const int power = first.powers[kNormFactor];
-  const Polynomial inverse = Polynomial(1 / coefficient) * Of(kNormFactor, -power);
+  Polynomial inverse = Polynomial(1 / coefficient) * Of(kNormFactor, -power);
   if (*this * inverse == Polynomial(1)) return inverse;
   const double where_flat = coefficient + terms_.rbegin()->second;
-  const Polynomial in_two_parts =
-      inverse + Polynomial(1 / where_flat - 1 / coefficient) * Of(kIsFlat);
+  Polynomial in_two_parts = inverse + Polynomial(1 / where_flat - 1 / coefficient) * Of(kIsFlat);
   if (where_flat != 0 && *this * in_two_parts == Polynomial(1)) return in_two_parts;
   return std::nullopt;
 }
