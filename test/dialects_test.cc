@@ -92,6 +92,13 @@ TEST_P(TextDialect, TheSeedsLoad) {
 INSTANTIATE_TEST_SUITE_P(, TextDialect, testing::Values("hlo", "mir", "tosa"),
                          [](const auto& info) { return info.param; });
 
+TEST(Dialects, AProgramThatWasReadHasItsDialectsTraits) {
+  for (const Dialect* dialect : AllDialects()) {
+    EXPECT_EQ(Must(dialect->Read(dialect->trivial_program(), {})).traits, &dialect->traits())
+        << dialect->name();
+  }
+}
+
 TEST(Readers, TakeWhatOnceTrippedThem) {
   for (const Dialect* dialect : AllDialects()) {
     for (const Path& file : Must(ListFiles(SourceFolder() / "test/data/reader-inputs" /

@@ -124,7 +124,8 @@ TEST(Mir, ALoadSeesTheBytesThatWereStored) {
     %3:vgpr_32 = SCRATCH_LOAD_DWORD %1, 2, 0, implicit $exec, implicit $flat_scr
     %4:vgpr_32 = SCRATCH_LOAD_SBYTE %1, 3, 0, implicit $exec, implicit $flat_scr
     %5:vgpr_32 = V_ADD_U32_e32 1, %4, implicit $exec
-    S_ENDPGM 0, implicit %3, implicit %5)"),
+    S_ENDPGM 0, implicit %3, implicit %5)",
+                  "stack:\n  - { id: 0, size: 8, alignment: 4 }\n"),
             "65281, 65282, 65283, 65284; 0, 0, 0, 0");
 }
 

@@ -186,7 +186,7 @@ class Reader {
   onnx::GraphProto& proto_;
   const ReadOptions& options_;
   Metadata metadata_;
-  Graph graph_;
+  Graph graph_ = {.traits = &OnnxDialect().traits()};
 
   absl::flat_hash_map<std::string, const Value*> original_inputs_;
 

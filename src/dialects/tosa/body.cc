@@ -47,7 +47,10 @@ class FunctionReader {
   // The operations with these results stay opaque.
   FunctionReader(const Notes& notes, const Graph* original,
                  const absl::flat_hash_set<std::string>& opaque)
-      : notes_(notes), original_(original), opaque_(opaque), graph_{.seed = notes.seed()} {}
+      : notes_(notes),
+        original_(original),
+        opaque_(opaque),
+        graph_{.traits = &TosaDialect().traits(), .seed = notes.seed()} {}
 
   absl::Status Run(const FunctionText& function) {
     for (const auto& [name, type] : function.arguments)
