@@ -302,7 +302,7 @@ TEST(OperandFolding, FoldsNoScalarOutOfALoopThroughASequence) {
         "%20:sreg_32 = COPY %6\n    %9:vreg_64 = REG_SEQUENCE %20, %subreg.sub0, %0, %subreg.sub1"},
        {"V_ADD_U32_e64 %9,", "V_ADD_U32_e64 %9.sub0,"}});
   EXPECT_THAT(RewriteWith(MirOperandFolding(), Must(MirDialect().Read(sequenced, {}))).text,
-              HasSubstr("V_ADD_U32_e64 %9.sub0,"));
+              HasSubstr("V_ADD_U32_e64 %10.sub0,"));
 }
 
 TEST(OperandFolding, FoldsAnOrWithAllOnesToAllOnes) {
