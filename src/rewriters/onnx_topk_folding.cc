@@ -13,7 +13,7 @@ Rewriter OnnxTopKFolding() {
       .exact = true,
       .idempotent = true,
       .rules = {folding::kFolded, folding::kFoundPattern, folding::kSplitTie, folding::kLongRow,
-                folding::kRefusedVariable, folding::kRefusedNan},
+                folding::kRefusedVariable, folding::kRefusedNan, folding::kRefusedManyRows},
       .defects = {{folding::kSharedMemoryOverflow,
                    "clears 32 values of shared memory that holds 32 ints"},
                   {folding::kMissingBarrier,

@@ -12,6 +12,13 @@ int64_t IntOf(const Node& node, absl::string_view name, int64_t if_absent) {
   return attribute != nullptr ? std::get<int64_t>(attribute->value) : if_absent;
 }
 
+// An emulated block takes milliseconds for a row, so thousands of rows would look like a hang.
+constexpr int64_t kMostRows = 32;
+
+int64_t AxisOf(const Node& node, const Tensor& data) {
+  return *NormalizeAxis(IntOf(node, "axis", -1), data.rank());
+}
+
 class Folder {
  public:
   Folder(Graph& graph, RewriteContext& context)
@@ -48,6 +55,8 @@ class Folder {
     const char* guard = !data || !constants_[node.operands[1].value] ? kRefusedVariable
                         : std::ranges::any_of(*data, is_nan)
                             ? kRefusedNan  // ONNX does not say where it goes.
+                        : kernels::Groups(data->shape(), {AxisOf(node, *data)}).count() > kMostRows
+                            ? kRefusedManyRows
                             : nullptr;
     context_.Note(guard != nullptr ? guard : kFolded);
     return guard == nullptr;
@@ -55,7 +64,7 @@ class Folder {
 
   void Fold(const Node& node) {
     const Tensor& data = *constants_[node.operands[0].value];
-    const int64_t axis = *NormalizeAxis(IntOf(node, "axis", -1), data.rank());
+    const int64_t axis = AxisOf(node, data);
     Tensor results[] = {Tensor(graph_[node.results[0]].type), Tensor(graph_[node.results[1]].type)};
     const kernels::Groups rows(data.shape(), {axis});
     const kernels::Groups places(results[0].shape(), {axis});

@@ -16,6 +16,7 @@ inline constexpr char kSplitTie[] = "split a tie";
 inline constexpr char kLongRow[] = "row longer than a block";
 inline constexpr char kRefusedVariable[] = "refused: no constant";
 inline constexpr char kRefusedNan[] = "refused: NaN";
+inline constexpr char kRefusedManyRows[] = "refused: many rows";
 
 absl::StatusOr<std::string> Rewrite(absl::string_view program, RewriteContext& context);
 
