@@ -123,7 +123,7 @@ class Decoder {
       }
     } else if (opcode_.kind == Kind::kObserve) {
       while (const OperandText* operand = operands_.Take(is_use)) {
-        if (operand->name.empty() || !Add(operand, {})) return false;
+        if (operand->name.empty() || !operand->implicit || !Add(operand, {})) return false;
       }
     }
     while (opcode_.is_vector() && operands_.Take([](const OperandText& operand) {

@@ -106,11 +106,18 @@ class FunctionReader {
     return reader_.Add(instruction, decoded);
   }
 
+  bool IsNamedOutsidePhis(const BlockText& block) const {
+    return std::ranges::any_of(function_.instructions, [&](const InstructionText& instruction) {
+      return instruction.opcode != kPhi &&
+             std::ranges::count(instruction.operands, block.number, &OperandText::block) > 0;
+    });
+  }
+
   absl::Status ReadBlock(size_t turn) {
     const int place = order_[turn];
     const BlockText& block = function_.blocks[place];
-    // The graph's first block has no label for a loop to come back to.
-    if (turn > 0 || flow_.Reaches(0, 0)) reader_.EnterBlock(block);
+    // The graph's first block has no label for a loop or an operand to name.
+    if (turn > 0 || flow_.Reaches(0, 0) || IsNamedOutsidePhis(block)) reader_.EnterBlock(block);
     std::vector<Incoming> incoming = IncomingFrom(place);
     bool is_open = true;
     for (const InstructionText& instruction : function_.InstructionsOf(block)) {

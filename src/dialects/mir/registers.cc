@@ -32,7 +32,11 @@ absl::StatusOr<Registers> Registers::Survey(const FunctionText& function) {
     for (const OperandText& operand : instruction.operands) {
       if (!operand.is_virtual()) continue;
       Entry& entry = registers.entries_[operand.name];
-      if (!operand.register_class.empty()) entry.register_class = operand.register_class;
+      if (entry.register_class.empty()) entry.register_class = operand.register_class;
+      if (!operand.register_class.empty() && operand.register_class != entry.register_class) {
+        return Invalid("'", operand.name, "' has two classes, ", entry.register_class, " and ",
+                       operand.register_class);
+      }
       if (operand.defines) entry.definitions += operand.subregister.empty() ? 1 : 2;
     }
   }
