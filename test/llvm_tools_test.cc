@@ -338,10 +338,26 @@ printf '%s\n' "$text"
   EXPECT_THAT(run.err, testing::ContainsRegex("llc refused .*no such instruction"));
 }
 
+TEST_F(LlvmTools, APipelineIsBlamedPassByPass) {
+  const Path file = KnownFault("tosa/cast-true.19.mlir");
+  const auto culprit = [&](const std::string& flag, const std::string& text) {
+    const Finished check =
+        Rwfuzz({"check", "mlir-opt", "--tool", "mlir-opt-19", flag, text, "--json", file});
+    EXPECT_EQ(check.status, 1) << check.err;
+    return Json::parse(check.out)["culprit"];
+  };
+  EXPECT_EQ(culprit("--pipeline", "builtin.module(cse, func.func(cse, canonicalize), cse)"),
+            Json::array({"func.func(canonicalize)"}));
+  EXPECT_EQ(culprit("--passes", "cse{},canonicalize=top-down=false"),
+            Json::array({"canonicalize=top-down=false"}));
+}
+
 TEST_F(LlvmTools, AnUnknownPassOrAWrongToolStopsTheRun) {
   for (const std::vector<std::string>& arguments :
        {std::vector<std::string>{"run", "llc", "--passes", "nope"},
-        {"run", "mlir-opt", "--passes", "nope"}}) {
+        {"run", "mlir-opt", "--passes", "nope"},
+        {"run", "mlir-opt", "--passes", "canonicalize=nope=1"},
+        {"run", "mlir-opt", "--pipeline", "builtin.module(func.func(cse,nope))"}}) {
     const Finished run = Rwfuzz(arguments);
     EXPECT_EQ(run.status, 2);
     EXPECT_THAT(run.err, HasSubstr("nope"));

@@ -62,10 +62,22 @@ void AddVersions(CLI::App& command, TargetOptions& options) {
 }
 
 void AddPasses(CLI::App& command, TargetOptions& options) {
-  AddNames(
-      command, "--passes", options.passes,
-      "Run only these, for llc (default: in turns for run, else a file's own or "
-      "si-fold-operands), mlir-opt (default: canonicalize,cse) and xla (default: compile and run)");
+  const auto split = [&options](const std::vector<std::string>& lists) {
+    for (const std::string& list : lists)
+      std::ranges::move(SplitPasses(list), std::back_inserter(options.passes));
+  };
+  CLI::Option* passes =
+      command
+          .add_option_function<std::vector<std::string>>(
+              "--passes", split,
+              "Run only these, for llc (default: in turns for run, else a file's own or "
+              "si-fold-operands), mlir-opt (default: canonicalize,cse) and xla (default: compile "
+              "and run)")
+          ->type_name("A,B")
+          ->allow_extra_args(false);
+  command.add_option("--pipeline", options.pipeline, "For mlir-opt: its --pass-pipeline text")
+      ->type_name("TEXT")
+      ->excludes(passes);
 }
 
 void AddOwnCommand(CLI::App& command, TargetOptions& options) {

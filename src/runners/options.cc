@@ -1,10 +1,36 @@
 #include "runners/options.h"
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "base/status.h"
 #include "dialects/registry.h"
+#include "dialects/text/scanner.h"
 
 namespace rwfuzz {
+namespace {
+
+bool StartsAPass(absl::string_view text) {
+  const absl::string_view name = absl::StripPrefix(text.substr(0, text.find_first_of("=({")), "--");
+  return !name.empty() && absl::ascii_isalpha(name.front()) && !absl::StrContains(name, ' ');
+}
+
+bool EndsInOptions(absl::string_view pass) { return pass.find('=') < pass.find_first_of("({"); }
+
+}  // namespace
+
+std::vector<std::string> SplitPasses(absl::string_view list) {
+  std::vector<std::string> passes;
+  for (const absl::string_view part : SplitList(list)) {
+    if (!passes.empty() && EndsInOptions(passes.back()) && !StartsAPass(part))
+      absl::StrAppend(&passes.back(), ",", part);
+    else
+      passes.emplace_back(part);
+  }
+  // A blank list must not mean the default.
+  if (passes.empty()) passes.emplace_back();
+  return passes;
+}
 
 absl::StatusOr<std::optional<int>> ChosenVersion(const Dialect& dialect,
                                                  const TargetOptions& options) {
@@ -43,6 +69,7 @@ std::vector<std::string> FlagsOf(const TargetOptions& options) {
       {"--cpu", options.cpu},
       {"--mlir-version", options.mlir_version},
       {"--passes", absl::StrJoin(options.passes, ",")},
+      {"--pipeline", options.pipeline},
       {"--dialect", options.dialect},
       {"--command", options.command},
       {"--python", options.python},

@@ -11,6 +11,8 @@ struct TargetOptions {
   Path tool;
   // Empty for the target's default.
   std::vector<std::string> passes;
+  // For mlir-opt, in place of those.
+  std::string pipeline;
   std::string cpu;
   std::string mlir_version;
   // For the target `command`.
@@ -24,6 +26,9 @@ struct TargetOptions {
   // Where the fuzzers and workers lie.
   Path program_folder = ThisProgram().parent_path();
 };
+
+// The passes of a list. A pass's options may hold commas too, as in "tile=sizes=2,4,cse".
+std::vector<std::string> SplitPasses(absl::string_view list);
 
 // The version that --cpu or --mlir-version names, if one is given.
 absl::StatusOr<std::optional<int>> ChosenVersion(const Dialect& dialect,

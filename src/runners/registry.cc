@@ -18,6 +18,7 @@ absl::Status CheckFlagsApply(absl::string_view target, const TargetOptions& opti
   const Limits& limits = options.limits;
   const std::pair<const char*, bool> misplaced[] = {
       {"--passes", !options.passes.empty() && !(entry.ok() && (*entry)->takes_passes)},
+      {"--pipeline", !options.pipeline.empty() && target != "mlir-opt"},
       {"--mlir-version", !options.mlir_version.empty() && is_compiler},
       {"--dialect", !options.dialect.empty() && !is_command},
       {"--command", !options.command.empty() && !is_command},

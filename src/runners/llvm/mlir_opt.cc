@@ -4,7 +4,6 @@
 #include <set>
 
 #include "absl/strings/match.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -13,6 +12,7 @@
 #include "dialects/tosa/versions.h"
 #include "dialects/tosa/writer.h"
 #include "runners/llvm/log.h"
+#include "runners/llvm/pipeline.h"
 #include "runners/llvm/tool.h"
 #include "runners/openers.h"
 
@@ -22,46 +22,33 @@ namespace {
 // A part of a batch costs as much as nine functions, and an error in it loses all of them.
 constexpr size_t kPartSize = 32;
 constexpr absl::string_view kPartMarker = "// -----\n";
-constexpr char kPipelineFlag[] = "--pass-pipeline=builtin.module(";
 constexpr double kProbeSeconds = 60;
 constexpr char kFunctionMarker[] = "func.func @f";
 
-// "name{option=1}" for "--name=option=1".
-std::string InAPipeline(absl::string_view pass) {
-  pass.remove_prefix(std::min(pass.find_first_not_of('-'), pass.size()));
-  const std::pair<absl::string_view, absl::string_view> parts =
-      absl::StrSplit(pass, absl::MaxSplits('=', 1));
-  return absl::StrCat(parts.first, "{", parts.second, "}");
-}
-
-// A pass that runs on any kind of function is not nested for its user. If there is one, all passes
-// go into one pipeline, and `on_functions` has those that cannot run on a module.
-std::vector<std::string> Flags(absl::Span<const std::string> passes,
-                               const std::set<std::string>& on_functions) {
-  std::vector<std::string> flags;
-  for (const std::string& pass : passes)
-    flags.push_back(absl::StartsWith(pass, "-") ? pass : "--" + pass);
-  if (on_functions.empty() || passes.empty()) return flags;
-  for (size_t i = 0; i < passes.size(); ++i) {
-    flags[i] = InAPipeline(passes[i]);
-    if (on_functions.contains(passes[i])) flags[i] = absl::StrCat("func.func(", flags[i], ")");
-  }
-  return {absl::StrCat(kPipelineFlag, absl::StrJoin(flags, ","), ")")};
-}
-
-// Empty if plain flags will do.
+// mlir-opt does not nest a pass that runs on any kind of function. Empty if nothing needs nesting.
 absl::StatusOr<std::set<std::string>> PassesOnFunctions(Program& program,
                                                         absl::Span<const std::string> passes) {
   std::set<std::string> names;
-  RWFUZZ_ASSIGN_OR_RETURN(const Launch plain, program.Run(Flags(passes, {}), "", kProbeSeconds));
-  if (!absl::StrContains(plain.end.log, "unable to schedule pass")) return names;
+  RWFUZZ_ASSIGN_OR_RETURN(const Launch plain,
+                          program.Run(PassFlags(passes, {}), "", kProbeSeconds));
+  if (plain.succeeded()) return names;
   for (const std::string& pass : passes) {
-    RWFUZZ_ASSIGN_OR_RETURN(
-        const Launch alone,
-        program.Run({absl::StrCat(kPipelineFlag, InAPipeline(pass), ")")}, "", kProbeSeconds));
-    if (!alone.succeeded()) names.insert(pass);
+    RWFUZZ_ASSIGN_OR_RETURN(const Launch alone,
+                            program.Run({PipelineFlag({pass}, {})}, "", kProbeSeconds));
+    if (alone.succeeded()) continue;
+    RWFUZZ_ASSIGN_OR_RETURN(const Launch nested,
+                            program.Run({PipelineFlag({pass}, {pass})}, "", kProbeSeconds));
+    if (nested.succeeded()) names.insert(pass);
   }
   return names;
+}
+
+absl::StatusOr<std::vector<std::string>> ChosenPasses(const TargetOptions& options) {
+  if (!options.passes.empty()) return options.passes;
+  if (options.pipeline.empty()) return std::vector<std::string>{"canonicalize", "cse"};
+  absl::StatusOr<std::vector<std::string>> passes = PassesOfPipeline(options.pipeline);
+  if (!passes.ok()) return Within("--pipeline", passes.status());
+  return passes;
 }
 
 // An error starts with "<stdin>:LINE:", or with "within split at <stdin>:FIRST offset :LINE:".
@@ -90,14 +77,14 @@ class MlirOpt final : public LlvmTool {
   bool CanShare(const Graph& graph) const override { return !graph.surroundings; }
 
   std::string Reproducer(const Graph& graph) const override {
-    return absl::StrCat("// RUN: mlir-opt ", ShellCommand(Flags(passes(), on_functions_)), " %s\n",
-                        TosaDialect().BytesToStore(graph));
+    return absl::StrCat("// RUN: mlir-opt ", ShellCommand(PassFlags(passes(), on_functions_)),
+                        " %s\n", TosaDialect().BytesToStore(graph));
   }
 
  private:
   std::vector<std::string> Arguments(int /*version*/,
                                      absl::Span<const std::string> passes) const override {
-    std::vector<std::string> arguments = Flags(passes, on_functions_);
+    std::vector<std::string> arguments = PassFlags(passes, on_functions_);
     arguments.insert(arguments.end(), {"--mlir-disable-threading", "--allow-unregistered-dialect"});
     return arguments;
   }
@@ -178,8 +165,7 @@ absl::StatusOr<std::unique_ptr<Runner>> OpenMlirOpt(const TargetOptions& options
   TargetOptions spelled = options;
   spelled.mlir_version = as_19 > as_22 ? "19" : "22";
   RWFUZZ_ASSIGN_OR_RETURN(Description description, DescriptionUnder(spelled, TosaDialect()));
-  std::vector<std::string> passes = options.passes;
-  if (passes.empty()) passes = {"canonicalize", "cse"};
+  RWFUZZ_ASSIGN_OR_RETURN(const std::vector<std::string> passes, ChosenPasses(options));
   RWFUZZ_ASSIGN_OR_RETURN(auto on_functions, PassesOnFunctions(program.forked, passes));
   return std::make_unique<MlirOpt>(std::move(program), passes, std::move(description),
                                    std::move(on_functions));
