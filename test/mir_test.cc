@@ -210,6 +210,20 @@ TEST(Mir, KnowsWhatEachProcessorEncodes) {
           .ok());
 }
 
+TEST(Mir, ARegisterHasOneClass) {
+  EXPECT_THAT(std::string(ReadMir("S_ENDPGM 0, implicit %0:sreg_32").status().message()),
+              HasSubstr("'%0' has two classes, vgpr_32 and sreg_32"));
+}
+
+TEST(Mir, AnAtomicLoadKeepsItsOrdering) {
+  const std::string access = "(load acquire (s32), addrspace 1)";
+  const Graph graph =
+      Must(ReadMir(absl::StrCat("%1:vreg_64 = COPY $vgpr2_vgpr3\n"
+                                "    %2:vgpr_32 = GLOBAL_LOAD_DWORD %1, 0, 0, implicit $exec :: ",
+                                access, "\n    S_ENDPGM 0, implicit %2")));
+  EXPECT_THAT(MirDialect().Print(graph), HasSubstr(access));
+}
+
 TEST(Mir, AStaleKillIsInvalid) {
   EXPECT_THAT(ReadMir("%1:vgpr_32 = COPY killed %0\n    S_ENDPGM 0, implicit %0, implicit %1")
                   .status()

@@ -64,6 +64,12 @@ void SetDetails(const Details& details, Node& node) {
     node.Set(kInvariantAttribute, int64_t{1});
 }
 
+bool HasFittingMemoryOperand(const Node& node) {
+  const absl::string_view text = TextOf(node, kMemoryAttribute);
+  return absl::StrContains(text, IsKind(node, Kind::kLoad) ? "load " : "store ") &&
+         absl::StrContains(text, "invariant load") == (NumberOf(node, kInvariantAttribute) != 0);
+}
+
 Details DetailsOf(const Node& node) {
   Details details = {.controls = ControlsOf(node),
                      .flags = std::string(TextOf(node, kFlagsAttribute)),

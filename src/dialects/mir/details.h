@@ -50,6 +50,8 @@ Part PartOf(const Node& sequence, size_t operand);
 // Sets only what differs from the default.
 void SetDetails(const Details& details, Node& node);
 Details DetailsOf(const Node& node);
+// Whether its memory operand is there, and of the node's own kind of access.
+bool HasFittingMemoryOperand(const Node& node);
 
 // For a result that the opcode leaves free.
 void SetType(const Type& type, Node& node);

@@ -259,7 +259,8 @@ absl::Status InstructionReader::AddKnown(Decoded decoded) {
   if (opcode.encoding != Encoding::kMemory) decoded.details.memory.clear();
   SetDetails(decoded.details, node);
   if (opcode.encoding == Encoding::kMemory &&
-      decoded.details.memory == PlainAccess(opcode, NumberOf(node, kInvariantAttribute) != 0))
+      (!HasFittingMemoryOperand(node) ||
+       decoded.details.memory == PlainAccess(opcode, NumberOf(node, kInvariantAttribute) != 0)))
     node.Erase(kMemoryAttribute);
   if (opcode.results[0].holds == Holds::kFree) SetType(TypeOf(*decoded.results[0]), node);
   for (const OperandText* result : decoded.results) Define(*result, node);

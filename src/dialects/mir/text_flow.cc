@@ -57,6 +57,7 @@ absl::StatusOr<TextFlow> TextFlow::Of(const FunctionText& function) {
     }
     if (falls) successors.push_back(next);
     flow.falls_through_.push_back(falls);
+    if (next == 1 && falls && function.InstructionsOf(block).empty()) flow.first_with_code_ = 1;
     absl::c_sort(successors);
     successors.erase(std::unique(successors.begin(), successors.end()), successors.end());
   }
@@ -91,7 +92,7 @@ std::vector<int> TextFlow::ReadingOrder() const {
   for (int block = 0; block < std::ssize(reached); ++block) {
     if (!reached[block]) order.push_back(block);
   }
-  const auto ends = [&](int block) { return block != 0 && Ends(block); };
+  const auto ends = [&](int block) { return block > first_with_code_ && Ends(block); };
   if (absl::c_count_if(order, ends) == 1) {
     const auto exit = absl::c_find_if(order, ends);
     std::rotate(exit, exit + 1, order.end());

@@ -27,6 +27,8 @@ class TextFlow {
   absl::flat_hash_map<int, int> places_;
   std::vector<std::vector<int>> successors_;
   std::vector<bool> falls_through_;
+  // The writer puts an empty block before a first one that is named.
+  int first_with_code_ = 0;
 };
 
 }  // namespace rwfuzz::mir

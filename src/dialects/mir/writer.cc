@@ -154,9 +154,7 @@ class BodyWriter {
     const absl::string_view own = TextOf(node, kMemoryAttribute);
     const bool invariant = NumberOf(node, kInvariantAttribute) != 0;
     const bool stands_alone = own.find_first_of("%!@") == absl::string_view::npos;
-    const bool fits = !own.empty() && absl::StrContains(own, "invariant load") == invariant &&
-                      absl::StrContains(own, "load (") == IsKind(node, Kind::kLoad);
-    return fits && (stands_alone || graph_.surroundings)
+    return HasFittingMemoryOperand(node) && (stands_alone || graph_.surroundings)
                ? std::string(own)
                : PlainAccess(OpcodeOf(*node.op), invariant);
   }
