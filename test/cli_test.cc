@@ -133,9 +133,9 @@ TEST_F(Cli, ASeedAndACountRepeatACampaign) {
     return programs;
   };
   EXPECT_TRUE(outcome("a", {}) == outcome("b", {}));
-  const auto faulty = outcome("c", {"--defect", "wrong-subregister"});
+  const auto faulty = outcome("c", {"--defect", "ignore-constant-bus"});
   EXPECT_TRUE(IsFolder(Scratch("c/findings")));
-  EXPECT_TRUE(faulty == outcome("d", {"--defect", "wrong-subregister"}));
+  EXPECT_TRUE(faulty == outcome("d", {"--defect", "ignore-constant-bus"}));
 }
 
 // That check's branches depend on addresses, and so would the search.

@@ -65,6 +65,16 @@ TEST(OnnxFormat, ExportedModelsSurviveARoundTripByteForByte) {
   }
 }
 
+TEST(OnnxFormat, AnUnreadInitializerOfABodyTakesNoOuterName) {
+  const Graph graph = Must(OnnxDialect().Read(OnnxText(R"(g (bool b) => (float y) <float c = {1}> {
+    z = If<then_branch = t () => (float p) <float c = {2}, float d = {3}> { p = Neg(d) },
+           else_branch = e () => (float q) { q = Neg(c) }>(b)
+    y = Add(z, c)
+  })"),
+                                              {}));
+  EXPECT_EQ(Results(Must(OnnxDialect().Read(Bytes(graph), {}))), Results(graph));
+}
+
 TEST(OnnxFormat, SymbolsGetSizesThatFit) {
   const Graph graph =
       Onnx("g (float[N,M] x, float[5,7] z) => (float[N,M] y) { y = Concat<axis = 0>(x, z) }");

@@ -52,7 +52,11 @@ class Legalizer {
  private:
   Type TypeOf(ValueId id) const { return graph_[id].type; }
   bool HasHome(ValueId id) const { return id < std::ssize(homes_) && homes_[id].has_value(); }
-  bool IsSlot(ValueId id) const { return id < std::ssize(kinds_) && kinds_[id] == As::kStackSlot; }
+  // A new immediate is not listed before the next node is appended.
+  As KindOf(ValueId id) const {
+    return id < std::ssize(kinds_) ? kinds_[id] : KindOfType(TypeOf(id));
+  }
+  bool IsSlot(ValueId id) const { return KindOf(id) == As::kStackSlot; }
 
   void Append(const Node& node) {
     holders_.Define(graph_, node);
@@ -202,7 +206,7 @@ class Legalizer {
     // A tuple's pairs start at even registers.
     const Part part = ReadPart(graph_, node, i);
     node.operands[i].modifier = part.first - part.first % (part.words > 2 ? 4 : part.words);
-    if (opcode.kind == Kind::kIncoming && IsVector(FreeTypeOf(node)) && kinds_[id] != As::kVector)
+    if (opcode.kind == Kind::kIncoming && IsVector(FreeTypeOf(node)) && KindOf(id) != As::kVector)
       node.operands[i] = {Emit(kCopy, FreeTypeOf(node), {node.operands[i]})};
   }
 

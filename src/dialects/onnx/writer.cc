@@ -5,6 +5,7 @@
 #include "dialects/onnx/newer_fields.h"
 #include "dialects/onnx/tensor_proto.h"
 #include "dialects/onnx/value_proto.h"
+#include "graph/structure.h"
 
 namespace rwfuzz::onnx_dialect {
 namespace {
@@ -94,8 +95,14 @@ class Writer {
     residents_.resize(nesting_.regions().size() + 1);
     // In the order in which a reader meets them.
     const auto settle = [&](ValueId id) { residents_[homes[id] + 1].push_back(id); };
+    const std::vector<int> uses = UseCounts(graph);
+    // A body's initializer that nothing reads has no body left, and outside its name may be taken.
+    const auto is_stranded = [&](ValueId id) {
+      return graph[id].local && homes[id] == kNoRegion && uses[id] == 0 &&
+             std::ranges::count(graph.values, graph[id].name, &Value::name) > 1;
+    };
     for (ValueId id = 0; id < graph.value_count(); ++id) {
-      if (graph[id].source != Source::kResult) settle(id);
+      if (graph[id].source != Source::kResult && !is_stranded(id)) settle(id);
     }
     for (const Node& node : graph.nodes) ForEachResult(node, settle);
   }
