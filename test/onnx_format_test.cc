@@ -75,6 +75,17 @@ TEST(OnnxFormat, AnUnreadInitializerOfABodyTakesNoOuterName) {
   EXPECT_EQ(Results(Must(OnnxDialect().Read(Bytes(graph), {}))), Results(graph));
 }
 
+TEST(OnnxFormat, AnInitializerThatLeftItsBodyAsAnOutputIsWritten) {
+  Graph graph =
+      Must(OnnxDialect().Read(OnnxText(R"(g (bool b) => (float y, float c) <float c = {1}> {
+    y = If<then_branch = t () => (float p) <float c = {2}> { p = Neg(c) },
+           else_branch = e () => (float q) <float d = {3}> { q = Neg(d) }>(b)
+  })"),
+                              {}));
+  graph[graph.outputs[1]].local = true;
+  EXPECT_EQ(Results(Must(OnnxDialect().Read(Bytes(graph), {}))), Results(graph));
+}
+
 TEST(OnnxFormat, SymbolsGetSizesThatFit) {
   const Graph graph =
       Onnx("g (float[N,M] x, float[5,7] z) => (float[N,M] y) { y = Concat<axis = 0>(x, z) }");

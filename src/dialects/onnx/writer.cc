@@ -95,7 +95,9 @@ class Writer {
     residents_.resize(nesting_.regions().size() + 1);
     // In the order in which a reader meets them.
     const auto settle = [&](ValueId id) { residents_[homes[id] + 1].push_back(id); };
-    const std::vector<int> uses = UseCounts(graph);
+    std::vector<int> uses = UseCounts(graph);
+    for (const ValueId id : graph.inputs) ++uses[id];
+    for (const ValueId id : graph.outputs) ++uses[id];
     // A body's initializer that nothing reads has no body left, and outside its name may be taken.
     const auto is_stranded = [&](ValueId id) {
       return graph[id].local && homes[id] == kNoRegion && uses[id] == 0 &&
