@@ -28,7 +28,8 @@ install(TARGETS rwfuzz_harness rwfuzz_judge rwfuzz_protocol rwfuzz_reduce rwfuzz
 install(EXPORT rwfuzz NAMESPACE rwfuzz:: FILE rwfuzzTargets.cmake DESTINATION ${package})
 write_basic_package_version_file(rwfuzzConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/rwfuzzConfig.cmake cmake/RwfuzzDependencies.cmake cmake/RwfuzzFuzzer.cmake
-              cmake/unsanitized_libraries.h "${PROJECT_BINARY_DIR}/rwfuzzConfigVersion.cmake"
+              cmake/count-then-inline.sh cmake/unsanitized_libraries.h
+              "${PROJECT_BINARY_DIR}/rwfuzzConfigVersion.cmake"
         DESTINATION ${package})
 
 set(CPACK_GENERATOR DEB)

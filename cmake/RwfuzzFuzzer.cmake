@@ -121,6 +121,17 @@ function(rwfuzz_instrument target)
   target_compile_options(${target} PRIVATE ${coverage})
 endfunction()
 
+# rwfuzz_inline_libraries(TARGET)
+# Makes an instrumented target faster. Its coverage stays its own, but the optimizer may then drop a
+# faulty access whose result nothing uses.
+function(rwfuzz_inline_libraries target)
+  if(NOT RWFUZZ_ENGINE)
+    get_property(launchers TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)
+    set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
+                 bash "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/count-then-inline.sh" ${launchers})
+  endif()
+endfunction()
+
 # rwfuzz_add_fuzzer(NAME SOURCE...)
 # One source has RWFUZZ_FUZZER. All are instrumented.
 function(rwfuzz_add_fuzzer name)
