@@ -135,6 +135,7 @@ install_toolchain() {
       # CMake would take the abseil of a conda installation on PATH before the distribution's.
       export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:+$CMAKE_PREFIX_PATH:}/usr
       has dot || install_optional_package graphviz "reports will show programs as text"
+      install_optional_package libmimalloc-dev "searches will be slower"
       install_optional_package libzydis-dev "rwfuzz will not measure coverage"
       install_optional_package libdw-dev "rwfuzz will not measure coverage"
       ;;

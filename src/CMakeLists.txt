@@ -88,6 +88,11 @@ rwfuzz_compile_together(rwfuzz)
 # The command line is no place where speed matters, and its library is slow to optimise.
 target_compile_options(rwfuzz PRIVATE "SHELL:-mllvm -inline-threshold=0")
 target_link_libraries(rwfuzz PRIVATE rwfuzz_bench rwfuzz_report absl::time CLI11::CLI11)
+# A search makes and frees many small blocks. A sanitizer brings an allocator of its own.
+find_package(mimalloc QUIET)
+if(mimalloc_FOUND AND NOT RWFUZZ_SANITIZE_ALL AND NOT RWFUZZ_ENGINE)
+  target_link_libraries(rwfuzz PRIVATE mimalloc)
+endif()
 set_target_properties(rwfuzz PROPERTIES EXPORT_NAME program)
 add_executable(rwfuzz::program ALIAS rwfuzz)
 

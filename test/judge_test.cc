@@ -248,7 +248,7 @@ TEST_F(Batching, PinsEachFailureOnItsProgramInFewRuns) {
   int alone = 0;
   EXPECT_THAT(Run(graphs_,
                   [&](const Job& job, auto&, Outcome& outcome) {
-                    alone += job.program.empty() ? 0 : 1;
+                    alone += job.program->empty() ? 0 : 1;
                     if (Has(job, "Sin")) outcome.failure = Crash();
                   }),
               testing::ElementsAre(testing::Pair(3, "crash"), testing::Pair(20, "crash")));

@@ -44,7 +44,7 @@ class MlirOpt : public ScratchTest {
                    const std::string& flag) const {
     std::string file;
     for (size_t i = 0; i < graphs.size(); ++i)
-      file += absl::StrReplaceAll(MlirDialect().BytesToCompile(graphs[i]),
+      file += absl::StrReplaceAll(*MlirDialect().BytesToCompile(graphs[i]),
                                   {{"@f", absl::StrCat("@f", i)}});
     return Execute({"mlir-opt-" + version, flag, WriteScratch("all.mlir", file)});
   }

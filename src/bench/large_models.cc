@@ -121,7 +121,7 @@ absl::Status MeasureLargeModels(const std::string& target, const Options& option
   const Path file = folder.path() / absl::StrCat("network", dialect.extension());
   for (const Network& network : kNetworks) {
     RWFUZZ_ASSIGN_OR_RETURN(const Graph graph, Build(network, dialect));
-    RWFUZZ_RETURN_IF_ERROR(WriteFile(file, dialect.BytesToCompile(graph)));
+    RWFUZZ_RETURN_IF_ERROR(WriteFile(file, *dialect.BytesToCompile(graph)));
     std::string verdict;
     RWFUZZ_ASSIGN_OR_RETURN(const Cost alone,
                             CostOf([&] { return TimeRuntime(target, graph, options); }));

@@ -49,6 +49,7 @@ class Sample {
 // Zero for a target that is no compiler of its own.
 absl::StatusOr<double> RateAlone(const std::string& name, const ByConfiguration& sample,
                                  const Options& options) {
+  if (sample.empty()) return 0;
   RWFUZZ_ASSIGN_OR_RETURN(const auto target, OpenJudge(name, options.target_options));
   double count = 0;
   double total = 0;
@@ -101,7 +102,8 @@ Row Describe(const TargetStats& stats, double alone) {
 absl::Status MeasureThroughput(const std::string& target, const Options& options,
                                const Report& report) {
   RWFUZZ_ASSIGN_OR_RETURN(const Path fuzzer, FuzzerOf(target, options.target_options));
-  const double warm_up = fuzzer.empty() ? std::min(kWarmUpSeconds, options.seconds / 2) : 0;
+  const bool is_compiler = fuzzer.empty();
+  const double warm_up = is_compiler ? std::min(kWarmUpSeconds, options.seconds / 2) : 0;
   Sample sample;
   TargetStats warmed_up;
   const CampaignHooks hooks = {.on_progress =
@@ -110,7 +112,7 @@ absl::Status MeasureThroughput(const std::string& target, const Options& options
                                    },
                                .on_pass =
                                    [&](const Graph& graph, const Configuration& configuration) {
-                                     if (fuzzer.empty()) sample.Offer(graph, configuration);
+                                     if (is_compiler) sample.Offer(graph, configuration);
                                    }};
   RWFUZZ_ASSIGN_OR_RETURN(const Summary summary,
                           RunAfresh(CampaignOn(target, options, options.seconds), options, hooks));

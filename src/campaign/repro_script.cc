@@ -74,7 +74,7 @@ std::string ReproScript(const Description& description, const Case& subject, con
                {"inputs", Json::object()},
                {"outputs", Json::object()}};
   if (!configuration.level.empty()) data["options"].push_back(configuration.level);
-  data.update(DescribeProgram(*description.dialect, subject.job.program));
+  data.update(DescribeProgram(*description.dialect, *subject.job.program));
   if (is_rewriter) data["wrong_output"] = DescribeProgram(*description.dialect, fault.rewritten);
   if (!subject.expected.empty()) {
     const NamedTensors& inputs = subject.job.input_sets[0];

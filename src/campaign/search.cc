@@ -124,7 +124,9 @@ absl::Status Search::Record(const Graph& graph, const Trial& trial, Origin origi
 
 absl::Status Search::HandleFailure(const Sighting& sighting, double seconds) {
   const Stopwatch triaging;
-  RWFUZZ_RETURN_IF_ERROR(shared_.triage.Handle(*judge_, sighting, seconds));
+  RWFUZZ_ASSIGN_OR_RETURN(const std::optional<Ingredients> known,
+                          shared_.triage.Handle(*judge_, sighting, seconds));
+  if (known) progress_[turn_].avoidance.NoteHit(*known);
   shared_.store.UpdateStats(
       shared_.target, [&](TargetStats& stats) { stats.triage_seconds += triaging.Seconds(); });
   return absl::OkStatus();
@@ -192,8 +194,6 @@ absl::Status Search::Step(size_t count, double seconds) {
     if (!trials[i] || !trials[i]->verdict.is_finding()) continue;
     const Sighting sighting = {std::move(graphs[i]), *trials[i], judge_->configuration()};
     RWFUZZ_RETURN_IF_ERROR(HandleFailure(sighting, seconds + search_seconds));
-    if (const std::optional<Ingredients> known = shared_.triage.Explanation(sighting))
-      progress_[turn_].avoidance.NoteHit(*known);
   }
   // Triage does not count, or the passes with faults would hardly be searched. A pass that still
   // yields new code gets its next turn sooner.

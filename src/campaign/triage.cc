@@ -59,27 +59,17 @@ bool Triage::IsDue(const Bucket& bucket, bool is_explained) const {
   return has_time || !options_.heeds_clock;
 }
 
-bool Triage::CountByPrecedent(const std::string& look, const Ingredients& ingredients) {
-  const std::lock_guard lock(mutex_);
-  for (const std::string& key : precedents_[look].buckets) {
-    Bucket& bucket = buckets_[key];
-    const std::string* finding = bucket.Explanation(ingredients);
-    if (finding == nullptr || IsDue(bucket, true)) continue;
-    ++bucket.hits;
-    store_.CountHit(*finding);
-    return true;
-  }
-  return false;
-}
-
-std::optional<Ingredients> Triage::Explanation(const Sighting& sighting) {
+std::optional<Ingredients> Triage::CountByPrecedent(const Sighting& sighting) {
   const Ingredients ingredients = IngredientsOf(sighting.graph);
   const std::lock_guard lock(mutex_);
   for (const std::string& key :
        precedents_[LookOf(sighting.trial, sighting.configuration)].buckets) {
     Bucket& bucket = buckets_[key];
-    if (const std::string* finding = bucket.Explanation(ingredients))
-      return bucket.findings[*finding];
+    const std::string* finding = bucket.Explanation(ingredients);
+    if (finding == nullptr || IsDue(bucket, true)) continue;
+    ++bucket.hits;
+    store_.CountHit(*finding);
+    return bucket.findings[*finding];
   }
   return std::nullopt;
 }
@@ -337,11 +327,10 @@ absl::Status Triage::Examine(Judge& judge, const Sighting& sighting, double seco
   return status;
 }
 
-absl::Status Triage::Handle(Judge& judge, const Sighting& sighting, double seconds) {
+absl::StatusOr<std::optional<Ingredients>> Triage::Handle(Judge& judge, const Sighting& sighting, double seconds) {
   const Configuration configuration = judge.configuration();
-  if (options_.has_enough() || CountByPrecedent(LookOf(sighting.trial, sighting.configuration),
-                                                IngredientsOf(sighting.graph)))
-    return absl::OkStatus();
+  if (options_.has_enough()) return std::nullopt;
+  if (std::optional<Ingredients> known = CountByPrecedent(sighting)) return known;
   std::vector<Sighting> met;
   absl::Status status = Examine(judge, sighting, seconds, true, met);
   while (status.ok() && !met.empty() && !options_.has_enough() && !options_.is_out_of_time()) {
@@ -350,7 +339,8 @@ absl::Status Triage::Handle(Judge& judge, const Sighting& sighting, double secon
     status = Examine(judge, other, seconds, false, met);
   }
   judge.Choose(configuration);
-  return status;
+  RWFUZZ_RETURN_IF_ERROR(status);
+  return std::nullopt;
 }
 
 }  // namespace rwfuzz

@@ -41,10 +41,10 @@ class Triage {
  public:
   Triage(Store& store, TriageOptions options) : store_(store), options_(std::move(options)) {}
 
-  // `seconds` is the campaign's age.
-  absl::Status Handle(Judge& judge, const Sighting& sighting, double seconds);
-  // The ingredients of a stored reproducer that may be its fault. Runs nothing.
-  std::optional<Ingredients> Explanation(const Sighting& sighting);
+  // `seconds` is the campaign's age. Where a stored reproducer explains the hit with no further run,
+  // this gives its ingredients.
+  absl::StatusOr<std::optional<Ingredients>> Handle(Judge& judge, const Sighting& sighting,
+                                                    double seconds);
 
  private:
   // Hits that one run cannot tell apart: they have the same symptom and the same culprit.
@@ -83,8 +83,8 @@ class Triage {
 
   // Whether the next hit is to be reduced.
   bool IsDue(const Bucket& bucket, bool is_explained) const;
-  // Counts a hit that a stored finding explains, without running anything. False if it did not.
-  bool CountByPrecedent(const std::string& look, const Ingredients& ingredients);
+  // Counts a hit that a stored finding explains, without running anything.
+  std::optional<Ingredients> CountByPrecedent(const Sighting& sighting);
   // A fault that a reduction met is no hit, and only of interest if nothing explains it.
   absl::Status Examine(Judge& judge, const Sighting& sighting, double seconds, bool is_hit,
                        std::vector<Sighting>& met);

@@ -9,7 +9,6 @@
 #include "cli/terminal.h"
 #include "coverage/mapping.h"
 #include "coverage/meter.h"
-#include "graph/fingerprint.h"
 
 namespace rwfuzz::cli {
 namespace {
@@ -72,9 +71,9 @@ Result Coverage(const CoverageOptions& options) {
     RWFUZZ_ASSIGN_OR_RETURN(const std::vector<SharedGraph> more, ProgramsAt(*judge, path));
     programs.insert(programs.end(), more.begin(), more.end());
   }
-  std::ranges::sort(programs, {}, [](const SharedGraph& program) {
-    return std::pair(program->nodes.size(), Fingerprint(*program));
-  });
+  // The smallest program that reaches a block is the one to keep.
+  std::ranges::sort(programs, {},
+                           [](const SharedGraph& program) { return program->nodes.size(); });
   absl::StatusOr<CodeMap> map = MapCode(*judge);
   RWFUZZ_RETURN_IF_ERROR(
       Within(options.target + ": its coverage cannot be measured", map.status()));

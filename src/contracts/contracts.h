@@ -1,4 +1,4 @@
-// The contracts that a rewriter can name. None shares logic with a pass.
+// The contracts that a rewriter can name. None shares code with a pass, but for the readers.
 #pragma once
 
 #include "oracle/contract.h"

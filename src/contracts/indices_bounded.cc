@@ -61,7 +61,7 @@ bool AddsWideClamp(const Graph& input, const Graph& output) {
   if (count <= CountWideClamps(input)) return false;
   // The text has a node twice if both a loop's test and its body need it.
   const Dialect& tosa = TosaDialect();
-  return count > CountWideClamps(tosa.Read(tosa.BytesToCompile(input), {}).value_or(input));
+  return count > CountWideClamps(tosa.Read(*tosa.BytesToCompile(input), {}).value_or(input));
 }
 
 bool IsNarrowInteger(absl::string_view element) {
@@ -88,8 +88,7 @@ bool MentionsAccess(absl::string_view text) {
 }
 
 // Why no constant can bound the indices of some gather or scatter. Empty if all can be bounded.
-std::string WhyIndicesCannotBeBounded(const Graph& input) {
-  const std::string program = TosaDialect().BytesToCompile(input);
+std::string WhyIndicesCannotBeBounded(absl::string_view program) {
   if (!MentionsAccess(program)) return "";
   const absl::StatusOr<mlir::FileText> file = mlir::CutFile(program);
   const absl::StatusOr<mlir::FunctionText> function =

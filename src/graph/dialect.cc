@@ -24,13 +24,13 @@ const Operator* Dialect::FindOperator(Role role) const {
 
 absl::StatusOr<std::vector<Graph>> Dialect::Load(const Path& file,
                                                  std::optional<int> version) const {
-  RWFUZZ_ASSIGN_OR_RETURN(const std::string contents, ReadFile(file));
+  RWFUZZ_ASSIGN_OR_RETURN(std::string contents, ReadFile(file));
   const Path folder = file.has_parent_path() ? file.parent_path() : ".";
   RWFUZZ_ASSIGN_OR_RETURN(const NamedTensors inputs, ReadInputs(folder));
   std::error_code ignored;
   const Path real_folder = std::filesystem::canonical(file, ignored).parent_path();
   std::vector<Graph> graphs;
-  for (const std::string& program : Split(contents)) {
+  for (const std::string& program : Split(std::move(contents))) {
     absl::StatusOr<Graph> graph = Read(program, {.inputs = &inputs,
                                                  .folder = folder,
                                                  .real_folder = real_folder,

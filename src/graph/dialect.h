@@ -8,6 +8,7 @@
 
 #include "base/embedded_file.h"
 #include "base/files.h"
+#include "base/shared_bytes.h"
 #include "graph/draft.h"
 #include "graph/operator.h"
 
@@ -68,8 +69,10 @@ class Dialect {
   const Traits& traits() const { return traits_; }
 
   // One program for each function of a file.
-  virtual std::vector<std::string> Split(absl::string_view file) const {
-    return {std::string(file)};
+  virtual std::vector<std::string> Split(std::string file) const {
+    std::vector<std::string> programs;
+    programs.push_back(std::move(file));
+    return programs;
   }
   // Gives a verified graph, or says why the program is invalid.
   virtual absl::StatusOr<Graph> Read(absl::string_view program,
@@ -77,8 +80,8 @@ class Dialect {
   // The graph must be verified.
   virtual std::string Write(const Graph& graph, StoredInputs stored) const = 0;
   // What a compiler gets: the user's own bytes, if the graph still has them.
-  std::string BytesToCompile(const Graph& graph) const {
-    return graph.source ? *graph.source : Write(graph, StoredInputs::kOnlyFixed);
+  SharedBytes BytesToCompile(const Graph& graph) const {
+    return graph.source ? SharedBytes(graph.source) : Write(graph, StoredInputs::kOnlyFixed);
   }
   // The same with the stored inputs, for a file that repeats a verdict.
   std::string BytesToStore(const Graph& graph) const {

@@ -4,6 +4,7 @@
 
 #include "absl/strings/numbers.h"
 #include "graph/operator.h"
+#include "absl/strings/ascii.h"
 
 namespace rwfuzz {
 namespace {
@@ -61,6 +62,7 @@ void Node::Set(absl::string_view attribute, AttributeValue value) {
 }
 
 void Node::Erase(absl::string_view attribute) {
+  if (Find(attribute) == nullptr) return;
   std::erase_if(attributes, [name = std::string(attribute)](const Attribute& candidate) {
     return candidate.name == name;
   });
@@ -84,7 +86,8 @@ ValueId Graph::AddConstant(Tensor tensor) {
 ValueId Graph::AddResult() { return AddValue(*this, "v", Source::kResult, {}); }
 
 void Graph::Reserve(absl::string_view name) {
-  const absl::string_view digits = name.substr(name.find_last_not_of("0123456789") + 1);
+  const auto last_other = std::find_if_not(name.rbegin(), name.rend(), absl::ascii_isdigit);
+  const absl::string_view digits = name.substr(name.rend() - last_other);
   int64_t number = 0;
   // The counter never gets near a longer number.
   if (digits.size() <= 15 && absl::SimpleAtoi(digits, &number)) {

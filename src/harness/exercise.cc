@@ -33,7 +33,7 @@ class InProcessRunner final : public Runner {
         defect_(std::move(defect)) {}
 
   absl::StatusOr<Outcome> Run(const Job& job, const Settings& /*settings*/) override {
-    return Outcome{.rewrite = Exercise(rewriter_, job.program, defect_,
+    return Outcome{.rewrite = Exercise(rewriter_, *job.program, defect_,
                                        [](const RewriteContext& /*context*/) {})};
   }
 
@@ -66,14 +66,10 @@ RewriteRun Exercise(const Rewriter& rewriter, const std::string& program, absl::
   RewriteContext context(defect);
   absl::StatusOr<std::string> output = rewriter.rewrite(program, context);
   after_first(context);
-  if (const std::string reason = rewriter.must_refuse ? rewriter.must_refuse(program) : "";
-      !reason.empty()) {
-    return {.output = program,
-            .violation = output.ok() ? kDoesNotRefuse + reason : "",
-            .refused_rightly = !output.ok()};
-  }
-  if (!output.ok()) return {.refusal = MessageOf(output.status())};
-  RewriteRun run = {.output = *std::move(output)};
+  RewriteRun run = {.must_refuse = rewriter.must_refuse ? rewriter.must_refuse(program) : ""};
+  run.refusal = MessageOf(output.status());
+  if (!output.ok() || !run.must_refuse.empty()) return run;
+  run.output = *std::move(output);
   run.repeated = Deviation(rewriter, program, defect, run.output);
   if (rewriter.idempotent && run.output != program)
     run.reapplied = Deviation(rewriter, run.output, defect, run.output);

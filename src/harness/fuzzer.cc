@@ -27,6 +27,10 @@ constexpr int kAttemptsToFit = 20;
 constexpr int kFreshPercent = 55;
 constexpr absl::string_view kMotifsFlag = "--motifs=";
 
+absl::string_view TextOf(absl::Span<const uint8_t> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
 void Warn(absl::string_view message) { std::cerr << message << "\n"; }
 
 void ExitOnError(const absl::Status& status) {
@@ -79,8 +83,10 @@ class Fuzzer {
   // Returns -1 for what is no valid program, to keep it out of the corpus.
   int TestOneInput(absl::Span<const uint8_t> input) {
     if (tally_) tally_->CountExecution();
-    const absl::StatusOr<Graph> graph = Read(input, /*keeps_source=*/!byte_mutators_);
-    if (!graph.ok()) return -1;
+    absl::StatusOr<Graph> read;
+    if (!WasJustEmitted(input)) read = Read(input, /*keeps_source=*/!byte_mutators_);
+    const Graph* graph = read.ok() ? &*read : WasJustEmitted(input) ? &emitted_ : nullptr;
+    if (graph == nullptr) return -1;
     if (tally_ || byte_mutators_) {
       // The reader keeps a misspelt operator as opaque, but no compiler would take it.
       const bool valid = IsPortable(*graph) && dialect_.Check(*graph).ok();
@@ -90,6 +96,8 @@ class Fuzzer {
 
     const Verdict verdict = ValueOrExit(judge_->Test(*graph, Effort::kSearch)).verdict;
     if (!verdict.is_finding()) return 0;
+    // The file that libFuzzer keeps must replay.
+    if (!Read(input).ok()) return -1;
     AbortWithFailure(absl::StrCat(Name(verdict.kind), ": ", verdict.symptom),
                      absl::StrCat(verdict.evidence, "\nprogram:\n", dialect_.Print(*graph)));
   }
@@ -123,15 +131,19 @@ class Fuzzer {
   absl::StatusOr<Graph> Read(absl::Span<const uint8_t> input, bool keeps_source = false) const {
     RWFUZZ_ASSIGN_OR_RETURN(
         Graph graph,
-        dialect_.Read({reinterpret_cast<const char*>(input.data()), input.size()},
+        dialect_.Read(TextOf(input),
                       {.version = description_.chosen_version, .keeps_source = keeps_source}));
     RWFUZZ_RETURN_IF_ERROR(description_.vocabulary.CheckLimits(graph));
     return graph;
   }
 
   // libFuzzer mostly goes on with what it was last given, which then needs no reading.
+  bool WasJustEmitted(absl::Span<const uint8_t> input) const {
+    return emitted_.source && *emitted_.source == TextOf(input);
+  }
+
   absl::StatusOr<Graph> Parent(absl::Span<const uint8_t> input) const {
-    return !emitted_bytes_.empty() && input == emitted_bytes_ ? emitted_ : Read(input);
+    return WasJustEmitted(input) ? emitted_ : Read(input);
   }
 
   // The size written, or 0 if the program does not fit.
@@ -157,7 +169,7 @@ class Fuzzer {
       const size_t size = Store(graph, out);
       if (size == 0) continue;
       emitted_ = std::move(graph);
-      emitted_bytes_.assign(out.data(), out.data() + size);
+      emitted_.source = std::make_shared<std::string>(TextOf(out.first(size)));
       return size;
     }
     return 0;
@@ -188,7 +200,6 @@ class Fuzzer {
   bool byte_mutators_ = false;
   std::optional<TallyKeeper> tally_;
   Graph emitted_;
-  std::vector<uint8_t> emitted_bytes_;
   std::string default_timeout_ = "-timeout=10";
   std::vector<char*> arguments_;
 };

@@ -30,6 +30,7 @@ namespace {
 
 // A leak check takes many milliseconds, and a rewriter with a growing cache always looks suspect.
 constexpr int kMaxLeakChecks = 20;
+constexpr size_t kUsualFeatures = 512;
 
 absl::Span<uint8_t> Counters() { return absl::MakeSpan(+counters_start, +counters_stop); }
 
@@ -37,6 +38,7 @@ absl::Span<uint8_t> Counters() { return absl::MakeSpan(+counters_start, +counter
 std::vector<uint32_t> CoveredFeatures() {
   std::vector<uint32_t> features;
   const absl::Span<uint8_t> counters = Counters();
+  features.reserve(std::min(counters.size(), kUsualFeatures));
   for (size_t edge = 0; edge < counters.size(); ++edge) {
     if (counters[edge] != 0)
       features.push_back(edge * 8 + std::min(std::bit_width(counters[edge]) - 1, 3));
@@ -104,7 +106,7 @@ void ServeRewriter(const Rewriter& rewriter, absl::string_view defect) {
         .Add("repeated", run.repeated)
         .Add("reapplied", run.reapplied)
         .Add("violation", run.violation)
-        .AddFlag("refused_rightly", run.refused_rightly);
+        .Add("must_refuse", run.must_refuse);
     return reply;
   });
 }

@@ -31,7 +31,7 @@ absl::StatusOr<bool> IsFaultOfPasses(const Case& executed, const Culprit& passes
     return !CompareWithExpected(executed, plain[0], description).is_finding();
   // Nothing is lowered without them, so only the interpreter can tell.
   RWFUZZ_ASSIGN_OR_RETURN(std::string restated,
-                          trials.runner().Restate(executed.job.program, SettingsFor(1)));
+                          trials.runner().Restate(*executed.job.program, SettingsFor(1)));
   if (restated.empty()) return false;
   const Verdict verdict = JudgeRewrite(*description.dialect, graph, {.output = std::move(restated)},
                                        description.promises, executed.input_sets)
@@ -72,7 +72,7 @@ absl::Status JudgeByExecution(absl::Span<const std::pair<const Case*, Trial*>> o
     }
     verdict = CompareWithExpected(executed, outcomes[i], trials.description());
     verdict.detail = "lowered and run, " + verdict.detail;
-    if (verdict.ruling != Ruling::kPass) verdict.rewritten = executed.job.program;
+    if (verdict.ruling != Ruling::kPass) verdict.rewritten = *executed.job.program;
     if (!verdict.is_finding()) continue;
     RWFUZZ_ASSIGN_OR_RETURN(const bool is_theirs, IsFaultOfPasses(executed, passes, trials));
     if (!is_theirs) verdict.kind = FaultKind::kBaseline;

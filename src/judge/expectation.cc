@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "absl/cleanup/cleanup.h"
 #include "base/status.h"
 #include "graph/input_values.h"
 #include "oracle/blind_spots.h"
@@ -56,7 +55,7 @@ SharedTensor OutputOf(const Outcome& outcome, size_t run, const std::string& nam
 
 // The runs without passes on each input set, and then on each perturbation of each. A seeded
 // operator's numbers follow from how often it has run, so for one each round has its own session.
-absl::StatusOr<Outcome> RunPerturbed(Case& subject, bool is_seeded, Trials& trials) {
+absl::StatusOr<Outcome> RunPerturbed(const Case& subject, bool is_seeded, Trials& trials) {
   std::vector<Job> rounds;
   for (const NamedTensors& inputs : subject.job.input_sets) {
     const std::vector<NamedTensors> moved = WithPerturbations(*subject.job.graph, inputs);
@@ -65,9 +64,7 @@ absl::StatusOr<Outcome> RunPerturbed(Case& subject, bool is_seeded, Trials& tria
       rounds[round].input_sets.push_back(moved[round]);
   }
   Outcome all;
-  // The program may be large, so it is only lent.
-  Job job = {subject.job.graph, std::move(subject.job.program)};
-  const absl::Cleanup give_back = [&] { subject.job.program = std::move(job.program); };
+  Job job = {subject.job.graph, subject.job.program};
   for (const Job& round : rounds) {
     std::ranges::copy(round.input_sets, std::back_inserter(job.input_sets));
     if (!is_seeded && &round != &rounds.back()) continue;
@@ -91,7 +88,7 @@ absl::Status ExpectFromPlainRun(const std::set<std::string>& open, bool is_seede
     return absl::OkStatus();
   const size_t runs_per_set = plain.evaluations.size() / sets;
   std::vector<Outcome> off_by_steps;
-  for (std::string& program : trials.description().dialect->WithStepsOff(subject.job.program)) {
+  for (std::string& program : trials.description().dialect->WithStepsOff(*subject.job.program)) {
     RWFUZZ_ASSIGN_OR_RETURN(off_by_steps.emplace_back(),
                             trials.Run({&graph, std::move(program), subject.job.input_sets},
                                        {.optimize = false}, subject.patient));
@@ -170,7 +167,7 @@ absl::Status Expect(Case& subject, Trials& trials) {
   }
   subject.always_traps = subject.expected.empty();
   if (open.empty() || description.pass_control == PassControl::kNone) return absl::OkStatus();
-  if (subject.job.program.empty()) subject.job.program = description.dialect->BytesToCompile(graph);
+  if (subject.job.program->empty()) subject.job.program = description.dialect->BytesToCompile(graph);
   return ExpectFromPlainRun(open, is_seeded, subject, trials);
 }
 

@@ -17,7 +17,8 @@ namespace rwfuzz {
 namespace {
 
 // Writing the optimized form of a larger program takes long.
-constexpr size_t kLargestSeedWithFeatures = 100;
+constexpr size_t kMostNodesWithFeatures = 100;
+constexpr size_t kMostBytesWithFeatures = 1 << 20;
 
 }  // namespace
 
@@ -170,7 +171,8 @@ absl::StatusOr<Trial> Judge::TestOn(const Graph& graph, Effort effort, int input
   const Settings settings = {
       // A runtime's features are read from it.
       .wants_program = effort == Effort::kSearch ||
-                       (confirming && graph.nodes.size() <= kLargestSeedWithFeatures),
+                       (confirming && graph.nodes.size() <= kMostNodesWithFeatures &&
+ subject.job.program->size() <= kMostBytesWithFeatures),
       .fresh = confirming || follows_fault ||
                (effort == Effort::kReduce && description().restarts_cheaply),
       .verbose = confirming};
@@ -193,12 +195,42 @@ absl::StatusOr<Trial> Judge::Test(const Graph& graph, Effort effort) {
   return TestOn(graph, effort, effort == Effort::kConfirm ? kSetsOfEveryStyle : 1);
 }
 
+// A sanitized rewriter empties the processor's caches, so each phase is done for all in a row.
+absl::StatusOr<std::vector<std::optional<Trial>>> Judge::TestInPhases(
+    const Batcher::Request& request) {
+  std::vector<std::optional<Trial>> trials(request.graphs.size());
+  std::vector<std::pair<size_t, Case>> cases;
+  for (size_t place = 0; place < trials.size(); ++place) {
+    const Graph& graph = request.graphs[place];
+    if (const absl::Status within = vocabulary_.CheckLimits(graph); !within.ok()) {
+      trials[place] = {Undecided(Ruling::kUnsupported, within.message())};
+      continue;
+    }
+    RWFUZZ_ASSIGN_OR_RETURN(Case subject, trials_.Prepare(graph, request.input_sets, false));
+    cases.emplace_back(place, std::move(subject));
+  }
+  std::vector<Outcome> outcomes;
+  for (size_t i = 0; i < cases.size() && !request.should_stop(); ++i) {
+    RWFUZZ_ASSIGN_OR_RETURN(outcomes.emplace_back(),
+                            trials_.Run(cases[i].second.job, {.wants_program = true}, false));
+  }
+  for (size_t i = 0; i < outcomes.size(); ++i) {
+    const auto& [place, subject] = cases[i];
+    trials[place] = trials_.Assess(subject, std::move(outcomes[i]));
+    vocabulary_.LearnNames(trials[place]->made_up_names);
+  }
+  return trials;
+}
+
 absl::StatusOr<std::vector<std::optional<Trial>>> Judge::TestBatch(absl::Span<const Graph> graphs,
                                                                    const BatchOptions& options) {
   const int sets = options.every_input_set ? kSetsOfEveryStyle : description().input_sets_in_search;
-  return batcher_->Run({graphs, sets,
-                        [&](const Graph& graph) { return TestOn(graph, Effort::kSearch, sets); },
-                        [&] { return options.should_stop && options.should_stop(); }});
+  const auto alone = [&](const Graph& graph) { return TestOn(graph, Effort::kSearch, sets); };
+  const auto should_stop = [&] { return options.should_stop && options.should_stop(); };
+  const Batcher::Request request = {graphs, sets, alone, should_stop};
+  const bool runs_once = description().gives == Gives::kProgram &&
+                         description().pass_control == PassControl::kNone && description().largest_batch == 1;
+  return runs_once && getenv("NOPH") == nullptr ? TestInPhases(request) : batcher_->Run(request);
 }
 
 absl::Status Judge::HurryIfItShows(const Graph& graph, const Verdict& fault) {

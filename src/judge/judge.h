@@ -100,6 +100,8 @@ class Judge {
   Judge(std::unique_ptr<Runner> runner, double timeout_seconds);
 
   absl::StatusOr<Trial> TestOn(const Graph& graph, Effort effort, int input_sets);
+  // For a rewriter whose verdict takes one run.
+  absl::StatusOr<std::vector<std::optional<Trial>>> TestInPhases(const Batcher::Request& request);
   absl::StatusOr<Case> CaseOfFault(const Graph& graph, const Verdict& fault, bool patient);
   absl::StatusOr<Verdict> AgainstBaseline(const Case& subject, Settings settings, Verdict fault);
   absl::StatusOr<std::optional<Verdict>> Excuse(const Case& subject, const Verdict& plain_fault);

@@ -46,7 +46,7 @@ absl::StatusOr<Case> Trials::Prepare(const Graph& graph, int input_sets, bool pa
 }
 
 absl::StatusOr<Outcome> Trials::Run(const Job& job, Settings settings, bool patient) {
-  auto bytes = static_cast<double>(job.program.size());
+  auto bytes = static_cast<double>(job.program->size());
   for (const NamedTensors& inputs : job.input_sets) {
     for (const auto& [name, tensor] : inputs)
       bytes += static_cast<double>(tensor->size() * ByteWidth(tensor->dtype()));
@@ -84,7 +84,7 @@ Culprit Trials::FirstPasses(size_t count) const {
 Trial Trials::AssessRewrite(const Case& subject, const Graph& before,
                             const Outcome& outcome) const {
   Judgement judgement = JudgeRewrite(*description().dialect, before, outcome.rewrite,
-                                     description().promises, subject.input_sets);
+                                     description().promises, subject.input_sets, *subject.job.program);
   Trial trial = {.verdict = std::move(judgement.verdict),
                  .fired = judgement.fired,
                  .has_opaque_output = judgement.output && !IsPortable(*judgement.output)};
@@ -106,7 +106,7 @@ Trial Trials::Assess(const Case& subject, Outcome outcome) const {
   } else if (!outcome.failure) {
     // The meaning of opaque text depends on its place, which an edit may have changed.
     const bool stale = !graph.source && std::ranges::any_of(graph.nodes, &Node::has_effect);
-    trial = AssessRewrite(subject, stale ? AsWritten(subject.job.program, graph) : graph, outcome);
+    trial = AssessRewrite(subject, stale ? AsWritten(*subject.job.program, graph) : graph, outcome);
   } else if (outcome.failure->kind == FaultKind::kRejected &&
              AlwaysMayTrap(graph, kSetsOfEveryStyle)) {
     // Folding constants runs the program, and may stop where the program would.

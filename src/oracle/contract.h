@@ -11,7 +11,7 @@ struct Contract {
   const char* dialect;
   absl::Status (*postcondition)(const Graph& input, const Graph& output);
   // Optional. Empty for a program that need not be refused.
-  std::string (*why_it_must_refuse)(const Graph& input) = nullptr;
+  std::string (*why_it_must_refuse)(absl::string_view program) = nullptr;
 };
 
 }  // namespace rwfuzz

@@ -60,20 +60,47 @@ std::optional<Verdict> CheckPromises(const Dialect& dialect, const Graph& before
                         "rewriting the output changes it again");
 }
 
+// Empty if the rewriter gave an output, and was free to.
+std::optional<Verdict> CheckRefusal(const Dialect& dialect, const Graph& before,
+                                    absl::string_view program, const RewriteRun& run,
+                                    Promises promises) {
+  std::string reason = run.must_refuse;
+  if (const Contract* contract = promises.contract;
+      reason.empty() && contract != nullptr && contract->why_it_must_refuse != nullptr)
+    reason = program.empty() ? contract->why_it_must_refuse(*dialect.BytesToCompile(before))
+                             : contract->why_it_must_refuse(program);
+  if (!reason.empty()) {
+    return run.refusal.empty()
+               ? Fault(FaultKind::kPostcondition, "it does not refuse, though " + reason)
+               : Verdict{.detail = "it refuses the program, as it must"};
+  }
+  if (run.refusal.empty()) return std::nullopt;
+  return promises.may_refuse ? Undecided(Ruling::kUnsupported, run.refusal)
+                             : Fault(FaultKind::kRejected, run.refusal);
+}
+
+Verdict CheckOutput(const Dialect& dialect, const Graph& before, const Graph& after,
+                    const RewriteRun& run, Promises promises, int input_sets) {
+  Verdict verdict = CompareResults(dialect, before, after, promises, input_sets);
+  if (!verdict.is_finding()) {
+    if (auto broken = CheckPromises(dialect, before, after, run, promises.contract))
+      verdict = *std::move(broken);
+  }
+  if (verdict.ruling != Ruling::kPass) verdict.rewritten = run.output;
+  return verdict;
+}
+
 }  // namespace
 
 Judgement JudgeRewrite(const Dialect& dialect, const Graph& before, const RewriteRun& run,
-                       Promises promises, int input_sets) {
-  const Contract* contract = promises.contract;
-  const std::string reason = contract != nullptr && contract->why_it_must_refuse != nullptr
-                                 ? contract->why_it_must_refuse(before)
-                                 : "";
-  if (run.refused_rightly || (!reason.empty() && !run.refusal.empty()))
-    return {{.detail = "it refuses the program, as it must"}};
-  if (!reason.empty()) return {Fault(FaultKind::kPostcondition, kDoesNotRefuse + reason)};
-  if (!run.refusal.empty())
-    return {promises.may_refuse ? Undecided(Ruling::kUnsupported, run.refusal)
-                                : Fault(FaultKind::kRejected, run.refusal)};
+                       Promises promises, int input_sets, absl::string_view program) {
+  if (auto verdict = CheckRefusal(dialect, before, program, run, promises))
+    return {*std::move(verdict)};
+  // Any other verdict is given on the program as it reads, which may have other nodes.
+  if (!program.empty() && run.output == program) {
+    Verdict verdict = CheckOutput(dialect, before, before, run, promises, input_sets);
+    if (verdict.ruling == Ruling::kPass) return {std::move(verdict)};
+  }
   absl::StatusOr<Graph> after = dialect.Read(run.output, {.original = &before});
   const absl::Status validity = after.ok() ? CheckInputs(before, *after) : after.status();
   // Folding a constant can show the verifier an index that was out of range all along.
@@ -89,15 +116,8 @@ Judgement JudgeRewrite(const Dialect& dialect, const Graph& before, const Rewrit
     verdict.rewritten = run.output;
     return {std::move(verdict), true};
   }
-  Judgement judgement = {CompareResults(dialect, before, *after, promises, input_sets),
-                         Fingerprint(before) != Fingerprint(*after)};
-  if (!judgement.verdict.is_finding()) {
-    if (auto broken = CheckPromises(dialect, before, *after, run, promises.contract))
-      judgement.verdict = *std::move(broken);
-  }
-  if (judgement.verdict.ruling != Ruling::kPass) judgement.verdict.rewritten = run.output;
-  judgement.output = *std::move(after);
-  return judgement;
+  return {CheckOutput(dialect, before, *after, run, promises, input_sets),
+          Fingerprint(before) != Fingerprint(*after), *std::move(after)};
 }
 
 }  // namespace rwfuzz

@@ -10,9 +10,6 @@
 
 namespace rwfuzz {
 
-// The reason follows.
-inline constexpr char kDoesNotRefuse[] = "it does not refuse, though ";
-
 // What happened to one program.
 struct RewriteRun {
   // Empty if the rewriter gave an output.
@@ -24,19 +21,20 @@ struct RewriteRun {
   std::string reapplied;
   // Empty if the target's own postcondition holds.
   std::string violation;
-  // It refused a program that it says it must.
-  bool refused_rightly = false;
+  // Why the target itself says that it must refuse the program. Empty if it need not.
+  std::string must_refuse;
 };
 
 struct Judgement {
   Verdict verdict;
   // Whether the rewriter changed more than names.
   bool fired = false;
-  // The rewritten program, if it is valid.
+  // The rewritten program, if it is valid and was read.
   std::optional<Graph> output;
 };
 
+// `program` is `before` as the rewriter got it, if that is known.
 Judgement JudgeRewrite(const Dialect& dialect, const Graph& before, const RewriteRun& run,
-                       Promises promises, int input_sets);
+                       Promises promises, int input_sets, absl::string_view program = "");
 
 }  // namespace rwfuzz

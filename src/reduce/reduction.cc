@@ -31,7 +31,7 @@ uint64_t Reduction::Identity(const Graph& graph) const {
       hasher.Add(stored ? stored->Digest() : 0);
   }
   for (const ValueId id : graph.outputs) hasher.Add(graph[id].name);
-  return hasher.Add(dialect_.BytesToCompile(graph)).value();
+  return hasher.Add(*dialect_.BytesToCompile(graph)).value();
 }
 
 bool Reduction::Keep(Graph candidate) {

@@ -17,7 +17,7 @@ class Worker;
 struct Job {
   const Graph* graph = nullptr;
   // Its native bytes. Empty in a batch, which the runner writes itself.
-  std::string program;
+  SharedBytes program;
   // For a runtime. Without any, it only compiles.
   std::vector<NamedTensors> input_sets;
 };

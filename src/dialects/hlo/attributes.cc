@@ -198,7 +198,7 @@ absl::Status ReadAttribute(absl::string_view key, absl::string_view value, const
                            Node& node) {
   const absl::string_view opcode = node.op->name;
   if (key == "slice" && opcode == "slice") {
-    std::vector<absl::string_view> ranges = SplitList(Inside(value));
+    Views ranges = SplitList(Inside(value));
     std::ranges::transform(ranges, ranges.begin(), Inside);
     return ReadColumns(ranges, ':', kSliceColumns, 1, node);
   }

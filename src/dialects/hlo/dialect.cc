@@ -40,7 +40,7 @@ class Hlo final : public Dialect {
   }
   absl::Span<const EmbeddedFile> motifs() const override { return HloMotifFiles(); }
 
-  std::vector<std::string> Split(absl::string_view file) const override {
+  std::vector<std::string> Split(std::string file) const override {
     return {WithLineFeeds(file)};
   }
 

@@ -43,7 +43,7 @@ bool ExceedsRow(const Graph& graph, const Node& node, const Type& result) {
 // Null unless the computation applies one reducer to its two parameters.
 const Reducer* ReducerIn(const ComputationText& computation, DType dtype) {
   const InstructionText& root = computation.root();
-  const std::vector<absl::string_view> operands = root.Operands();
+  const Views operands = root.Operands();
   const auto is_parameter = [&](const InstructionText& instruction) {
     return instruction.opcode == "parameter" && absl::c_linear_search(operands, instruction.name) &&
            ParseShape(instruction.shape).value_or(Type()) == Type{dtype};
@@ -77,7 +77,7 @@ absl::Status CheckDeclared(const Graph& graph, const Tree& tree, absl::string_vi
     return Invalid("it gives ", ShapeText(value.type), ", not ", shape);
   }
   if (!absl::StartsWith(shape, "(")) return Invalid("it gives a tuple, not ", shape);
-  const std::vector<absl::string_view> elements = SplitList(Inside(shape));
+  const Views elements = SplitList(Inside(shape));
   if (elements.size() != tree.elements.size())
     return Invalid("its shape has ", Counted(elements.size(), "element"), " for ",
                    Counted(tree.elements.size(), "value"));
@@ -88,40 +88,47 @@ absl::Status CheckDeclared(const Graph& graph, const Tree& tree, absl::string_vi
 
 }  // namespace
 
-void Tree::AppendLeaves(std::vector<ValueId>& leaves) const {
+void Tree::AppendLeaves(Leaves& leaves) const {
   if (!is_tuple()) leaves.push_back(leaf);
   for (const Tree& element : elements) element.AppendLeaves(leaves);
 }
 
-std::vector<ValueId> LeavesOf(absl::Span<const Tree> trees) {
-  std::vector<ValueId> leaves;
+Tree::Leaves LeavesOf(absl::Span<const Tree> trees) {
+  Tree::Leaves leaves;
   for (const Tree& tree : trees) tree.AppendLeaves(leaves);
   return leaves;
 }
 
-absl::StatusOr<Tree> InstructionReader::Run() {
-  std::vector<std::vector<absl::string_view>> names;
-  for (const InstructionText& instruction : computation_.instructions) {
-    names.push_back(instruction.Operands());
-    if (instruction.opcode != kGetElement)
-      used_whole_.insert(names.back().begin(), names.back().end());
+absl::Status InstructionReader::Read(const InstructionText& instruction) {
+  absl::InlinedVector<Tree, 4> operands;
+  for (const absl::string_view name : instruction.Operands()) {
+    const auto found = values_.find(name);
+    if (found == values_.end()) return Invalid("'", name, "' is not defined before its use");
+    operands.push_back(found->second);
   }
-  used_whole_.insert(computation_.root().name);
-  reading_.instructions += names.size();
-  for (size_t i = 0; i < names.size(); ++i) {
-    const InstructionText& instruction = computation_.instructions[i];
-    const absl::Status status = [&]() -> absl::Status {
-      std::vector<Tree> operands;
-      for (const absl::string_view name : names[i]) {
-        const auto found = values_.find(name);
-        if (found == values_.end()) return Invalid("'", name, "' is not defined before its use");
-        operands.push_back(found->second);
-      }
-      if (values_.contains(instruction.name)) return Invalid("it is defined twice");
-      RWFUZZ_ASSIGN_OR_RETURN(Tree tree, Add(instruction, operands));
-      tree.shape = instruction.shape;
-      return CheckDeclared(graph_, values_[instruction.name] = std::move(tree), instruction.shape);
-    }();
+  if (values_.contains(instruction.name)) return Invalid("it is defined twice");
+  RWFUZZ_ASSIGN_OR_RETURN(const Type type, ParseShape(instruction.shape));
+  RWFUZZ_ASSIGN_OR_RETURN(Tree tree, Add(instruction, type, operands));
+  tree.shape = instruction.shape;
+  const Tree& defined = values_[instruction.name] = std::move(tree);
+  if (!defined.is_tuple() && graph_[defined.leaf].type == type) return absl::OkStatus();
+  return CheckDeclared(graph_, defined, instruction.shape);
+}
+
+absl::StatusOr<Tree> InstructionReader::Run() {
+  const std::vector<InstructionText>& instructions = computation_.instructions;
+  if (std::ranges::count(instructions, "tuple", &InstructionText::opcode) > 0) {
+    used_whole_.reserve(instructions.size());
+    used_whole_.insert(computation_.root().name);
+    for (const InstructionText& instruction : instructions) {
+      if (instruction.opcode == kGetElement) continue;
+      for (const absl::string_view name : instruction.Operands()) used_whole_.insert(name);
+    }
+  }
+  reading_.instructions += instructions.size();
+  values_.reserve(instructions.size());
+  for (const InstructionText& instruction : instructions) {
+    const absl::Status status = Read(instruction);
     if (status.ok()) continue;
     const std::string quoted = absl::StrCat("'", instruction.name, "'");
     return absl::StrContains(status.message(), quoted) ? status : Within(quoted, status);
@@ -148,11 +155,10 @@ Tree InstructionReader::Define(const InstructionText& instruction, Source source
   return {graph_.value_count() - 1};
 }
 
-absl::StatusOr<Tree> InstructionReader::Add(const InstructionText& instruction, Operands operands) {
+absl::StatusOr<Tree> InstructionReader::Add(const InstructionText& instruction, const Type& type, Operands operands) {
   if (instruction.shape.empty() &&
       absl::c_linear_search(kOpcodesThatNeedAShape, instruction.opcode))
     return Invalid(instruction.opcode, " needs a shape");
-  RWFUZZ_ASSIGN_OR_RETURN(const Type type, ParseShape(instruction.shape));
   if (instruction.opcode == "parameter") return AddParameter(instruction, type);
   if (instruction.opcode == "constant") return AddConstant(instruction, type);
   if (instruction.opcode == kGetElement && operands.size() == 1 && operands[0].is_tuple())
@@ -293,17 +299,17 @@ absl::StatusOr<Tree> InstructionReader::AddKnown(const InstructionText& instruct
 
 // The type of each result. Where the text gives none, an operand's stands in until the row has
 // inferred it.
-absl::StatusOr<std::vector<Type>> InstructionReader::DeclaredTypes(
+absl::StatusOr<ResultTypes> InstructionReader::DeclaredTypes(
     const InstructionText& instruction, const Node& node) const {
-  std::vector<Type> declared;
+  ResultTypes declared;
   if (instruction.shape.empty()) {
     if (node.op->FindAttribute(kResultShape.name, 0) != nullptr || node.operands.empty())
       return Undetermined();
-    return std::vector(UsualResultCount(node), graph_[node.operands[0].value].type);
+    return ResultTypes(UsualResultCount(node), graph_[node.operands[0].value].type);
   }
   const bool is_tuple = absl::StartsWith(instruction.shape, "(");
   for (const absl::string_view element :
-       is_tuple ? SplitList(Inside(instruction.shape)) : std::vector{instruction.shape}) {
+       is_tuple ? SplitList(Inside(instruction.shape)) : Views{instruction.shape}) {
     RWFUZZ_ASSIGN_OR_RETURN(declared.emplace_back(), ParseShape(element));
   }
   if (declared.empty() || is_tuple != GivesTuple(*node.op, declared.size()) ||
@@ -316,7 +322,7 @@ absl::StatusOr<Tree> InstructionReader::AddRow(const InstructionText& instructio
                                                Operands operands) {
   if (std::ranges::any_of(operands, &Tree::is_tuple)) return Undetermined();
   for (const Tree& operand : operands) node.operands.push_back({operand.leaf});
-  RWFUZZ_ASSIGN_OR_RETURN(std::vector<Type> declared, DeclaredTypes(instruction, node));
+  RWFUZZ_ASSIGN_OR_RETURN(ResultTypes declared, DeclaredTypes(instruction, node));
   if (ExceedsRow(graph_, node, declared[0])) return Undetermined();
   if (node.op->applies()) {
     RWFUZZ_ASSIGN_OR_RETURN(const Type yielded, AddAppliedRegions(instruction, node));
@@ -324,16 +330,17 @@ absl::StatusOr<Tree> InstructionReader::AddRow(const InstructionText& instructio
   }
   const Type first = operands.empty() ? Type() : graph_[operands[0].leaf].type;
   RWFUZZ_RETURN_IF_ERROR(ReadAttributes(instruction, declared[0], first, node));
-  Tree tuple;
-  while (node.results.size() < declared.size()) {
+  while (node.results.size() < declared.size())
     node.results.push_back(Define(instruction, Source::kResult, declared[0]).leaf);
-    tuple.elements.push_back({node.results.back()});
-  }
   const Node& added = graph_.nodes.emplace_back(std::move(node));
   RWFUZZ_RETURN_IF_ERROR(VerifyNode(graph_, graph_.nodes.size() - 1));
   if (graph_[added.results[0]].opaque) return Undetermined();
-  if (!GivesTuple(*added.op, declared.size())) return tuple.elements[0];
-  for (const ValueId id : added.results) graph_[id].name.clear();
+  if (!GivesTuple(*added.op, declared.size())) return Tree{added.results[0]};
+  Tree tuple;
+  for (const ValueId id : added.results) {
+    graph_[id].name.clear();
+    tuple.elements.push_back({id});
+  }
   return tuple;
 }
 

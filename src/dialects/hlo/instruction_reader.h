@@ -12,15 +12,17 @@ namespace rwfuzz::hlo {
 
 // What an instruction's name stands for. The graph has no tuples, only their leaves.
 struct Tree {
+  using Leaves = absl::InlinedVector<ValueId, 8>;
+
   ValueId leaf = kAbsent;
   std::vector<Tree> elements;
   // As the instruction declares it.
   absl::string_view shape;
 
   bool is_tuple() const { return leaf == kAbsent; }
-  void AppendLeaves(std::vector<ValueId>& leaves) const;
+  void AppendLeaves(Leaves& leaves) const;
 };
-std::vector<ValueId> LeavesOf(absl::Span<const Tree> trees);
+Tree::Leaves LeavesOf(absl::Span<const Tree> trees);
 
 // What the readers of a module's computations share.
 struct Reading {
@@ -49,7 +51,8 @@ class InstructionReader {
  private:
   using Operands = absl::Span<const Tree>;
 
-  absl::StatusOr<Tree> Add(const InstructionText& instruction, Operands operands);
+  absl::Status Read(const InstructionText& instruction);
+  absl::StatusOr<Tree> Add(const InstructionText& instruction, const Type& type, Operands operands);
   absl::StatusOr<Tree> AddParameter(const InstructionText& instruction, const Type& type);
   absl::StatusOr<Tree> AddConstant(const InstructionText& instruction, const Type& type);
   absl::StatusOr<Tree> AddElement(const InstructionText& instruction, const Tree& tuple);
@@ -59,7 +62,7 @@ class InstructionReader {
   // These give Undetermined() where no row describes the instruction.
   absl::StatusOr<Tree> AddKnown(const InstructionText& instruction, Operands operands);
   absl::StatusOr<Tree> AddRow(const InstructionText& instruction, Node node, Operands operands);
-  absl::StatusOr<std::vector<Type>> DeclaredTypes(const InstructionText& instruction,
+  absl::StatusOr<ResultTypes> DeclaredTypes(const InstructionText& instruction,
                                                   const Node& node) const;
   // In rewording.cc: forms that only XLA's passes write, as several nodes.
   absl::StatusOr<Tree> AddReworded(const InstructionText& instruction, Operands operands);

@@ -36,8 +36,8 @@ absl::Status ReadEntry(const ModuleText& module, Graph& graph) {
   Reading reading = {module, graph};
   InstructionReader reader(reading, module.entry, std::nullopt);
   RWFUZZ_ASSIGN_OR_RETURN(const Tree root, reader.Run());
-  const std::vector<ValueId> leaves = LeavesOf({root});
-  AddOutputs(leaves.empty() ? std::vector{reader.AsOneValue(root)} : leaves, reading);
+  const Tree::Leaves leaves = LeavesOf({root});
+  AddOutputs(leaves.empty() ? Tree::Leaves{reader.AsOneValue(root)} : leaves, reading);
   for (Value& value : graph.values) {
     if (value.name.empty() && !value.type.region) value.name = graph.FreshName();
   }
@@ -54,10 +54,14 @@ absl::StatusOr<Graph> ReadModule(absl::string_view program, const ReadOptions& o
   Graph graph = {.traits = &HloDialect().traits(),
                  .seed = notes.seed(),
                  .source = SourceText(program, options)};
+  size_t instructions = module.entry.instructions.size();
   for (const ComputationText& computation : module.others) {
+    instructions += computation.instructions.size();
     for (const InstructionText& instruction : computation.instructions)
       graph.Reserve(instruction.name);
   }
+  graph.values.reserve(instructions);
+  graph.nodes.reserve(instructions);
   RWFUZZ_RETURN_IF_ERROR(ReadEntry(module, graph));
   for (const ValueId id : graph.inputs)
     RWFUZZ_RETURN_IF_ERROR(notes.Fill(graph[id].name, graph[id]));

@@ -32,7 +32,7 @@ absl::StatusOr<Tree> InstructionReader::Inline(absl::string_view callee, Operand
   absl::StatusOr<Tree> root = InstructionReader(reading_, *computation, arguments).Run();
   --reading_.depth;
   RWFUZZ_RETURN_IF_ERROR(root.status());
-  const std::vector<ValueId> leaves = LeavesOf({*root});
+  const Tree::Leaves leaves = LeavesOf({*root});
   const auto is_known = [&](ValueId id) { return graph_[id].type.known(); };
   if (leaves.empty() || !std::ranges::all_of(leaves, is_known)) return Undetermined();
   return root;
@@ -101,9 +101,9 @@ absl::StatusOr<Tree> InstructionReader::AddWhile(const InstructionText& instruct
 absl::StatusOr<Tree> InstructionReader::AddConditional(const InstructionText& instruction,
                                                        Node node, Operands operands) {
   const absl::string_view listed = instruction.Find("branch_computations");
-  const std::vector<absl::string_view> branches =
+  const Views branches =
       listed.empty()
-          ? std::vector{instruction.Find("true_computation"), instruction.Find("false_computation")}
+          ? Views{instruction.Find("true_computation"), instruction.Find("false_computation")}
           : SplitList(Inside(listed));
   if (branches.empty() || operands.size() != branches.size() + 1 || operands[0].is_tuple())
     return Invalid("it needs an index, and an operand for each branch");

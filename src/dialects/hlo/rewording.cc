@@ -89,7 +89,7 @@ absl::StatusOr<Tree> InstructionReader::AddReworded(const InstructionText& instr
     result = steps.Broadcast(steps.Transpose(operands[0].leaf, order), type.shape,
                              SizesAlong(axes, order));
   } else if (opcode != "bitcast") {
-    std::vector<ValueId> ids = LeavesOf(operands);
+    Tree::Leaves ids = LeavesOf(operands);
     const auto is_spread = [&](ValueId id) {
       return graph_[id].type.rank() == 0 && type.rank() > 0;
     };

@@ -6,6 +6,7 @@
 #include "absl/strings/strip.h"
 #include "dialects/text/scanner.h"
 #include "graph/limits.h"
+#include "absl/container/flat_hash_map.h"
 
 namespace rwfuzz::hlo {
 namespace {
@@ -20,9 +21,21 @@ constexpr absl::string_view kRemarks[] = {"metadata",
 constexpr absl::string_view kDebugTables[] = {"FileNames", "FunctionNames", "FileLocations",
                                               "StackFrames"};
 
+constexpr size_t kFewInstructions = 8;
+
 std::string TypeName(DType dtype) {
   if (dtype == DType::kBool) return "pred";
   return IsSigned(dtype) ? absl::StrCat("s", 8 * ByteWidth(dtype)) : std::string(Name(dtype));
+}
+
+DType TypeNamed(absl::string_view name) {
+  static const auto* const kByName = [] {
+    auto* types = new absl::flat_hash_map<std::string, DType>;
+    for (const DType dtype : kCommonDTypes) types->emplace(TypeName(dtype), dtype);
+    return types;
+  }();
+  const auto found = kByName->find(name);
+  return found != kByName->end() ? found->second : DType::kUnknown;
 }
 
 absl::string_view TakeName(Scanner& scanner) {
@@ -82,6 +95,7 @@ absl::StatusOr<ComputationText> TakeComputation(Scanner& scanner) {
     TakeShape(scanner);
   }
   RWFUZZ_RETURN_IF_ERROR(scanner.Expect("{"));
+  computation.instructions.reserve(kFewInstructions);
   do {
     RWFUZZ_ASSIGN_OR_RETURN(computation.instructions.emplace_back(), TakeInstruction(scanner));
     RWFUZZ_RETURN_IF_ERROR(CheckNodeCount(computation.instructions.size()));
@@ -96,9 +110,9 @@ absl::StatusOr<ComputationText> TakeComputation(Scanner& scanner) {
 
 }  // namespace
 
-std::vector<absl::string_view> InstructionText::Operands() const {
+Views InstructionText::Operands() const {
   if (opcode == "parameter" || opcode == "constant") return {};
-  std::vector<absl::string_view> names = SplitList(arguments);
+  Views names = SplitList(arguments);
   for (absl::string_view& operand : names) {
     Scanner scanner(operand);
     if (Scanner ahead = scanner; !TakeShape(ahead).empty()) scanner = ahead;
@@ -145,15 +159,13 @@ absl::StatusOr<ModuleText> ParseModule(absl::string_view text) {
 
 absl::StatusOr<Type> ParseShape(absl::string_view text) {
   Scanner scanner(text);
-  const absl::string_view name = scanner.Word();
+  const DType dtype = TypeNamed(scanner.Word());
   const absl::string_view sizes = scanner.Group();
-  const auto* dtype = std::ranges::find_if(
-      kCommonDTypes, [&](DType candidate) { return TypeName(candidate) == name; });
-  if (dtype == std::end(kCommonDTypes) || sizes.find_first_of("<?") != absl::string_view::npos)
-    return Type();
+  const auto is_dynamic = [](char c) { return c == '<' || c == '?'; };
+  if (dtype == DType::kUnknown || std::ranges::any_of(sizes, is_dynamic)) return Type();
   RWFUZZ_ASSIGN_OR_RETURN(Shape shape, ParseInts(sizes));
   RWFUZZ_RETURN_IF_ERROR(CheckShape(shape));
-  return Type{*dtype, std::move(shape)};
+  return Type{dtype, std::move(shape)};
 }
 
 Ints ParseLayout(absl::string_view shape) {

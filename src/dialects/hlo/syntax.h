@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/status.h"
+#include "dialects/text/scanner.h"
 #include "graph/graph.h"
 
 namespace rwfuzz::hlo {
@@ -16,11 +17,11 @@ struct InstructionText {
   // What stands between the brackets.
   absl::string_view arguments;
   // Less the metadata and other attributes that say nothing about the result.
-  std::vector<std::pair<absl::string_view, absl::string_view>> attributes;
+  absl::InlinedVector<std::pair<absl::string_view, absl::string_view>, 2> attributes;
   bool is_root = false;
 
   // The names in `arguments`.
-  std::vector<absl::string_view> Operands() const;
+  Views Operands() const;
   absl::string_view Find(absl::string_view attribute) const;
 };
 

@@ -49,7 +49,7 @@ class Mir final : public Dialect {
   }
   absl::Span<const EmbeddedFile> motifs() const override { return MirMotifFiles(); }
 
-  std::vector<std::string> Split(absl::string_view file) const override {
+  std::vector<std::string> Split(std::string file) const override {
     return SplitFunctions(file);
   }
 

@@ -195,7 +195,10 @@ struct Opcode {
 absl::Span<const Opcode> AllOpcodes();
 // Null for an unknown one.
 const Opcode* FindOpcode(absl::string_view name);
-inline const Opcode& OpcodeOf(const Operator& row) { return AllOpcodes()[row.index]; }
+inline const Opcode& OpcodeOf(const Operator& row) {
+  static const Opcode* const kFirst = AllOpcodes().data();
+  return kFirst[row.index];
+}
 inline bool IsKind(const Node& node, Kind kind) {
   return node.op != nullptr && OpcodeOf(*node.op).kind == kind;
 }

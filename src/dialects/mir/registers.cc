@@ -23,6 +23,7 @@ absl::string_view Followed(const OperandText& operand) {
 
 absl::StatusOr<Registers> Registers::Survey(const FunctionText& function) {
   Registers registers;
+  registers.entries_.reserve(function.instructions.size());
   for (const auto& [number, name] : function.classes) {
     const auto [entry, is_new] = registers.entries_.try_emplace(absl::StrCat("%", number));
     if (!is_new) return Invalid("'", entry->first, "' is declared twice");
@@ -49,6 +50,7 @@ absl::StatusOr<Registers> Registers::Survey(const FunctionText& function) {
 
 absl::Status Registers::CheckUses(absl::Span<const InstructionText> block, bool is_first) const {
   absl::flat_hash_map<absl::string_view, State> states;
+  states.reserve(block.size());
   for (const InstructionText& instruction : block) {
     if (instruction.bundled) break;
     for (const OperandText& operand : instruction.operands) {

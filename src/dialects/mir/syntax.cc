@@ -16,6 +16,8 @@ namespace {
 
 using View = absl::string_view;
 
+constexpr size_t kUsualInstructions = 64;
+
 View Trimmed(View text) { return absl::StripAsciiWhitespace(text); }
 bool IsNameCharacter(char c) { return absl::ascii_isalnum(c) || c == '_' || c == '-'; }
 
@@ -298,6 +300,9 @@ absl::StatusOr<FunctionText> ParseFunction(View file) {
   if (documents.functions.empty())
     return Invalid("it is no MIR file: it holds no machine function");
   FunctionText function = {.module = documents.module};
+  // Most lines are instructions, and one is costly to move.
+  function.instructions.reserve(
+      std::min<size_t>(std::ranges::count(documents.functions.front(), '\n'), kUsualInstructions));
   View key;
   for (const View line : absl::StrSplit(documents.functions.front(), '\n')) {
     const View content = Trimmed(line);

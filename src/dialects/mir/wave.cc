@@ -195,13 +195,14 @@ void Wave::Transfer(const Node& node, const Step& step) {
 
 // A scalar counts once for each lane, since a pass may move it to the other bank.
 void Wave::Observe(const Node& node, const Step& step) {
+  std::vector<Bits>* words = nullptr;
   for (const Place place : step.sources) {
     ForEachLane(Exec(), [&](int lane) {
       for (int i = 0; i < place.words; ++i) {
         const Bits word = file_.At(place.first + i, lane);
         if (file_.IsBlind(place)) unseen_.Add(word.value);
-        observed_[absl::StrCat("operands of ", node.op_name())].push_back(
-            file_.IsBlind(place) ? Bits() : word);
+        if (words == nullptr) words = &observed_[absl::StrCat("operands of ", node.op_name())];
+        words->push_back(file_.IsBlind(place) ? Bits() : word);
       }
     });
   }

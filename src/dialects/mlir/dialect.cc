@@ -63,7 +63,7 @@ class MlirText : public Dialect {
 })";
   }
 
-  std::vector<std::string> Split(absl::string_view file) const override {
+  std::vector<std::string> Split(std::string file) const override {
     return SplitFunctions(WithLineFeeds(file), FindOperator(kCall) != nullptr);
   }
 

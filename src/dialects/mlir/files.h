@@ -11,7 +11,7 @@ struct FunctionText {
   View name;
   // Its first block has its arguments.
   RegionText body;
-  std::vector<View> result_types;
+  Views result_types;
 };
 
 struct FileText {

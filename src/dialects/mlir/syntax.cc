@@ -11,6 +11,7 @@ namespace {
 
 constexpr char kNameCharacters[] = "_.$-#";
 constexpr int64_t kMostResults = 1 << 12;
+constexpr size_t kUsualOperations = 16;
 // What lies deeper is kept as text.
 constexpr int kDeepestRegion = 48;
 
@@ -204,9 +205,8 @@ absl::Status TakeResults(Scanner& scanner, OperationText& operation) {
   return operation.results.empty() ? absl::OkStatus() : scanner.Expect("=");
 }
 
-absl::StatusOr<OperationText> TakeOperation(Scanner& scanner, int depth) {
+absl::Status TakeOperation(Scanner& scanner, int depth, OperationText& operation) {
   const View start = scanner.Rest();
-  OperationText operation;
   RWFUZZ_RETURN_IF_ERROR(TakeResults(scanner, operation));
   const bool generic = scanner.Sees("\"");
   const Scanner at_name = scanner;
@@ -226,7 +226,7 @@ absl::StatusOr<OperationText> TakeOperation(Scanner& scanner, int depth) {
   }
   operation.text = absl::StripTrailingAsciiWhitespace(scanner.Since(start));
   SkipLocation(scanner);
-  return operation;
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -246,8 +246,8 @@ void SkipLocation(Scanner& scanner) {
   if (scanner.TakeWord("loc")) scanner.Group();
 }
 
-std::vector<View> TakeTypes(Scanner& scanner) {
-  return scanner.Sees("(") ? SplitList(Inside(scanner.Group())) : std::vector{TakeType(scanner)};
+Views TakeTypes(Scanner& scanner) {
+  return scanner.Sees("(") ? SplitList(Inside(scanner.Group())) : Views{TakeType(scanner)};
 }
 
 bool GoesOn(View line) {
@@ -286,7 +286,7 @@ absl::Status AddArguments(View list, BlockText& block) {
 
 absl::StatusOr<RegionText> TakeRegion(Scanner& scanner, BlockText entry, int depth) {
   RegionText region;
-  region.push_back(std::move(entry));
+  region.emplace_back(std::move(entry)).operations.reserve(depth == 0 ? kUsualOperations : 2);
   while (!scanner.Take("}")) {
     if (scanner.Take("^")) {
       if (!region.back().operations.empty()) region.emplace_back();
@@ -295,7 +295,7 @@ absl::StatusOr<RegionText> TakeRegion(Scanner& scanner, BlockText entry, int dep
       RWFUZZ_RETURN_IF_ERROR(scanner.Expect(":"));
       continue;
     }
-    RWFUZZ_ASSIGN_OR_RETURN(region.back().operations.emplace_back(), TakeOperation(scanner, depth));
+    RWFUZZ_RETURN_IF_ERROR(TakeOperation(scanner, depth, region.back().operations.emplace_back()));
     RWFUZZ_RETURN_IF_ERROR(CheckNodeCount(region.back().operations.size()));
   }
   return region;

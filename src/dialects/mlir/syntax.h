@@ -25,19 +25,19 @@ struct OperationText {
   // Without its location.
   View text;
   // Names are without their %. One of several results is "name#0".
-  std::vector<std::string> results;
+  absl::InlinedVector<std::string, 1> results;
   View name;
   // It is written in the generic form, or as TOSA's are, so that it lists every type.
   bool regular = false;
   // It is in the syntax of one of MLIR's own dialects. With neither, the rest is empty.
   bool custom = false;
   // In the order of the generic form, those of its successors too.
-  std::vector<View> operands;
+  Views operands;
   // A custom syntax adds its keywords, each with the brackets that follow it.
-  std::vector<std::pair<View, View>> attributes;
+  absl::InlinedVector<std::pair<View, View>, 2> attributes;
   // In a custom syntax: the types after the colon, and those after the arrow.
-  std::vector<View> operand_types;
-  std::vector<View> result_types;
+  Views operand_types;
+  Views result_types;
   // What a custom syntax has in square brackets, with them.
   std::vector<View> lists;
   std::vector<View> successors;
@@ -51,7 +51,7 @@ struct OperationText {
 View TakeOperationName(Scanner& scanner);
 void SkipLocation(Scanner& scanner);
 // One type, or a list of them in brackets.
-std::vector<View> TakeTypes(Scanner& scanner);
+Views TakeTypes(Scanner& scanner);
 // Whether a statement cannot end so.
 bool GoesOn(View line);
 // For one whose syntax is not known. It ends with its line, unless the next one evidently goes on.

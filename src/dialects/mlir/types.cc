@@ -50,10 +50,10 @@ SpelledType SpelledType::Of(const Type& type, Form form) {
 std::string SpelledType::Text() const {
   if (form == kScalar) return element;
   if (form == kTosaShape) return absl::StrCat("!tosa.shape<", ElementCount(sizes), ">");
-  std::string text = absl::StrCat(kContainers[form], ranked ? "<" : "<*x");
-  for (const int64_t size : sizes)
-    size == kDynamic ? absl::StrAppend(&text, "?x") : absl::StrAppend(&text, size, "x");
-  absl::StrAppend(&text, element, ">");
+  std::string text(kContainers[form]);
+  text += ranked ? "<" : "<*x";
+  for (const int64_t size : sizes) (text += size == kDynamic ? "?" : std::to_string(size)) += 'x';
+  (text += element) += '>';
   return text;
 }
 

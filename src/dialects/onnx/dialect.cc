@@ -15,6 +15,7 @@
 #include "dialects/onnx/tensor_proto.h"
 #include "dialects/onnx/value_proto.h"
 #include "dialects/onnx/writer.h"
+#include "dialects/onnx/arena.h"
 
 namespace rwfuzz {
 
@@ -68,7 +69,7 @@ class Onnx final : public Dialect {
   }
 
   std::string Write(const Graph& graph, StoredInputs stored) const override {
-    google::protobuf::Arena arena;
+    google::protobuf::Arena arena(ModelArena());
     onnx::ModelProto& model = *onnx::ModelProto::default_instance().New(&arena);
     WriteModel(graph, stored, model);
     return model.SerializeAsString();
@@ -127,11 +128,7 @@ class Onnx final : public Dialect {
   }
 
   std::vector<std::string> WithStepsOff(absl::string_view program) const override {
-    // Parsing takes far longer than looking for the operator's name.
-    onnx::ModelProto model;
-    if (!absl::StrContains(program, "QuantizeLinear") || !ParseModel(program, model).ok())
-      return {};
-    return WithDitheredQuantization(model);
+    return WithDitheredQuantization(program);
   }
 
   std::string UnknownTypeName(const Value& value) const override {

@@ -1,9 +1,13 @@
 #include "dialects/onnx/dither.h"
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/match.h"
+#include "dialects/onnx/parser.h"
 
 namespace rwfuzz::onnx_dialect {
 namespace {
+
+constexpr char kQuantize[] = "QuantizeLinear";
 
 using Nodes = google::protobuf::RepeatedPtrField<onnx::NodeProto>;
 
@@ -21,7 +25,7 @@ class Ditherer {
       for (onnx::AttributeProto& attribute : *node.mutable_attribute()) {
         if (attribute.has_g()) Visit(*attribute.mutable_g()->mutable_node());
       }
-      if (node.op_type() == "QuantizeLinear" && node.input_size() >= 2) Dither(node, dithered);
+      if (node.op_type() == kQuantize && node.input_size() >= 2) Dither(node, dithered);
       *dithered.Add() = std::move(node);
     }
     nodes.Swap(&dithered);
@@ -54,7 +58,10 @@ class Ditherer {
 
 }  // namespace
 
-std::vector<std::string> WithDitheredQuantization(const onnx::ModelProto& model) {
+std::vector<std::string> WithDitheredQuantization(absl::string_view program) {
+  // Parsing takes far longer than looking for the operator's name.
+  onnx::ModelProto model;
+  if (!absl::StrContains(program, kQuantize) || !ParseModel(program, model).ok()) return {};
   std::vector<std::string> copies;
   // Of a sine and a cosine, one is always more than half a step.
   for (const char* wave : {"Sin", "Cos"}) {

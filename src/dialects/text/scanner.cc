@@ -174,8 +174,8 @@ absl::Status CheckBrackets(absl::string_view text) {
       .Error(absl::StrCat("'", awaited.substr(awaited.size() - 1), "'"));
 }
 
-std::vector<absl::string_view> SplitList(absl::string_view text) {
-  std::vector<absl::string_view> parts;
+Views SplitList(absl::string_view text) {
+  Views parts;
   for (Scanner scanner(text); !scanner.AtEnd(); scanner.Take(","))
     parts.push_back(scanner.Until(","));
   return parts;

@@ -10,6 +10,9 @@
 
 namespace rwfuzz {
 
+// Parts of a text, of which there are mostly few.
+using Views = absl::InlinedVector<absl::string_view, 4>;
+
 class Scanner {
  public:
   explicit Scanner(absl::string_view text);
@@ -68,7 +71,7 @@ std::string WithLineFeeds(absl::string_view text);
 // That each bracket, angle brackets too, has a partner of its kind.
 absl::Status CheckBrackets(absl::string_view text);
 // The parts of `text` between the commas outside groups, without the space around them.
-std::vector<absl::string_view> SplitList(absl::string_view text);
+Views SplitList(absl::string_view text);
 // Without its first and last character.
 absl::string_view Inside(absl::string_view group);
 // The integers of "1, 2", "{1, 2}" or "[1, 2]".

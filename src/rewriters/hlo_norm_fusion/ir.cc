@@ -1,9 +1,8 @@
 #include "rewriters/hlo_norm_fusion/ir.h"
 
-#include <set>
-
 #include "absl/algorithm/container.h"
 #include "dialects/hlo/operators/rows.h"
+#include "absl/container/flat_hash_set.h"
 
 namespace rwfuzz::norm_fusion {
 namespace {
@@ -14,8 +13,11 @@ void AddUser(Instruction* operand, Instruction* user) {
 
 }  // namespace
 
-Computation::Computation(const Graph& graph, const Nesting& nesting, const Region* region)
+Computation::Computation(Graph& graph, const Nesting& nesting, const Region* region)
     : is_region_(region != nullptr) {
+  const size_t expected = is_region_ ? 2 * (region->close - region->open) : graph.values.size();
+  instructions_.reserve(expected + 1);
+  imported_.reserve(expected);
   for (const ValueId id : is_region_ ? ArgumentsOf(graph, *region) : graph.inputs) {
     imported_[id] = parameters_.emplace_back(Make("parameter", {}));
     imported_[id]->value = graph[id];
@@ -25,7 +27,7 @@ Computation::Computation(const Graph& graph, const Nesting& nesting, const Regio
     if (graph.nodes[index].opens_region()) index = nesting[nesting.Around(index)].owner;
     ImportNode(graph, nesting, index);
   }
-  std::vector<Instruction*> outputs;
+  Operands outputs;
   if (is_region_) {
     for (const Operand& yield : YieldsOf(graph, *region))
       outputs.push_back(Import(graph, yield.value));
@@ -47,11 +49,12 @@ Instruction* Computation::Import(const Graph& graph, ValueId id) {
   return instruction;
 }
 
-void Computation::ImportNode(const Graph& graph, const Nesting& nesting, size_t index) {
-  const Node& node = graph.nodes[index];
-  std::vector<Instruction*> operands(node.operand_count());
+void Computation::ImportNode(Graph& graph, const Nesting& nesting, size_t index) {
+  Node& node = graph.nodes[index];
+  Operands operands(node.operand_count());
   for (size_t i = 0; i < operands.size(); ++i) operands[i] = Import(graph, node.operands[i].value);
   std::vector<Computation> regions;
+  regions.reserve(node.region_count());
   for (size_t place = 0; place < node.region_count(); ++place) {
     regions.emplace_back(graph, nesting, &nesting.Owned(graph, index, place));
     for (const ValueId id : regions.back().captured_) operands.push_back(Import(graph, id));
@@ -59,7 +62,7 @@ void Computation::ImportNode(const Graph& graph, const Nesting& nesting, size_t 
   Instruction* instruction =
       Make(node.op != nullptr ? node.op->name : "opaque", std::move(operands));
   instruction->node = {
-      .op = node.op, .opaque = node.opaque, .attributes = node.attributes, .native = node.native};
+      .op = node.op, .opaque = node.opaque, .attributes = std::move(node.attributes), .native = node.native};
   instruction->regions = std::move(regions);
   const bool is_tuple = node.op != nullptr && hlo::GivesTuple(*node.op, node.results.size());
   for (size_t i = 0; i < node.results.size(); ++i) {
@@ -72,7 +75,8 @@ void Computation::ImportNode(const Graph& graph, const Nesting& nesting, size_t 
 
 std::vector<Computation*> Computation::Regions() {
   std::vector<Computation*> regions;
-  for (const auto& [id, instruction] : instructions_) {
+  for (const std::unique_ptr<Instruction>& instruction : instructions_) {
+    if (!instruction) continue;
     for (Computation& region : instruction->regions) regions.push_back(&region);
   }
   return regions;
@@ -80,7 +84,7 @@ std::vector<Computation*> Computation::Regions() {
 
 std::vector<const Instruction*> Computation::PostOrder() const {
   std::vector<const Instruction*> order(parameters_.begin(), parameters_.end());
-  std::vector<bool> entered(next_id_);
+  std::vector<bool> entered(instructions_.size());
   for (const Instruction* parameter : parameters_) entered[parameter->id] = true;
   std::vector<std::pair<const Instruction*, size_t>> path = {{root_, 0}};
   while (!path.empty()) {
@@ -98,15 +102,14 @@ std::vector<const Instruction*> Computation::PostOrder() const {
 
 std::vector<ValueId> Computation::Emit(Graph& graph, absl::Span<const ValueId> bound) const {
   // A tuple's elements follow its first one.
-  std::vector<ValueId> ids(next_id_, kAbsent);
+  std::vector<ValueId> ids(instructions_.size(), kAbsent);
   for (size_t i = 0; i < bound.size(); ++i) ids[parameters_[i]->id] = bound[i];
   for (const Instruction* instruction : PostOrder()) {
     if (instruction->opcode == kGetElement)
       ids[instruction->id] =
           ids[instruction->operands[0]->id] + static_cast<ValueId>(instruction->index);
     if (ids[instruction->id] != kAbsent) continue;
-    std::vector<ValueId> operands;
-    operands.reserve(instruction->operands.size());
+    absl::InlinedVector<ValueId, 4> operands;
     for (const Instruction* operand : instruction->operands) operands.push_back(ids[operand->id]);
     Node node = instruction->node;
     EmitRegions(*instruction, operands, graph, node);
@@ -151,28 +154,27 @@ void Computation::EmitRegions(const Instruction& owner, absl::Span<const ValueId
 }
 
 Instruction* Computation::Find(int id) const {
-  const auto found = instructions_.find(id);
-  return found != instructions_.end() ? found->second.get() : nullptr;
+  return id >= 0 ? instructions_[id].get() : nullptr;
 }
 
 std::vector<int> Computation::IdsOf(absl::string_view opcode) const {
   std::vector<int> ids;
-  for (const auto& [id, instruction] : instructions_) {
-    if (instruction->opcode == opcode) ids.push_back(id);
+  for (const std::unique_ptr<Instruction>& instruction : instructions_) {
+    if (instruction && instruction->opcode == opcode) ids.push_back(instruction->id);
   }
   return ids;
 }
 
-Instruction* Computation::Make(absl::string_view opcode, std::vector<Instruction*> operands) {
-  Instruction* instruction = (instructions_[next_id_] = std::make_unique<Instruction>()).get();
-  instruction->id = next_id_++;
+Instruction* Computation::Make(absl::string_view opcode, Operands operands) {
+  Instruction* instruction = instructions_.emplace_back(std::make_unique<Instruction>()).get();
+  instruction->id = static_cast<int>(instructions_.size()) - 1;
   instruction->opcode = opcode;
   instruction->operands = std::move(operands);
   for (Instruction* operand : instruction->operands) AddUser(operand, instruction);
   return instruction;
 }
 
-Instruction* Computation::Add(Node node, Type type, std::vector<Instruction*> operands) {
+Instruction* Computation::Add(Node node, Type type, Operands operands) {
   Instruction* instruction = Make(node.op->name, std::move(operands));
   instruction->node = std::move(node);
   instruction->value = {.type = std::move(type)};
@@ -180,7 +182,7 @@ Instruction* Computation::Add(Node node, Type type, std::vector<Instruction*> op
 }
 
 Instruction* Computation::AddTuple(Node node, std::vector<Type> element_types,
-                                   std::vector<Instruction*> operands) {
+                                   Operands operands) {
   Instruction* tuple = Add(std::move(node), {}, std::move(operands));
   tuple->element_types = std::move(element_types);
   return tuple;
@@ -208,12 +210,12 @@ void Computation::Replace(Instruction* old, Instruction* replacement) {
           operand->opcode != "parameter")
         unused.push_back(operand);
     }
-    instructions_.erase(instruction->id);
+    instructions_[instruction->id] = nullptr;
   }
 }
 
 bool DependsOn(const Instruction* instruction, const Instruction* other) {
-  std::set<int> seen;
+  absl::flat_hash_set<int> seen;
   for (std::vector<const Instruction*> pending = {instruction}; !pending.empty();) {
     const Instruction* next = pending.back();
     pending.pop_back();

@@ -2,16 +2,19 @@
 // vector of its users, and replacing one frees it.
 #pragma once
 
-#include <map>
 #include <memory>
 
 #include "graph/regions.h"
+#include "absl/container/flat_hash_map.h"
 
 namespace rwfuzz::norm_fusion {
 
 inline constexpr char kGetElement[] = "get-tuple-element";
 
 class Computation;
+struct Instruction;
+
+using Operands = absl::InlinedVector<Instruction*, 2>;
 
 struct Instruction {
   int id = 0;
@@ -20,7 +23,7 @@ struct Instruction {
   Value value;
   // The row and the attributes, without operands or results.
   Node node;
-  std::vector<Instruction*> operands;
+  Operands operands;
   // Each once.
   std::vector<Instruction*> users;
   // An owner's. What they read from outside follows its own operands.
@@ -36,8 +39,8 @@ struct Instruction {
 
 class Computation {
  public:
-  // Of one region of `graph`, or without one of its top level.
-  Computation(const Graph& graph, const Nesting& nesting, const Region* region);
+  // Of one region of `graph`, or without one of its top level. It takes the nodes' attributes.
+  Computation(Graph& graph, const Nesting& nesting, const Region* region);
   // Appends its nodes, and gives its outputs. A region's parameters are `bound` to values.
   std::vector<ValueId> Emit(Graph& graph, absl::Span<const ValueId> bound) const;
 
@@ -48,35 +51,35 @@ class Computation {
   Instruction* Find(int id) const;
   std::vector<int> IdsOf(absl::string_view opcode) const;
 
-  Instruction* Add(Node node, Type type, std::vector<Instruction*> operands);
+  Instruction* Add(Node node, Type type, Operands operands);
 
   Instruction* AddTuple(Node node, std::vector<Type> element_types,
-                        std::vector<Instruction*> operands);
+                        Operands operands);
   // The one that there is, or a new one.
   Instruction* GetElement(Instruction* tuple, size_t index);
   // Frees `old`, and whatever only it used.
   void Replace(Instruction* old, Instruction* replacement);
 
  private:
-  Instruction* Make(absl::string_view opcode, std::vector<Instruction*> operands);
+  Instruction* Make(absl::string_view opcode, Operands operands);
   // The instruction for a value of the graph, which is made if the value is a leaf or lies outside.
   Instruction* Import(const Graph& graph, ValueId id);
-  void ImportNode(const Graph& graph, const Nesting& nesting, size_t index);
+  void ImportNode(Graph& graph, const Nesting& nesting, size_t index);
   // Gives `node` its operands too.
   static void EmitRegions(const Instruction& owner, absl::Span<const ValueId> operands,
                           Graph& graph, Node& node);
   std::vector<const Instruction*> PostOrder() const;
 
-  std::map<int, std::unique_ptr<Instruction>> instructions_;
+  // By id. Null once it is gone.
+  std::vector<std::unique_ptr<Instruction>> instructions_;
   bool is_region_;
   // The inputs or the arguments, and then one for each value in `captured_`.
   std::vector<Instruction*> parameters_;
   std::vector<ValueId> captured_;
   // Only good while importing.
-  std::map<ValueId, Instruction*> imported_;
+  absl::flat_hash_map<ValueId, Instruction*> imported_;
   // Its operands are the outputs.
   Instruction* root_ = nullptr;
-  int next_id_ = 0;
 };
 
 bool DependsOn(const Instruction* instruction, const Instruction* other);

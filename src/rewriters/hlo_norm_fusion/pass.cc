@@ -200,6 +200,8 @@ absl::StatusOr<std::string> Rewrite(absl::string_view program, RewriteContext& c
   if (!Fuser(computation, context).Run()) return std::string(program);
   Graph fused = {
       .traits = graph.traits, .next_number = graph.next_number, .surroundings = graph.surroundings};
+  fused.values.reserve(graph.values.size());
+  fused.nodes.reserve(graph.nodes.size());
   fused.outputs = computation.Emit(fused, {});
   return HloDialect().Write(fused, StoredInputs::kOnlyFixed);
 }

@@ -49,7 +49,7 @@ Function::~Function() {
 }
 
 Register& Function::RegisterNamed(absl::string_view name) {
-  Register& reg = registers_[std::string(name)];
+  Register& reg = registers_[name];
   if (reg.name.empty()) reg.name = std::string(name);
   return reg;
 }

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <array>
-#include <map>
 #include <memory>
 
 #include "dialects/mir/decoding.h"
+#include "absl/container/node_hash_map.h"
 
 namespace rwfuzz::mir_folding {
 
@@ -108,7 +108,7 @@ class Function {
 
  private:
   Pool& pool_;
-  std::map<std::string, Register, std::less<>> registers_;
+  absl::node_hash_map<std::string, Register> registers_;
   Instruction* first_ = nullptr;
   Instruction* last_ = nullptr;
 };

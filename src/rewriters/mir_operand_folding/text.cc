@@ -111,13 +111,15 @@ std::string Print(absl::string_view program, const mir::FunctionText& text,
   const absl::string_view before =
       program.substr(0, text.blocks.front().lines.front().data() - program.data());
   std::string printed(before.substr(0, before.rfind('\n') + 1));
+  printed.reserve(program.size());
   Instruction* instruction = function.first();
   for (int block = 0; block < std::ssize(text.blocks); ++block) {
     absl::StrAppend(&printed, "  ", absl::StrJoin(text.blocks[block].lines, "\n    "), "\n");
     for (; instruction != nullptr && instruction->block == block; instruction = instruction->next)
       Append(*instruction, printed);
   }
-  return printed + "...\n";
+  printed += "...\n";
+  return printed;
 }
 
 }  // namespace rwfuzz::mir_folding

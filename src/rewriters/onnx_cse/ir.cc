@@ -80,6 +80,7 @@ std::string ValueBytes(const onnx::AttributeProto& proto) {
 
 std::vector<Attribute> ImportAttributes(const onnx::NodeProto& node) {
   std::vector<Attribute> attributes;
+  attributes.reserve(node.attribute_size());
   for (const onnx::AttributeProto& proto : node.attribute()) {
     if (proto.has_g()) continue;
     Attribute attribute = {.name = proto.name()};
@@ -156,6 +157,8 @@ absl::Status Block::ImportNodes(google::protobuf::RepeatedPtrField<onnx::NodePro
 }
 
 absl::Status Block::Import(onnx::GraphProto& proto) {
+  leaves_.reserve(proto.input_size() + proto.initializer_size());
+  values_.reserve(leaves_.capacity() + proto.node_size());
   for (const auto& input : proto.input()) leaves_.push_back(Define(input.name()));
   for (const auto& tensor : proto.initializer()) leaves_.push_back(Define(tensor.name()));
   for (const auto& sparse : proto.sparse_initializer())

@@ -6,11 +6,12 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "base/status.h"
 #include "onnx/onnx_pb.h"
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
 
 namespace rwfuzz::onnx_cse {
 
@@ -62,8 +63,8 @@ struct Value {
 struct Node {
   onnx::NodeProto* proto = nullptr;
   std::string domain;
-  std::vector<Value*> operands;  // Null where absent.
-  std::vector<std::unique_ptr<Value>> results;
+  absl::InlinedVector<Value*, 4> operands;  // Null where absent.
+  absl::InlinedVector<std::unique_ptr<Value>, 2> results;
   std::vector<Attribute> attributes;  // Sorted by name.
   std::list<Block> bodies;
 };
@@ -102,7 +103,7 @@ class Block {
   Block* parent_;
   google::protobuf::RepeatedPtrField<onnx::NodeProto>* protos_ = nullptr;
   // Only good while importing.
-  std::unordered_map<std::string, Value*> values_;
+  absl::flat_hash_map<absl::string_view, Value*> values_;
   std::vector<std::unique_ptr<Value>> leaves_;
   Nodes nodes_;
   // Those that have bodies. No such node is ever erased.

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <unordered_map>
 
 #include "base/hash.h"
 #include "rewriters/onnx_cse/ir.h"
+#include "dialects/onnx/arena.h"
 
 namespace rwfuzz::onnx_cse {
 namespace {
@@ -18,6 +18,7 @@ class Eliminator {
       : block_(block), context_(context), outer_(outer) {}
 
   void Run() {
+    classes_.reserve(block_.nodes().size());
     std::vector<Block::Nodes::iterator> redundant;
     for (auto node = block_.nodes().begin(); node != block_.nodes().end(); ++node) {
       for (Block& body : node->bodies) Eliminator(body, context_, this).Run();
@@ -28,7 +29,7 @@ class Eliminator {
 
  private:
   // Nodes of one block that compute the same values.
-  using Class = std::vector<Node*>;
+  using Class = absl::InlinedVector<Node*, 2>;
 
   bool Refuse(absl::string_view guard) {
     context_.Note(guard);
@@ -205,13 +206,13 @@ class Eliminator {
   Block& block_;
   RewriteContext& context_;
   Eliminator* outer_;
-  std::unordered_map<uint64_t, std::vector<Class>> classes_;
+  absl::flat_hash_map<uint64_t, absl::InlinedVector<Class, 1>> classes_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::string> Rewrite(absl::string_view program, RewriteContext& context) {
-  google::protobuf::Arena arena;
+  google::protobuf::Arena arena(onnx_dialect::ModelArena());
   onnx::ModelProto& model = *onnx::ModelProto::default_instance().New(&arena);
   if (!model.ParseFromArray(program.data(), static_cast<int>(program.size())))
     return Invalid("not a model");

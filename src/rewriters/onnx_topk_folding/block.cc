@@ -1,26 +1,8 @@
 #include "rewriters/onnx_topk_folding/block.h"
 
-#include <algorithm>
 #include <numeric>
 
-#include "absl/types/span.h"
-
 namespace rwfuzz::topk_folding {
-namespace {
-
-// Lets the threads go on if all that are left wait for `what`.
-bool Release(absl::Span<const Thread> threads, Wait what) {
-  const auto waits = [&](const Thread& thread) {
-    return !thread.done() && thread.waiting() == what;
-  };
-  const auto is_elsewhere = [&](const Thread& thread) { return !thread.done() && !waits(thread); };
-  if (std::ranges::none_of(threads, waits) || std::ranges::any_of(threads, is_elsewhere))
-    return false;
-  for (const Thread& thread : threads) thread.waiting() = Wait::kNothing;
-  return true;
-}
-
-}  // namespace
 
 void Block::Launch(absl::FunctionRef<Thread(int)> kernel) const {
   std::vector<Thread> threads;
@@ -29,17 +11,24 @@ void Block::Launch(absl::FunctionRef<Thread(int)> kernel) const {
   std::vector<int> order(size_);
   std::iota(order.begin(), order.end(), 0);
   Random(seed_).Shuffle(order);
-  while (!std::ranges::all_of(threads, &Thread::done)) {
+  // Each has a bit for each thread.
+  uint64_t running = ~uint64_t{0} >> (kMostThreads - size_);
+  uint64_t at_warp = 0;
+  uint64_t at_block = 0;
+  while (running != 0) {
     for (const int index : order) {
-      if (!threads[index].done() && threads[index].waiting() == Wait::kNothing)
-        threads[index].Resume();
+      const uint64_t bit = uint64_t{1} << index;
+      if ((running & ~at_warp & ~at_block & bit) == 0) continue;
+      const Wait wait = threads[index].Resume();
+      if (wait == Wait::kNothing) running ^= bit;
+      (wait == Wait::kWarp ? at_warp : at_block) |= bit & running;
     }
-    bool released = Release(threads, Wait::kBlock);
-    for (int first = 0; first < size_; first += kWarpSize)
-      released |= Release(absl::MakeSpan(threads).subspan(first, kWarpSize), Wait::kWarp);
-    if (released) continue;
-    // Threads that have diverged get no order from a device either.
-    for (const Thread& thread : threads) thread.waiting() = Wait::kNothing;
+    const uint64_t before = at_warp;
+    for (const uint64_t warp : {uint64_t{UINT32_MAX}, ~uint64_t{UINT32_MAX}}) {
+      if ((at_block & warp) == 0) at_warp &= ~warp;
+    }
+    // All are at the block's barrier, or they have diverged and get no order from a device either.
+    if (at_warp == before) at_warp = at_block = 0;
   }
 }
 

@@ -42,9 +42,11 @@ class Thread {
     if (handle_) handle_.destroy();
   }
 
-  bool done() const { return handle_.done(); }
-  Wait& waiting() const { return handle_.promise().waiting; }
-  void Resume() const { handle_.resume(); }
+  // Gives what it then waits for, which is nothing once it is done.
+  Wait Resume() const {
+    handle_.resume();
+    return std::exchange(handle_.promise().waiting, Wait::kNothing);
+  }
 
  private:
   explicit Thread(std::coroutine_handle<promise_type> handle) : handle_(handle) {}

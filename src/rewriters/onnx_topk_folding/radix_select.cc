@@ -27,6 +27,7 @@ class Kernel {
         registers_(block_.size()),
         chosen_(selection.elements.size() / size_ * k_) {
     keys_.reserve(selection.elements.size());
+    filtered_keys_.reserve(selection.elements.size());
     for (const uint64_t bits : selection.elements) {
       const Key key = KeyOf(selection.dtype, static_cast<Key>(bits));
       keys_.push_back(selection.largest ? key : static_cast<Key>(~key));

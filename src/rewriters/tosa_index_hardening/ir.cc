@@ -1,7 +1,6 @@
 #include "rewriters/tosa_index_hardening/ir.h"
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_join.h"
 
 namespace rwfuzz::index_hardening {
 namespace {
@@ -16,22 +15,27 @@ absl::string_view ResultType(const mlir::OperationText& operation, size_t index)
 }  // namespace
 
 Block::Block(const mlir::FunctionText& function) : function_(function) {
-  for (const auto& [name, type] : function.body[0].arguments)
-    values_[std::string(name)] = {std::string(name), mlir::SpelledType::ParseTensor(type)};
-  for (const mlir::OperationText& source : function.body[0].operations) {
-    const auto operation =
-        operations_.insert(operations_.end(), {&source, std::string(source.text)});
+  const mlir::BlockText& block = function.body[0];
+  values_.reserve(block.arguments.size() + block.operations.size());
+  for (const auto& [name, type] : block.arguments)
+    Define({std::string(name), mlir::SpelledType::ParseTensor(type)});
+  for (const mlir::OperationText& source : block.operations) {
+    const auto operation = operations_.insert(operations_.end(), {&source});
     for (const absl::string_view name : source.operands) operation->operands.push_back(Find(name));
-    for (size_t i = 0; i < source.results.size(); ++i) {
-      values_[source.results[i]] = {
-          source.results[i], mlir::SpelledType::ParseTensor(ResultType(source, i)), operation};
-    }
+    for (size_t i = 0; i < source.results.size(); ++i)
+      Define({source.results[i], mlir::SpelledType::ParseTensor(ResultType(source, i)), operation});
   }
 }
 
+Definition& Block::Define(Definition definition) {
+  Definition& defined = definitions_.emplace_back(std::move(definition));
+  values_[defined.name] = &defined;
+  return defined;
+}
+
 Definition* Block::Find(absl::string_view name) {
-  const auto found = values_.find(std::string(name));
-  return found != values_.end() ? &found->second : nullptr;
+  const auto found = values_.find(name);
+  return found != values_.end() ? found->second : nullptr;
 }
 
 std::list<Operation>::iterator Block::After(const Definition& value) {
@@ -44,26 +48,30 @@ Definition& Block::Insert(std::list<Operation>::iterator place, absl::string_vie
   do {
     name = absl::StrCat("guard", next_number_++);
   } while (values_.contains(name));
-  return values_[name] = {
-             name, type,
-             operations_.insert(place, {nullptr, absl::StrCat("%", name, " = ", text)})};
+  return Define(
+      {name, type, operations_.insert(place, {nullptr, absl::StrCat("%", name, " = ", text)})});
 }
 
 void Block::SetOperand(Operation& operation, size_t index, Definition& value) {
   const absl::string_view old = operation.source->operands[index];
+  operation.text = std::string(operation.source->text);
   operation.text.replace(old.data() - operation.source->text.data(), old.size(), value.name);
   operation.operands[index] = &value;
 }
 
 std::string Block::Print(absl::string_view program) const {
-  const absl::string_view last = function_.body[0].operations.back().text;
-  return absl::StrCat(
-      program.substr(0, function_.body[0].operations.front().text.data() - program.data()),
-      absl::StrJoin(operations_, "\n  ",
-                    [](std::string* out, const Operation& operation) { *out += operation.text; }),
-      "\n",
-      absl::StripLeadingAsciiWhitespace(
-          program.substr(last.data() + last.size() - program.data())));
+  if (next_number_ == 0) return std::string(program);
+  const std::vector<mlir::OperationText>& sources = function_.body[0].operations;
+  std::string printed;
+  printed.reserve(2 * program.size());
+  absl::string_view before = program.substr(0, sources.front().text.data() - program.data());
+  for (const Operation& operation : operations_) {
+    absl::StrAppend(&printed, std::exchange(before, "\n  "),
+                    operation.text.empty() ? operation.source->text : operation.text);
+  }
+  absl::StrAppend(&printed, "\n", absl::StripLeadingAsciiWhitespace(
+                                      program.substr(sources.back().text.end() - program.begin())));
+  return printed;
 }
 
 }  // namespace rwfuzz::index_hardening

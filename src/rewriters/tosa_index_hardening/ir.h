@@ -2,11 +2,12 @@
 // from.
 #pragma once
 
+#include <deque>
 #include <list>
-#include <map>
 
 #include "dialects/mlir/files.h"
 #include "dialects/mlir/types.h"
+#include "absl/container/flat_hash_map.h"
 
 namespace rwfuzz::index_hardening {
 
@@ -31,8 +32,9 @@ struct Definition {
 struct Operation {
   // Null for one that the pass made.
   const mlir::OperationText* source = nullptr;
+  // Empty while it is the source's.
   std::string text;
-  std::vector<Definition*> operands;
+  absl::InlinedVector<Definition*, 3> operands;
 };
 
 class Block {
@@ -55,9 +57,12 @@ class Block {
   std::string Print(absl::string_view program) const;
 
  private:
+  Definition& Define(Definition definition);
+
   const mlir::FunctionText& function_;
   std::list<Operation> operations_;
-  std::map<std::string, Definition> values_;
+  std::deque<Definition> definitions_;
+  absl::flat_hash_map<absl::string_view, Definition*> values_;
   int next_number_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "rewriters/tosa_index_hardening/pass.h"
 
+#include <map>
+
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
@@ -131,7 +133,7 @@ class Hardener {
       } else if (absl::StrContains(source.text, '{') && Indexes(source.text)) {
         return Invalid(source.name, ": cannot bound indices inside a region");
       } else if (Definition* result = FirstResult(operation, block_);
-                 IntegerType::Of(result) && result->reaches_indices) {
+                 result != nullptr && result->reaches_indices && IntegerType::Of(result)) {
         result->range = InferRange(operation, result->type->dtype(), context_);
       }
     }
@@ -221,10 +223,8 @@ absl::StatusOr<std::string> Rewrite(absl::string_view program, RewriteContext& c
   RWFUZZ_ASSIGN_OR_RETURN(const mlir::FileText file, mlir::CutFile(program));
   RWFUZZ_ASSIGN_OR_RETURN(const mlir::FunctionText function,
                           mlir::ParseFunction(program, file.functions.front()));
-  if (function.body.size() > 1) {
-    if (Indexes(function.text)) return Invalid("cannot bound indices in a function with branches");
-    return std::string(program);
-  }
+  if (!Indexes(function.text)) return std::string(program);
+  if (function.body.size() > 1) return Invalid("cannot bound indices in a function with branches");
   Block block(function);
   RWFUZZ_RETURN_IF_ERROR(
       Hardener(block,

@@ -35,11 +35,11 @@ class CommandRunner final : public Runner {
       std::filesystem::remove_all(stale, ignored);
     const Path in = folder_.path() / Named("in");
     const Path out = folder_.path() / Named("out");
-    if (Mentions(kInPlaceholder)) RWFUZZ_RETURN_IF_ERROR(WriteFile(in, job.program));
+    if (Mentions(kInPlaceholder)) RWFUZZ_RETURN_IF_ERROR(WriteFile(in, *job.program));
     std::vector<std::string> arguments = WordsFor(in, out);
     arguments.erase(arguments.begin());
     RWFUZZ_ASSIGN_OR_RETURN(Launch launch,
-                            program_.Run(arguments, Mentions(kInPlaceholder) ? "" : job.program,
+                            program_.Run(arguments, Mentions(kInPlaceholder) ? "" : *job.program,
                                          settings.cpu_seconds, Mentions(kOutPlaceholder)));
     if (Mentions(kOutPlaceholder)) {
       if (launch.end.log.empty()) launch.end.log = std::move(launch.output);

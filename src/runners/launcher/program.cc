@@ -53,7 +53,7 @@ absl::StatusOr<Launch> Program::Run(const std::vector<std::string>& arguments,
                                     const std::string& input, double cpu_seconds,
                                     bool output_is_log) {
   Message request;
-  request.AddNumber("limit", cpu_seconds).Add("input", input).AddEach("argument", arguments);
+  request.AddNumber("limit", cpu_seconds).Lend("input", input).AddEach("argument", arguments);
   const size_t most_bytes = kSpareOutputBytes + kOutputGrowth * input.size();
   if (!output_is_log) request.AddNumber("output_bytes", static_cast<double>(most_bytes));
   // The launcher watches the program. Its own watchdog is only a backstop.

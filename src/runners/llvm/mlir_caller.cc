@@ -141,7 +141,7 @@ SharedTensor TakeResult(absl::string_view& printed, const SpelledType& type) {
 }  // namespace
 
 absl::Status LoweredCall::ReadSignature() {
-  const std::string text = MlirDialect().BytesToCompile(*job_->graph);
+  const std::string text = *MlirDialect().BytesToCompile(*job_->graph);
   RWFUZZ_ASSIGN_OR_RETURN(const mlir::FileText file, mlir::CutFile(text));
   RWFUZZ_ASSIGN_OR_RETURN(const mlir::FunctionText function,
                           mlir::ParseFunction(text, file.functions[0]));

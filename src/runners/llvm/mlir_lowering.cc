@@ -97,7 +97,7 @@ absl::StatusOr<std::vector<absl::StatusOr<std::string>>> MlirLowering::Lower(
   while (lowered.size() < jobs.size()) {
     std::string input;
     for (const Job* job : jobs.subspan(lowered.size()))
-      absl::StrAppend(&input, input.empty() ? "" : mlir::kPartMarker, job->program, "\n");
+      absl::StrAppend(&input, input.empty() ? "" : mlir::kPartMarker, *job->program, "\n");
     RWFUZZ_ASSIGN_OR_RETURN(
         const Launch launch,
         optimizer_.Run(

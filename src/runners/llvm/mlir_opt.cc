@@ -92,7 +92,7 @@ class MlirOpt final : public LlvmTool {
     std::vector<std::string> arguments = Arguments(job.graph->version, ran);
     arguments.emplace_back("--verify-each=false");
     RWFUZZ_ASSIGN_OR_RETURN(const Launch unchecked,
-                            forked().Run(arguments, job.program, settings.cpu_seconds));
+                            forked().Run(arguments, *job.program, settings.cpu_seconds));
     // Printing what is invalid may also crash.
     if (!absl::StrContains(unchecked.end.log, ": error: ")) {
       if (absl::StrContains(outcome.failure->evidence, ": error: "))

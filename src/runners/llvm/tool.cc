@@ -109,7 +109,7 @@ absl::StatusOr<Outcome> LlvmTool::Run(const Job& job, const Settings& settings) 
   RWFUZZ_ASSIGN_OR_RETURN(
       const Launch launch,
       (settings.fresh ? program_.plain : program_.forked)
-          .Run(Arguments(job.graph->version, absl::MakeSpan(passes()).first(count)), job.program,
+          .Run(Arguments(job.graph->version, absl::MakeSpan(passes()).first(count)), *job.program,
                settings.cpu_seconds));
   RWFUZZ_RETURN_IF_ERROR(Within(program_.path.string(), CheckObeyed(launch.end.log)));
   if (!launch.succeeded()) return Outcome{.failure = FailureOf(launch)};

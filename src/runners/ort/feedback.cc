@@ -3,6 +3,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "base/hash.h"
 #include "onnx/onnx_pb.h"
+#include "dialects/onnx/arena.h"
 
 namespace rwfuzz::ort {
 namespace {
@@ -17,7 +18,7 @@ bool IsPlumbing(const std::string& transformer) {
 
 std::vector<uint32_t> FeaturesOf(const Graph& graph, const Outcome& outcome) {
   std::vector<uint32_t> features;
-  google::protobuf::Arena arena;
+  google::protobuf::Arena arena(onnx_dialect::ModelArena());
   onnx::ModelProto& optimized = *onnx::ModelProto::default_instance().New(&arena);
   if (!optimized.ParseFromString(outcome.rewrite.output)) return features;
   absl::flat_hash_set<uint64_t> survivors;

@@ -68,9 +68,11 @@ const PassClasses& Optimizers() {
   return classes;
 }
 
-// A session frees thousands of small blocks that the next one asks for again.
+// A session frees thousands of small blocks that the next one asks for again. With small pages, the
+// kernel takes most of a large model's time.
 constexpr char kAllocatorTuning[] =
-    "GLIBC_TUNABLES=glibc.malloc.tcache_count=4096:glibc.malloc.trim_threshold=67108864";
+    "GLIBC_TUNABLES=glibc.malloc.tcache_count=4096:glibc.malloc.trim_threshold=67108864:"
+    "glibc.malloc.hugetlb=1";
 
 // The position after the bracket that closes the one at `open`.
 size_t AfterBrackets(absl::string_view text, size_t open, char closer) {
@@ -149,7 +151,7 @@ class Ort final : public Runner {
     }
     RWFUZZ_ASSIGN_OR_RETURN(
         Worker::Answer answer,
-        worker_->Call(RequestFor(job.program, {&job}, settings, description().configuration),
+        worker_->Call(RequestFor(*job.program, {&job}, settings, description().configuration),
                       settings));
     const std::string frames = ort::StackReader::TakeFrames(answer.end.log);
     Outcome outcome = std::move(OutcomesOf(answer, {&job}, {OrtError}).front());

@@ -101,7 +101,7 @@ std::string NumpyName(const Type& type) {
 Message RequestFor(absl::string_view program, absl::Span<const Job* const> jobs,
                    const Settings& settings, const Configuration& configuration) {
   Message request;
-  request.Add("program", {program.data(), program.size()})
+  request.Lend("program", {program.data(), program.size()})
       .AddEach("disabled", settings.disabled)
       .AddEach("disabled", configuration.ignored)
       .AddEach("setting", configuration.options)
@@ -135,13 +135,13 @@ std::vector<Outcome> OutcomesOf(const Worker::Answer& answer, absl::Span<const J
   const Message& reply = *answer.reply;
   Outcome common = {.lacks_kernel = reply.Has("lacks_kernel"),
                     .acted = reply.Each("acted"),
-                    .features = Unpack<uint32_t>(reply.Get("features")),
+                    .features = Unpack<uint32_t>(reply.View("features")),
                     .seconds = reply.Number("seconds") / static_cast<double>(jobs.size())};
   if (reply.Has("error")) common.failure = readers.error(reply.Get("error"));
   std::vector<Outcome> outcomes(jobs.size() - 1, common);
   // The first has the program of all.
   common.rewrite = {reply.Get("refusal"),   reply.Get("rewritten"), reply.Get("repeated"),
-                    reply.Get("reapplied"), reply.Get("violation"), reply.Has("refused_rightly")};
+                    reply.Get("reapplied"), reply.Get("violation"), reply.Get("must_refuse")};
   outcomes.insert(outcomes.begin(), std::move(common));
   for (const Message& outputs : reply.Inner("outputs"))
     DecodeOutputs(outputs, jobs, readers, absl::MakeSpan(outcomes));
@@ -151,7 +151,7 @@ std::vector<Outcome> OutcomesOf(const Worker::Answer& answer, absl::Span<const J
 absl::StatusOr<Outcome> RunInWorker(Worker& worker, const Job& job, const Settings& settings,
                                     const FailureReaders& readers) {
   RWFUZZ_ASSIGN_OR_RETURN(const Worker::Answer answer,
-                          worker.Call(RequestFor(job.program, {&job}, settings), settings));
+                          worker.Call(RequestFor(*job.program, {&job}, settings), settings));
   return std::move(OutcomesOf(answer, {&job}, readers).front());
 }
 

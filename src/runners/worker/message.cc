@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <charconv>
+#include <span>
 #include <string_view>
 
 namespace rwfuzz {
@@ -13,11 +14,19 @@ namespace {
 // Beyond any program with its inputs. A longer message is the babble of a damaged worker.
 constexpr uint64_t kMaxMessageBytes = uint64_t{1} << 33;
 
+// Most messages then never move.
+constexpr size_t kUsualBytes = 900;
+
+std::string_view BytesOf(const uint64_t& size) {
+  return {reinterpret_cast<const char*>(&size), sizeof size};
+}
+
 void AppendSized(std::string_view part, std::string& bytes) {
   const uint64_t size = part.size();
   // The fields that follow a large one must not make it move.
-  if (size > bytes.capacity()) bytes.reserve(bytes.size() + size + size / 4);
-  bytes.append(reinterpret_cast<const char*>(&size), sizeof size).append(part);
+  if (bytes.empty() || size > bytes.capacity())
+    bytes.reserve(bytes.size() + size + size / 4 + kUsualBytes);
+  bytes.append(BytesOf(size)).append(part);
 }
 
 // A damaged part ends the message.
@@ -30,11 +39,15 @@ std::string_view TakeSized(std::string_view& rest) {
   return part;
 }
 
-bool SendExactly(int socket, std::string_view rest) {
+// In one piece if they fit, so that they wake the other side once.
+bool SendAll(int socket, std::span<iovec> rest) {
   while (!rest.empty()) {
-    const ssize_t count = send(socket, rest.data(), rest.size(), MSG_NOSIGNAL);
+    const msghdr header = {.msg_iov = rest.data(), .msg_iovlen = rest.size()};
+    const ssize_t count = sendmsg(socket, &header, MSG_NOSIGNAL);
     if (count < 0 && errno != EINTR) return false;
-    if (count > 0) rest.remove_prefix(count);
+    auto sent = static_cast<size_t>(std::max<ssize_t>(count, 0));
+    for (; !rest.empty() && sent >= rest[0].iov_len; rest = rest.subspan(1)) sent -= rest[0].iov_len;
+    if (!rest.empty()) rest[0] = {static_cast<char*>(rest[0].iov_base) + sent, rest[0].iov_len - sent};
   }
   return true;
 }
@@ -68,6 +81,12 @@ Message& Message::AddEach(std::string_view key, const std::vector<std::string>& 
   return *this;
 }
 
+Message& Message::Lend(std::string_view key, std::string_view value) {
+  lent_key_ = key;
+  lent_value_ = value;
+  return *this;
+}
+
 std::vector<std::string_view> Message::Find(std::string_view key) const {
   std::vector<std::string_view> values;
   for (std::string_view rest = bytes_; !rest.empty();) {
@@ -77,15 +96,18 @@ std::vector<std::string_view> Message::Find(std::string_view key) const {
   return values;
 }
 
-std::string_view Message::View(std::string_view key) const {
-  const std::vector<std::string_view> values = Find(key);
-  return values.empty() ? std::string_view() : values.front();
+std::optional<std::string_view> Message::First(std::string_view key) const {
+  for (std::string_view rest = bytes_; !rest.empty();) {
+    const bool wanted = TakeSized(rest) == key;
+    if (const std::string_view value = TakeSized(rest); wanted) return value;
+  }
+  return std::nullopt;
 }
 
 double Message::Number(std::string_view key) const {
-  const std::string text = Get(key);
+  const std::string_view text = View(key);
   double number = 0;
-  std::from_chars(text.data(), text.data() + text.size(), number);
+  std::from_chars(text.begin(), text.end(), number);
   return number;
 }
 
@@ -101,14 +123,17 @@ std::vector<Message> Message::Inner(std::string_view key) const {
 }
 
 bool Send(int socket, const Message& message) {
-  // A short one goes in one piece, so that it wakes the other side once.
-  constexpr size_t kFirstPiece = 1 << 16;
-  const std::string_view bytes = message.bytes();
-  const uint64_t size = bytes.size();
-  const std::string first = std::string(reinterpret_cast<const char*>(&size), sizeof size)
-                                .append(bytes.substr(0, kFirstPiece));
-  return SendExactly(socket, first) &&
-         SendExactly(socket, bytes.substr(first.size() - sizeof size));
+  const uint64_t key_size = message.lent_key_.size();
+  const uint64_t value_size = message.lent_value_.size();
+  const uint64_t size =
+      message.bytes_.size() + (key_size > 0 ? 2 * sizeof(uint64_t) + key_size + value_size : 0);
+  const std::string_view pieces[] = {BytesOf(size),     message.bytes_,      BytesOf(key_size),
+                                     message.lent_key_, BytesOf(value_size), message.lent_value_};
+  iovec vectors[std::size(pieces)];
+  std::ranges::transform(pieces, vectors, [](std::string_view piece) {
+    return iovec{const_cast<char*>(piece.data()), piece.size()};
+  });
+  return SendAll(socket, std::span(vectors).first(key_size > 0 ? std::size(vectors) : 2));
 }
 
 std::optional<Message> Receive(int socket) {

@@ -31,19 +31,26 @@ class Message {
   // Adds the key with no value if `set`.
   Message& AddFlag(std::string_view key, bool set) { return set ? Add(key, "") : *this; }
   Message& AddEach(std::string_view key, const std::vector<std::string>& values);
+  // For one value that may be too large to copy. It must outlive the message, and only Send sees it.
+  Message& Lend(std::string_view key, std::string_view value);
 
-  bool Has(std::string_view key) const { return !Find(key).empty(); }
+  bool Has(std::string_view key) const { return First(key).has_value(); }
   // The first. Empty or zero if there is none.
-  std::string_view View(std::string_view key) const;
+  std::string_view View(std::string_view key) const { return First(key).value_or(""); }
   std::string Get(std::string_view key) const { return std::string(View(key)); }
   double Number(std::string_view key) const;
   std::vector<std::string> Each(std::string_view key) const;
   std::vector<Message> Inner(std::string_view key) const;
 
  private:
+  friend bool Send(int socket, const Message& message);
+
+  std::optional<std::string_view> First(std::string_view key) const;
   std::vector<std::string_view> Find(std::string_view key) const;
 
   std::string bytes_;
+  std::string_view lent_key_;
+  std::string_view lent_value_;
 };
 
 // Both fail once the other side is gone.
@@ -59,7 +66,7 @@ std::string Pack(const std::vector<T>& items) {
 }
 
 template <typename T>
-std::vector<T> Unpack(const std::string& bytes) {
+std::vector<T> Unpack(std::string_view bytes) {
   std::vector<T> items(bytes.size() / sizeof(T));
   if (!items.empty()) std::memcpy(items.data(), bytes.data(), items.size() * sizeof(T));
   return items;

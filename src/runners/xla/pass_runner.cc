@@ -41,7 +41,7 @@ class XlaPasses final : public XlaRunner {
 
   absl::StatusOr<Outcome> Run(const Job& job, const Settings& settings) override {
     RWFUZZ_ASSIGN_OR_RETURN(std::vector<Outcome> outcomes,
-                            Compile(job.program, {&job}, Narrowed(settings), option()));
+                            Compile(*job.program, {&job}, Narrowed(settings), option()));
     return std::move(outcomes[0]);
   }
 

@@ -30,7 +30,7 @@ class Xla final : public xla::XlaRunner {
       if (!settings.optimize) chosen.disabled.push_back(pass.name);
     }
     RWFUZZ_ASSIGN_OR_RETURN(std::vector<Outcome> outcomes,
-                            Compile(job.program, {&job}, chosen, settings.quick ? "quick" : ""));
+                            Compile(*job.program, {&job}, chosen, settings.quick ? "quick" : ""));
     Outcome& outcome = outcomes[0];
     for (Evaluated& evaluated : outcome.evaluations) DropShiftedOutputs(*job.graph, evaluated);
     if (!outcome.rewrite.output.empty())

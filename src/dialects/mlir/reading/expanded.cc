@@ -10,8 +10,8 @@ constexpr int kDeepestExpression = 64;
 
 struct AffineMap {
   // Its dimensions, and then its symbols.
-  std::vector<View> variables;
-  std::vector<View> results;
+  Views variables;
+  Views results;
 
   // "affine_map<(d0)[s0] -> (d0 + s0)>", or an alias of that.
   static absl::StatusOr<AffineMap> Parse(const Symbols& symbols, View text) {
@@ -228,7 +228,7 @@ absl::StatusOr<Ids> ReadFill(Assembly& assembly, const OperationText& operation,
 
 absl::StatusOr<Ids> ReadGenerate(Assembly& assembly, const OperationText& operation,
                                  const Ids& operands) {
-  const std::vector<View>& types =
+  const Views& types =
       operation.custom ? operation.operand_types : operation.result_types;
   const std::optional<SpelledType> type = assembly.Modelled(types.empty() ? "" : types[0]);
   if (!type || std::ranges::count(type->sizes, kDynamic) != std::ssize(operands))

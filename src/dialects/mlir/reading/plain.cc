@@ -114,7 +114,7 @@ class NodeReader {
     if (!result || result->form != kTensor || !kTypes.contains(result->dtype()))
       return Undetermined();
     const auto constant = [&](View name) { return assembly_.ConstantOf(assembly_.Lookup(name)); };
-    RWFUZZ_ASSIGN_OR_RETURN(const std::vector<View> names,
+    RWFUZZ_ASSIGN_OR_RETURN(const Views names,
                             ReadParameters(operation_, constant, node_));
     operands_.clear();
     for (const View name : names) {
@@ -137,7 +137,7 @@ class NodeReader {
         !operation_.Find("toward_zero").empty() || !operation_.Find("to_nearest_away").empty())
       return Undetermined();
     if (Has(kResultType.name)) result_type_ = LastType(operation_);
-    const std::vector<View>& types = operation_.operand_types;
+    const Views& types = operation_.operand_types;
     if (operation_.regular) return absl::OkStatus();
     if (types.empty()) return Invalid("its operands and types are malformed");
     const bool by_place = node_.op->name == "math.fpowi" || node_.op->name == "arith.select";

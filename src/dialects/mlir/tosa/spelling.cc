@@ -57,7 +57,7 @@ class ParameterReader {
   ParameterReader(const OperationText& operation, ConstantLookup constant, Node& node)
       : operation_(operation), constant_(constant), node_(node), operands_(operation.operands) {}
 
-  absl::StatusOr<std::vector<View>> Run() && {
+  absl::StatusOr<Views> Run() && {
     const View row = node_.op->name;
     // These change what is computed.
     if (absl::StrContains(operation_.Find("nan_mode"), "IGNORE") ||
@@ -181,7 +181,7 @@ class ParameterReader {
   const OperationText& operation_;
   ConstantLookup constant_;
   Node& node_;
-  std::vector<View> operands_;
+  Views operands_;
 };
 
 std::string BoundsText(const Tensor& bounds, int version) {
@@ -337,7 +337,7 @@ bool IsSpelledAs19(const OperationText& operation) {
          (ZeroPointsOf(operation.name) != nullptr && operation.operands.size() <= data_operands);
 }
 
-absl::StatusOr<std::vector<View>> ReadParameters(const OperationText& operation,
+absl::StatusOr<Views> ReadParameters(const OperationText& operation,
                                                  ConstantLookup constant, Node& node) {
   return ParameterReader(operation, constant, node).Run();
 }

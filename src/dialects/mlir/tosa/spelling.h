@@ -18,7 +18,7 @@ using ConstantLookup = absl::FunctionRef<const Tensor*(absl::string_view)>;
 
 // Gives `node`, which has its row, its attributes. Returns the operands that remain operands.
 // Undetermined() means that the row does not cover the operation.
-absl::StatusOr<std::vector<absl::string_view>> ReadParameters(const OperationText& operation,
+absl::StatusOr<Views> ReadParameters(const OperationText& operation,
                                                               ConstantLookup constant, Node& node);
 
 // An operand that stands for an attribute.
