@@ -13,7 +13,7 @@ constexpr double kSecondsToStartAndEnd = 60;
 
 struct Rate {
   double programs = 0;
-  // The mean of the programs that it kept, which are all that a campaign tells of.
+  // The mean of those programs. Release 0.1.0 only tells of those that it kept.
   double nodes = 0;
 };
 
@@ -36,7 +36,10 @@ absl::StatusOr<Rate> RateOf(const Path& program, const std::string& target, cons
                           dialect.LoadFolder(out.path() / "corpus" / target, {}, nullptr));
   if (summary.targets.empty() || kept.empty())
     return Invalid(program.string(), " kept no program of ", target);
-  Rate rate = {static_cast<double>(summary.targets[0].distinct) / summary.targets[0].seconds};
+  const TargetStats& stats = summary.targets[0];
+  Rate rate = {static_cast<double>(stats.distinct) / stats.seconds,
+               static_cast<double>(stats.distinct_nodes) / static_cast<double>(stats.distinct)};
+  if (stats.distinct_nodes > 0) return rate;
   for (const Graph& graph : kept)
     rate.nodes += static_cast<double>(NodeCount(graph)) / static_cast<double>(kept.size());
   return rate;

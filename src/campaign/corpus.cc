@@ -7,9 +7,8 @@ namespace rwfuzz {
 namespace {
 
 constexpr int kSeedPercent = 15;
-// Of the features that contend for a mutation. Some draws spread the effort, and others stay with
-// the rarest, where a fault may lie one more edit away.
-constexpr int kContenders[] = {4, 64};
+// Features that contend for one mutation.
+constexpr int kContenders = 256;
 
 }  // namespace
 
@@ -42,14 +41,9 @@ SharedGraph Corpus::Pick(Random& random) {
   if (!seeds_.empty() && (features_.empty() || random.Percent(kSeedPercent)))
     return random.PickFrom(seeds_);
   if (features_.empty()) return nullptr;
-  // What few runs reach has the most left to explore around it, and a small program's mutants cost
-  // the least.
-  const auto cost = [](const Feature& feature) {
-    return feature.runs * std::ssize(feature.program->nodes);
-  };
   Feature* rarest = &features_[random.Index(features_.size())];
-  for (int left = random.PickFrom(kContenders); left > 1; --left) {
-    if (Feature& other = features_[random.Index(features_.size())]; cost(other) < cost(*rarest))
+  for (int left = kContenders; left > 1; --left) {
+    if (Feature& other = features_[random.Index(features_.size())]; other.cost() < rarest->cost())
       rarest = &other;
   }
   // One that no mutant keeps must not take all the turns.
@@ -62,22 +56,25 @@ bool Corpus::NoteRun(uint64_t fingerprint) {
   return std::exchange(recent_runs_[fingerprint % kRememberedRuns], fingerprint) != fingerprint;
 }
 
-absl::Status Corpus::Offer(const Graph& graph, absl::Span<const uint32_t> features, bool is_seed) {
+absl::Status Corpus::Offer(const Graph& graph, absl::Span<const uint32_t> features, Birth birth) {
   {
     const std::lock_guard lock(mutex_);
     const size_t known = features_.size();
-    for (const uint32_t feature : features) {
-      const auto [place, is_new] = feature_places_.try_emplace(feature, features_.size());
-      ++(is_new ? features_.emplace_back() : features_[place->second]).runs;
+    SharedGraph joined;
+    for (const uint32_t shown : features) {
+      const auto [place, is_new] = feature_places_.try_emplace(shown, features_.size());
+      Feature& feature = is_new ? features_.emplace_back() : features_[place->second];
+      ++feature.runs;
+      feature.fresh_runs += birth == Birth::kFresh ? 1 : 0;
+      // In a small program, an edit is likely to touch what the feature needs.
+      if (!is_new && feature.nodes <= graph.nodes.size()) continue;
+      if (!joined) joined = std::make_shared<Graph>(graph);
+      feature.program = joined;
+      feature.nodes = graph.nodes.size();
     }
     if (features_.size() == known) return absl::OkStatus();
-    const SharedGraph joined = std::make_shared<Graph>(graph);
-    for (const uint32_t feature : features) {
-      SharedGraph& holder = features_[feature_places_[feature]].program;
-      if (!holder || graph.nodes.size() < holder->nodes.size()) holder = joined;
-    }
   }
-  return is_seed ? absl::OkStatus() : Write(graph);
+  return birth == Birth::kSeed ? absl::OkStatus() : Write(graph);
 }
 
 absl::Status Corpus::Write(const Graph& graph) {

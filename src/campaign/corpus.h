@@ -19,6 +19,8 @@ std::string CorpusFileName(absl::string_view program, absl::string_view extensio
 bool IsCorpusFile(const Path& file);
 absl::Status WriteCorpusFile(const Dialect& dialect, const Graph& graph, const Path& folder);
 
+enum class Birth : uint8_t { kSeed, kFresh, kMutant };
+
 class Corpus {
  public:
   // New programs are written to `folder`. The first `given` of the seeds are the user's.
@@ -39,9 +41,8 @@ class Corpus {
 
   // False if a program with this fingerprint was run not long ago.
   bool NoteRun(uint64_t fingerprint);
-  // Counts the features of a run. A program that shows a new one joins, and is written unless it
-  // is a seed.
-  absl::Status Offer(const Graph& graph, absl::Span<const uint32_t> features, bool is_seed);
+  // Counts the features of a run. A program that shows a new one is written, unless it is a seed.
+  absl::Status Offer(const Graph& graph, absl::Span<const uint32_t> features, Birth birth);
   // Puts a program into the folder alone, so that nothing mutates it.
   absl::Status Write(const Graph& graph);
   // For features that are no longer counted, and must not come to look rare.
@@ -54,9 +55,18 @@ class Corpus {
   static constexpr size_t kRememberedRuns = 1 << 20;
 
   struct Feature {
-    // The smallest that shows it, among those that have joined.
+    // The smallest that has shown it.
     SharedGraph program;
+    size_t nodes = 0;
     int64_t runs = 0;
+    int64_t fresh_runs = 0;
+
+    // What few runs reach has the most left to explore around it, above all if only mutants get
+    // there. A small program's mutants cost the least.
+    double cost() const {
+      return static_cast<double>(runs) * static_cast<double>(fresh_runs + 1) *
+             static_cast<double>(std::max<size_t>(nodes, 1));
+    }
   };
 
   const Dialect& dialect_;

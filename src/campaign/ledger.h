@@ -18,6 +18,7 @@ inline constexpr std::pair<const char*, int64_t TargetStats::*> kSummedCounts[] 
     {"inconclusive", &TargetStats::inconclusive},
     {"unsupported", &TargetStats::unsupported},
     {"distinct", &TargetStats::distinct},
+    {"distinct_nodes", &TargetStats::distinct_nodes},
     {"unconfirmed", &TargetStats::unconfirmed},
     {"set_aside", &TargetStats::set_aside}};
 inline constexpr std::pair<const char*, double TargetStats::*> kSummedTimes[] = {

@@ -3,6 +3,7 @@
 #include "base/stopwatch.h"
 #include "graph/fingerprint.h"
 #include "graph/verifier.h"
+#include "graph/regions.h"
 
 namespace rwfuzz {
 namespace {
@@ -10,6 +11,9 @@ namespace {
 constexpr int kFreshPercent = 55;
 // Of a stock compiler's blocks, mutants reach few that near misses do not, and cost more.
 constexpr int kFreshPercentAmongBlocks = 80;
+// A rewriter's own edges lead mutants on, once near misses have had the first steps.
+constexpr int kFreshPercentAmongEdges = 25;
+constexpr int kStepsOfNearMisses = 100;
 constexpr int kCrossPercent = 10;
 // A program that ran before still has new input values.
 constexpr int kRepeatPercent = 5;
@@ -21,7 +25,7 @@ constexpr size_t kLeastVariety = 200;
 constexpr int kWatchedRuns = 32;
 constexpr int kLargestGain = 24;
 
-void Count(const Trial& trial, bool distinct, TargetStats& stats) {
+void Count(const Graph& graph, const Trial& trial, bool distinct, TargetStats& stats) {
   ++stats.executions;
   ++stats.valid;
   stats.fired += trial.fired ? 1 : 0;
@@ -29,6 +33,7 @@ void Count(const Trial& trial, bool distinct, TargetStats& stats) {
   if (trial.verdict.ruling == Ruling::kUnsupported) stats.last_refusal = trial.verdict.detail;
   if (distinct) {
     ++stats.distinct;
+    stats.distinct_nodes += static_cast<int64_t>(NodeCount(graph));
     stats.target_seconds += trial.target_seconds;
   }
   for (const std::string& rule : trial.rules) ++stats.rules[rule];
@@ -74,30 +79,41 @@ bool Search::IsOnTarget(const Trial& trial) const {
          description.MayHaveActed(description.aim, trial.rules);
 }
 
-Graph Search::NextProgram() {
-  const SharedGraph parent = shared_.corpus.Pick(random_);
+bool Search::HasBlocks() const {
+  return BlocksAreFeatures(judge_->description()) && !shared_.reached->map().probes.empty();
+}
+
+int Search::FreshPercent() const {
+  if (HasBlocks()) return kFreshPercentAmongBlocks;
+  const bool follows_edges =
+      shared_.feedback && judge_->description().has_coverage && steps_ >= kStepsOfNearMisses;
+  return follows_edges ? kFreshPercentAmongEdges : kFreshPercent;
+}
+
+Graph Search::NextProgram(Birth& birth) {
   Generator& generator = progress_[turn_].generator;
-  const bool has_blocks =
-      BlocksAreFeatures(judge_->description()) && !shared_.reached->map().probes.empty();
+  birth = Birth::kFresh;
   // Edits seldom leave a long pattern whole, and what lies behind it is reached in no other way.
   const std::vector<Graph>& originals = shared_.turns[turn_].originals;
   size_t& run = progress_[turn_].originals_run;
-  if (has_blocks && IsSteeredByCode() && steps_ > 0 && run < originals.size())
+  if (HasBlocks() && IsSteeredByCode() && steps_ > 0 && run < originals.size())
     return originals[run++];
-  if (!parent || random_.Percent(has_blocks ? kFreshPercentAmongBlocks : kFreshPercent))
-    return judge_->is_aimed_among_switches() ? generator.NearMiss() : generator.Fresh();
+  const SharedGraph parent = random_.Percent(FreshPercent()) ? nullptr : shared_.corpus.Pick(random_);
+  if (!parent) return judge_->is_aimed_among_switches() ? generator.NearMiss() : generator.Fresh();
   Graph child = random_.Percent(kCrossPercent)
                     ? generator.Cross(*parent, *shared_.corpus.Pick(random_))
                     : generator.Mutate(*parent);
-  return FitsTurn(child) ? child : generator.Fresh();
+  if (!FitsTurn(child)) return generator.Fresh();
+  birth = Birth::kMutant;
+  return child;
 }
 
 Graph Search::NextUnseenProgram(Origin& origin) {
   SharedGraph seed = shared_.corpus.NextSeed();
   if (seed && !FitsTurn(*seed)) seed = nullptr;
-  origin.seed = seed != nullptr;
+  origin.birth = Birth::kSeed;
   while (true) {
-    Graph graph = seed ? *seed : NextProgram();
+    Graph graph = seed ? *seed : NextProgram(origin.birth);
     if (!seed && !progress_[turn_].avoidance.Admits(graph, random_)) continue;
     origin.distinct = shared_.corpus.NoteRun(Fingerprint(graph) + turn_);
     if (seed || origin.distinct || random_.Percent(kRepeatPercent)) return graph;
@@ -106,7 +122,7 @@ Graph Search::NextUnseenProgram(Origin& origin) {
 
 absl::Status Search::Record(const Graph& graph, const Trial& trial, Origin origin) {
   shared_.store.UpdateStats(shared_.target, [&](TargetStats& stats) {
-    Count(trial, origin.distinct, stats);
+    Count(graph, trial, origin.distinct, stats);
     if (progress_.size() > 1 && !judge_->passes().empty())
       stats.rules[judge_->passes()[0]] += trial.fired ? 1 : 0;
   });
@@ -116,9 +132,9 @@ absl::Status Search::Record(const Graph& graph, const Trial& trial, Origin origi
     shared_.on_pass(graph, judge_->configuration());
   if (!shared_.feedback) return absl::OkStatus();
   if (IsWorthKeeping(trial) && IsOnTarget(trial))
-    return shared_.corpus.Offer(graph, trial.features, origin.seed);
+    return shared_.corpus.Offer(graph, trial.features, origin.birth);
   // The corpus's folder should reach all that the search did.
-  return origin.pioneer && !origin.seed && !trial.verdict.is_hang() ? shared_.corpus.Write(graph)
+  return origin.pioneer && !origin.is_seed() && !trial.verdict.is_hang() ? shared_.corpus.Write(graph)
                                                                     : absl::OkStatus();
 }
 
@@ -148,7 +164,7 @@ absl::Status Search::CheckSeed(const Graph& seed, double seconds) {
     const Stopwatch checking;
     RWFUZZ_ASSIGN_OR_RETURN(const Trial trial, judge_->Test(seed, Effort::kConfirm));
     RWFUZZ_RETURN_IF_ERROR(
-        Record(seed, trial, {true, shared_.corpus.NoteRun(Fingerprint(seed) + turn)}));
+        Record(seed, trial, {Birth::kSeed, shared_.corpus.NoteRun(Fingerprint(seed) + turn)}));
     shared_.store.UpdateStats(
         shared_.target, [&](TargetStats& stats) { stats.search_seconds += checking.Seconds(); });
     if (trial.verdict.is_finding())
@@ -171,7 +187,7 @@ absl::Status Search::Step(size_t count, double seconds) {
     graphs.push_back(std::move(graph));
     origins.push_back(origin);
   }
-  const bool has_seeds = std::ranges::any_of(origins, &Origin::seed);
+  const bool has_seeds = std::ranges::any_of(origins, &Origin::is_seed);
   steps_ += has_seeds ? 0 : 1;
   const bool quick = !has_seeds && steps_ % kBatchesForEachFullOne != 1;
   judge_->Hurry(quick);

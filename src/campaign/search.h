@@ -54,10 +54,12 @@ class Search {
  private:
   // Where a program came from.
   struct Origin {
-    bool seed = false;
+    Birth birth = Birth::kFresh;
     bool distinct = false;
     // It was the first to reach some code.
     bool pioneer = false;
+
+    bool is_seed() const { return birth == Birth::kSeed; }
   };
 
   // Of one turn.
@@ -72,6 +74,7 @@ class Search {
 
   // Which blocks run depends on addresses too, so a seed would not repeat a search that they steer.
   bool IsSteeredByCode() const { return shared_.feedback && !shared_.ignores_clock; }
+  bool HasBlocks() const;
   // Counts the trial, and keeps the program if it is new.
   absl::Status Record(const Graph& graph, const Trial& trial, Origin origin);
   absl::Status HandleFailure(const Sighting& sighting, double seconds);
@@ -80,7 +83,8 @@ class Search {
   bool FitsTurn(const Graph& graph) const;
   // Whether the passes that the search is aimed at may have had a part in it.
   bool IsOnTarget(const Trial& trial) const;
-  Graph NextProgram();
+  int FreshPercent() const;
+  Graph NextProgram(Birth& birth);
   Graph NextUnseenProgram(Origin& origin);
 
   SharedSearch& shared_;

@@ -21,6 +21,7 @@ struct TargetStats {
   int64_t unsupported = 0;
   // Executions of a program that differs in more than names from the recent ones.
   int64_t distinct = 0;
+  int64_t distinct_nodes = 0;
   // Failures that did not happen again, or that the time left no room to try again.
   int64_t unconfirmed = 0;
   // Failures of other passes than those that the search was aimed at.

@@ -149,7 +149,7 @@ Graph Generator::Mutate(Graph graph) {
   if (!MakeEditable(graph, scope_)) return Fresh();
   graph = Portable(std::move(graph));
   bool changed = false;
-  for (int edits = scope_.random.Pick({1, 1, 1, 2, 2, 3, 4}); edits > 0; --edits) {
+  for (int edits = scope_.random.Pick({1, 2, 2, 3, 3, 3, 4}); edits > 0; --edits) {
     changed |= MutateOnce(graph);
   }
   if (!changed) return Fresh();

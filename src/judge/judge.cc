@@ -230,7 +230,7 @@ absl::StatusOr<std::vector<std::optional<Trial>>> Judge::TestBatch(absl::Span<co
   const Batcher::Request request = {graphs, sets, alone, should_stop};
   const bool runs_once = description().gives == Gives::kProgram &&
                          description().pass_control == PassControl::kNone && description().largest_batch == 1;
-  return runs_once && getenv("NOPH") == nullptr ? TestInPhases(request) : batcher_->Run(request);
+  return runs_once ? TestInPhases(request) : batcher_->Run(request);
 }
 
 absl::Status Judge::HurryIfItShows(const Graph& graph, const Verdict& fault) {

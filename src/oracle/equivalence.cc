@@ -256,7 +256,7 @@ class Equivalence {
     const NamedTensors inputs = DrawInputs(before_, set);
     comparison_.BeginRun(inputs);
     const Execution expected = Interpret(before_, inputs, {.bounded = !promises_.exact});
-    if (before_.traits->undefined_traps && expected.may_trap) {
+    if (expected.may_trap && (before_.traits->undefined_traps || side_effects_)) {
       for (const Pair* pair : open_) comparison_.Skip(pair->name);
       return;
     }
@@ -276,7 +276,7 @@ class Equivalence {
       }
       // Agreement where a random node happens to be idle says nothing of the other sets.
       if (!promises_.exact && wanted->arbitrary && wanted->tensor) comparison_.Doubt(pair->name);
-      if (wanted->undefined || (side_effects_ && expected.may_trap)) {
+      if (wanted->undefined) {
         comparison_.Skip(pair->name);
       } else if (got.undefined) {
         const bool must_not_stop =
