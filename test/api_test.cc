@@ -50,6 +50,33 @@ TEST(Api, APostconditionSeesBothModels) {
   EXPECT_EQ(VerdictOn(rewriter, Subtraction()).detail, "nothing went");
 }
 
+TEST(Api, AProgramThatMustBeRefusedPassesOnlyIfItIs) {
+  const Rewrite keeps = [](onnx::ModelProto&) {};
+  const Rewrite refuses = [](onnx::ModelProto&) { return absl::InternalError("no"); };
+  const auto verdict = [](const Rewrite& rewrite, const char* reason) {
+    Rewriter rewriter = {.name = "picky", .rewrite = rewrite};
+    rewriter.must_refuse = [reason](const std::string&) { return reason; };
+    return VerdictOn(rewriter, Subtraction());
+  };
+  EXPECT_EQ(verdict(refuses, "it subtracts").ruling, Ruling::kPass);
+  EXPECT_EQ(verdict(keeps, "it subtracts").detail, "it does not refuse, though it subtracts");
+  EXPECT_EQ(verdict(keeps, "").ruling, Ruling::kPass);
+  EXPECT_EQ(verdict(refuses, "").kind, FaultKind::kRejected);
+}
+
+TEST(Api, AnUnchangedProgramIsStillHeldToEveryPromise) {
+  Rewriter rewriter = {.name = "idle", .rewrite = [](const std::string& text) { return text; }};
+  const Graph twins = Onnx("g (float x) => (float y) { a = Neg(x) b = Neg(x) y = Sub(a, b) }");
+  EXPECT_EQ(VerdictOn(rewriter, twins).ruling, Ruling::kPass);
+  rewriter.contract = "no-duplicate-left";
+  EXPECT_THAT(VerdictOn(rewriter, twins).detail, HasSubstr("is a duplicate"));
+  rewriter.contract = "";
+  rewriter.rewrite = [runs = 0](onnx::ModelProto& model) mutable {
+    if (++runs % 2 == 0) SwapSubtractions(model);
+  };
+  EXPECT_EQ(VerdictOn(rewriter, Subtraction()).kind, FaultKind::kStateful);
+}
+
 TEST(Api, AWrongDescriptionIsNamed) {
   const std::pair<Rewriter, const char*> cases[] = {
       {{.name = "a/b", .rewrite = SwapSubtractions}, "must be letters"},

@@ -16,6 +16,19 @@ Json Bench(const std::string& target, const std::string& figures) {
 }
 
 TEST(Bench, ReportsEveryDefectBesideItsBaselines) {
+  const Finished finished = Rwfuzz({"bench", "tosa-index-hardening", "--figures", "defects",
+                                    "--seeds", "1", "--time", "1s", "--runs", "10000", "--json"});
+  EXPECT_EQ(finished.status, 0);
+  const Json bench = Json::parse(finished.out);
+  ASSERT_EQ(bench["defects"].size(), 6);
+  EXPECT_EQ(bench["all_defects"]["found"], 6);
+  // All but the deep one, at least.
+  EXPECT_GE(bench["all_defects"]["no_feedback"]["found"], 5);
+  EXPECT_EQ(bench["all_defects"]["byte_mutation"]["seeds"], 6);
+  EXPECT_FALSE(bench.contains("throughput"));
+}
+
+TEST(Bench, FailsIfItMissesADefect) {
   const Finished finished = Rwfuzz({"bench", "onnx-cse", "--figures", "defects", "--seeds", "1",
                                     "--time", "1s", "--runs", "300", "--json"});
   EXPECT_EQ(finished.status, 1) << "so few runs must miss some defect";
@@ -23,9 +36,7 @@ TEST(Bench, ReportsEveryDefectBesideItsBaselines) {
   ASSERT_EQ(bench["defects"].size(), 7);
   EXPECT_EQ(bench["defects"][5]["defect"], "stale-capture");
   EXPECT_EQ(bench["defects"][5]["found"], 1);
-  EXPECT_EQ(bench["defects"][5]["no_feedback"]["found"], 1);
-  EXPECT_EQ(bench["all_defects"]["byte_mutation"]["seeds"], 7);
-  EXPECT_FALSE(bench.contains("throughput"));
+  EXPECT_LT(bench["all_defects"]["found"], 7);
 }
 
 TEST(Bench, ReportsRatesAndMemory) {

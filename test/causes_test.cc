@@ -40,7 +40,8 @@ class Causes : public ScratchTest {
   void Hit(const char* model) {
     const Graph graph = Onnx(model);
     ASSERT_EQ(
-        triage_.Handle(*judge_, {graph, Must(judge_->Test(graph, Effort::kSearch))}, ++seconds_).status(),
+        triage_.Handle(*judge_, {graph, Must(judge_->Test(graph, Effort::kSearch))}, ++seconds_)
+            .status(),
         absl::OkStatus());
   }
 

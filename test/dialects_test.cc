@@ -161,7 +161,7 @@ TEST_P(Reference, HasEachDefectFoundAndReplayed) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Reference,
-                         testing::Values("hlo-norm-fusion", "mir-operand-folding",
+                         testing::Values("hlo-norm-fusion", "mir-operand-folding", "onnx-cse",
                                          "onnx-topk-folding", "tosa-index-hardening"),
                          [](const auto& info) {
                            return absl::StrReplaceAll(info.param, {{"-", "_"}});

@@ -28,7 +28,8 @@ Misbehaviour OnASine(const Verdict& failure) {
 class Triaging : public ScratchTest {
  protected:
   void Handle(Judge& judge, const Graph& graph, const Verdict& seen) {
-    ASSERT_EQ(triage_.Handle(judge, {graph, {seen}, judge.configuration()}, 0).status(), absl::OkStatus());
+    ASSERT_EQ(triage_.Handle(judge, {graph, {seen}, judge.configuration()}, 0).status(),
+              absl::OkStatus());
   }
 
   // Each finding's signature, size and caveat.

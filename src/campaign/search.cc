@@ -2,8 +2,8 @@
 
 #include "base/stopwatch.h"
 #include "graph/fingerprint.h"
-#include "graph/verifier.h"
 #include "graph/regions.h"
+#include "graph/verifier.h"
 
 namespace rwfuzz {
 namespace {
@@ -98,7 +98,8 @@ Graph Search::NextProgram(Birth& birth) {
   size_t& run = progress_[turn_].originals_run;
   if (HasBlocks() && IsSteeredByCode() && steps_ > 0 && run < originals.size())
     return originals[run++];
-  const SharedGraph parent = random_.Percent(FreshPercent()) ? nullptr : shared_.corpus.Pick(random_);
+  const SharedGraph parent =
+      random_.Percent(FreshPercent()) ? nullptr : shared_.corpus.Pick(random_);
   if (!parent) return judge_->is_aimed_among_switches() ? generator.NearMiss() : generator.Fresh();
   Graph child = random_.Percent(kCrossPercent)
                     ? generator.Cross(*parent, *shared_.corpus.Pick(random_))
@@ -134,8 +135,9 @@ absl::Status Search::Record(const Graph& graph, const Trial& trial, Origin origi
   if (IsWorthKeeping(trial) && IsOnTarget(trial))
     return shared_.corpus.Offer(graph, trial.features, origin.birth);
   // The corpus's folder should reach all that the search did.
-  return origin.pioneer && !origin.is_seed() && !trial.verdict.is_hang() ? shared_.corpus.Write(graph)
-                                                                    : absl::OkStatus();
+  return origin.pioneer && !origin.is_seed() && !trial.verdict.is_hang()
+             ? shared_.corpus.Write(graph)
+             : absl::OkStatus();
 }
 
 absl::Status Search::HandleFailure(const Sighting& sighting, double seconds) {

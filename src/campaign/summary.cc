@@ -12,10 +12,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PartCoverage, name, total, reach
                                                 functions_never_entered, lines_never_run)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CodeCoverage, unit, total, reached, parts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TargetStats, name, version, executions, valid,
-                                                fired, inconclusive, unsupported, distinct, distinct_nodes,
-                                                unconfirmed, set_aside, coverage, corpus, seconds,
-                                                search_seconds, target_seconds, triage_seconds,
-                                                rules, passes, history, code)
+                                                fired, inconclusive, unsupported, distinct,
+                                                distinct_nodes, unconfirmed, set_aside, coverage,
+                                                corpus, seconds, search_seconds, target_seconds,
+                                                triage_seconds, rules, passes, history, code)
 
 namespace {
 

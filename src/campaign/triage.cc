@@ -327,7 +327,8 @@ absl::Status Triage::Examine(Judge& judge, const Sighting& sighting, double seco
   return status;
 }
 
-absl::StatusOr<std::optional<Ingredients>> Triage::Handle(Judge& judge, const Sighting& sighting, double seconds) {
+absl::StatusOr<std::optional<Ingredients>> Triage::Handle(Judge& judge, const Sighting& sighting,
+                                                          double seconds) {
   const Configuration configuration = judge.configuration();
   if (options_.has_enough()) return std::nullopt;
   if (std::optional<Ingredients> known = CountByPrecedent(sighting)) return known;

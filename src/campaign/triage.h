@@ -41,8 +41,8 @@ class Triage {
  public:
   Triage(Store& store, TriageOptions options) : store_(store), options_(std::move(options)) {}
 
-  // `seconds` is the campaign's age. Where a stored reproducer explains the hit with no further run,
-  // this gives its ingredients.
+  // `seconds` is the campaign's age. Where a stored reproducer explains the hit with no further
+  // run, this gives its ingredients.
   absl::StatusOr<std::optional<Ingredients>> Handle(Judge& judge, const Sighting& sighting,
                                                     double seconds);
 

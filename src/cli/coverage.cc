@@ -72,8 +72,7 @@ Result Coverage(const CoverageOptions& options) {
     programs.insert(programs.end(), more.begin(), more.end());
   }
   // The smallest program that reaches a block is the one to keep.
-  std::ranges::sort(programs, {},
-                           [](const SharedGraph& program) { return program->nodes.size(); });
+  std::ranges::sort(programs, {}, [](const SharedGraph& program) { return program->nodes.size(); });
   absl::StatusOr<CodeMap> map = MapCode(*judge);
   RWFUZZ_RETURN_IF_ERROR(
       Within(options.target + ": its coverage cannot be measured", map.status()));

@@ -30,12 +30,13 @@ absl::StatusOr<std::vector<Graph>> Dialect::Load(const Path& file,
   std::error_code ignored;
   const Path real_folder = std::filesystem::canonical(file, ignored).parent_path();
   std::vector<Graph> graphs;
-  for (const std::string& program : Split(std::move(contents))) {
-    absl::StatusOr<Graph> graph = Read(program, {.inputs = &inputs,
-                                                 .folder = folder,
-                                                 .real_folder = real_folder,
-                                                 .version = version,
-                                                 .keeps_source = true});
+  for (std::string& part : Split(std::move(contents))) {
+    const Native program = std::make_shared<std::string>(std::move(part));
+    absl::StatusOr<Graph> graph = Read(*program, {.inputs = &inputs,
+                                                  .folder = folder,
+                                                  .real_folder = real_folder,
+                                                  .version = version,
+                                                  .source = program});
     RWFUZZ_RETURN_IF_ERROR(Within(file.string(), graph.status()));
     graphs.push_back(*std::move(graph));
   }

@@ -31,8 +31,8 @@ struct ReadOptions {
   Path real_folder;
   // For a dialect whose files only hint at their version: the one to read them in.
   std::optional<int> version;
-  // Asks for the bytes to be kept as the graph's source.
-  bool keeps_source = false;
+  // The program's own bytes, if the graph is to keep them as its source.
+  Native source;
 };
 
 using Warning = std::function<void(absl::string_view)>;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "graph/operator.h"
-#include "absl/strings/ascii.h"
 
 namespace rwfuzz {
 namespace {

@@ -131,8 +131,10 @@ class Fuzzer {
   absl::StatusOr<Graph> Read(absl::Span<const uint8_t> input, bool keeps_source = false) const {
     RWFUZZ_ASSIGN_OR_RETURN(
         Graph graph,
-        dialect_.Read(TextOf(input),
-                      {.version = description_.chosen_version, .keeps_source = keeps_source}));
+        dialect_.Read(
+            TextOf(input),
+            {.version = description_.chosen_version,
+             .source = keeps_source ? std::make_shared<std::string>(TextOf(input)) : nullptr}));
     RWFUZZ_RETURN_IF_ERROR(description_.vocabulary.CheckLimits(graph));
     return graph;
   }

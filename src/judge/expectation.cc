@@ -167,7 +167,8 @@ absl::Status Expect(Case& subject, Trials& trials) {
   }
   subject.always_traps = subject.expected.empty();
   if (open.empty() || description.pass_control == PassControl::kNone) return absl::OkStatus();
-  if (subject.job.program->empty()) subject.job.program = description.dialect->BytesToCompile(graph);
+  if (subject.job.program->empty())
+    subject.job.program = description.dialect->BytesToCompile(graph);
   return ExpectFromPlainRun(open, is_seeded, subject, trials);
 }
 

@@ -172,7 +172,7 @@ absl::StatusOr<Trial> Judge::TestOn(const Graph& graph, Effort effort, int input
       // A runtime's features are read from it.
       .wants_program = effort == Effort::kSearch ||
                        (confirming && graph.nodes.size() <= kMostNodesWithFeatures &&
- subject.job.program->size() <= kMostBytesWithFeatures),
+                        subject.job.program->size() <= kMostBytesWithFeatures),
       .fresh = confirming || follows_fault ||
                (effort == Effort::kReduce && description().restarts_cheaply),
       .verbose = confirming};
@@ -229,7 +229,8 @@ absl::StatusOr<std::vector<std::optional<Trial>>> Judge::TestBatch(absl::Span<co
   const auto should_stop = [&] { return options.should_stop && options.should_stop(); };
   const Batcher::Request request = {graphs, sets, alone, should_stop};
   const bool runs_once = description().gives == Gives::kProgram &&
-                         description().pass_control == PassControl::kNone && description().largest_batch == 1;
+                         description().pass_control == PassControl::kNone &&
+                         description().largest_batch == 1;
   return runs_once ? TestInPhases(request) : batcher_->Run(request);
 }
 

@@ -83,8 +83,9 @@ Culprit Trials::FirstPasses(size_t count) const {
 
 Trial Trials::AssessRewrite(const Case& subject, const Graph& before,
                             const Outcome& outcome) const {
-  Judgement judgement = JudgeRewrite(*description().dialect, before, outcome.rewrite,
-                                     description().promises, subject.input_sets, *subject.job.program);
+  Judgement judgement =
+      JudgeRewrite(*description().dialect, before, outcome.rewrite, description().promises,
+                   subject.input_sets, *subject.job.program);
   Trial trial = {.verdict = std::move(judgement.verdict),
                  .fired = judgement.fired,
                  .has_opaque_output = judgement.output && !IsPortable(*judgement.output)};

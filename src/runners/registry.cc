@@ -132,7 +132,8 @@ absl::StatusOr<std::vector<Graph>> LoadFor(Runner& runner, const Path& file) {
   const absl::StatusOr<std::string> program = runner.Import(file, contents);
   RWFUZZ_RETURN_IF_ERROR(Within(file.string(), program.status()));
   if (program->empty()) return LoadAs(*target.dialect, file, target.chosen_version);
-  absl::StatusOr<Graph> graph = target.dialect->Read(*program, {.keeps_source = true});
+  absl::StatusOr<Graph> graph =
+      target.dialect->Read(*program, {.source = std::make_shared<std::string>(*program)});
   RWFUZZ_RETURN_IF_ERROR(Within(file.string(), graph.status()));
   return std::vector<Graph>{*std::move(graph)};
 }

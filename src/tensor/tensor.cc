@@ -93,8 +93,14 @@ Tensor Tensor::FromBytes(Type type, absl::string_view bytes) {
   const DType dtype = type.dtype;
   if (!IsPacked(type, kMostUnpackedFromBytes))
     return Tabulated(std::move(type), [&](int64_t i) { return ElementIn(bytes, dtype, i); });
+  std::string copy(bytes);
+  return TakingBytes(std::move(type), copy);
+}
+
+Tensor Tensor::TakingBytes(Type type, std::string& bytes) {
+  if (!IsPacked(type, kMostUnpackedFromBytes)) return FromBytes(std::move(type), bytes);
   Tensor tensor;
-  tensor.packed_ = std::make_shared<Packed>(std::string(bytes), ElementCount(type.shape));
+  tensor.packed_ = std::make_shared<Packed>(std::move(bytes), ElementCount(type.shape));
   tensor.type_ = std::move(type);
   return tensor;
 }

@@ -51,6 +51,8 @@ class Tensor {
   static Tensor List(IntSpan numbers, DType dtype = DType::kI64);
   // `bytes` are little-endian and must have the size that the type needs. Not for strings.
   static Tensor FromBytes(Type type, absl::string_view bytes);
+  // The same, but a large one takes `bytes` away and makes no copy.
+  static Tensor TakingBytes(Type type, std::string& bytes);
 
   const Type& type() const { return type_; }
   DType dtype() const { return type_.dtype; }

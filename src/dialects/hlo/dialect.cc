@@ -40,9 +40,7 @@ class Hlo final : public Dialect {
   }
   absl::Span<const EmbeddedFile> motifs() const override { return HloMotifFiles(); }
 
-  std::vector<std::string> Split(std::string file) const override {
-    return {WithLineFeeds(file)};
-  }
+  std::vector<std::string> Split(std::string file) const override { return {WithLineFeeds(file)}; }
 
   absl::StatusOr<Graph> Read(absl::string_view program, const ReadOptions& options) const override {
     return ReadModule(program, options);

@@ -155,7 +155,8 @@ Tree InstructionReader::Define(const InstructionText& instruction, Source source
   return {graph_.value_count() - 1};
 }
 
-absl::StatusOr<Tree> InstructionReader::Add(const InstructionText& instruction, const Type& type, Operands operands) {
+absl::StatusOr<Tree> InstructionReader::Add(const InstructionText& instruction, const Type& type,
+                                            Operands operands) {
   if (instruction.shape.empty() &&
       absl::c_linear_search(kOpcodesThatNeedAShape, instruction.opcode))
     return Invalid(instruction.opcode, " needs a shape");
@@ -299,8 +300,8 @@ absl::StatusOr<Tree> InstructionReader::AddKnown(const InstructionText& instruct
 
 // The type of each result. Where the text gives none, an operand's stands in until the row has
 // inferred it.
-absl::StatusOr<ResultTypes> InstructionReader::DeclaredTypes(
-    const InstructionText& instruction, const Node& node) const {
+absl::StatusOr<ResultTypes> InstructionReader::DeclaredTypes(const InstructionText& instruction,
+                                                             const Node& node) const {
   ResultTypes declared;
   if (instruction.shape.empty()) {
     if (node.op->FindAttribute(kResultShape.name, 0) != nullptr || node.operands.empty())

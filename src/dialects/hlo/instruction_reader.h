@@ -63,7 +63,7 @@ class InstructionReader {
   absl::StatusOr<Tree> AddKnown(const InstructionText& instruction, Operands operands);
   absl::StatusOr<Tree> AddRow(const InstructionText& instruction, Node node, Operands operands);
   absl::StatusOr<ResultTypes> DeclaredTypes(const InstructionText& instruction,
-                                                  const Node& node) const;
+                                            const Node& node) const;
   // In rewording.cc: forms that only XLA's passes write, as several nodes.
   absl::StatusOr<Tree> AddReworded(const InstructionText& instruction, Operands operands);
   // The rest is in region_reader.cc.

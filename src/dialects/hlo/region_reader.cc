@@ -101,10 +101,9 @@ absl::StatusOr<Tree> InstructionReader::AddWhile(const InstructionText& instruct
 absl::StatusOr<Tree> InstructionReader::AddConditional(const InstructionText& instruction,
                                                        Node node, Operands operands) {
   const absl::string_view listed = instruction.Find("branch_computations");
-  const Views branches =
-      listed.empty()
-          ? Views{instruction.Find("true_computation"), instruction.Find("false_computation")}
-          : SplitList(Inside(listed));
+  const Views branches = listed.empty() ? Views{instruction.Find("true_computation"),
+                                                instruction.Find("false_computation")}
+                                        : SplitList(Inside(listed));
   if (branches.empty() || operands.size() != branches.size() + 1 || operands[0].is_tuple())
     return Invalid("it needs an index, and an operand for each branch");
   node.operands.push_back({operands[0].leaf});

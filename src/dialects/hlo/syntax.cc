@@ -1,12 +1,12 @@
 #include "dialects/hlo/syntax.h"
 
 #include "absl/algorithm/container.h"
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "dialects/text/scanner.h"
 #include "graph/limits.h"
-#include "absl/container/flat_hash_map.h"
 
 namespace rwfuzz::hlo {
 namespace {

@@ -49,9 +49,7 @@ class Mir final : public Dialect {
   }
   absl::Span<const EmbeddedFile> motifs() const override { return MirMotifFiles(); }
 
-  std::vector<std::string> Split(std::string file) const override {
-    return SplitFunctions(file);
-  }
+  std::vector<std::string> Split(std::string file) const override { return SplitFunctions(file); }
 
   absl::StatusOr<Graph> Read(absl::string_view program, const ReadOptions& options) const override {
     return ReadProgram(program, options);

@@ -125,7 +125,7 @@ absl::StatusOr<Graph> ReadFunction(const Dialect& dialect, View program,
   const int spelled = VersionSpelled(function);
   ConvertVersion(graph, options.version.value_or(spelled));
   RWFUZZ_RETURN_IF_ERROR(Verify(graph));
-  if (options.keeps_source && (graph.version == spelled || IsSpelledAlikeIn(spelled, graph)))
+  if (options.source && (graph.version == spelled || IsSpelledAlikeIn(spelled, graph)))
     graph.source = SourceText(program, options);
   if (graph.version == kMlir22 && !CheckVersion(graph).ok()) graph.version = kUnchecked;
   return graph;

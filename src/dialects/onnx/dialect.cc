@@ -2,6 +2,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
+#include "dialects/onnx/arena.h"
 #include "dialects/onnx/checker_limits.h"
 #include "dialects/onnx/dither.h"
 #include "dialects/onnx/exporting.h"
@@ -15,7 +16,6 @@
 #include "dialects/onnx/tensor_proto.h"
 #include "dialects/onnx/value_proto.h"
 #include "dialects/onnx/writer.h"
-#include "dialects/onnx/arena.h"
 
 namespace rwfuzz {
 

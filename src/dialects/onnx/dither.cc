@@ -1,7 +1,7 @@
 #include "dialects/onnx/dither.h"
 
-#include "absl/strings/str_cat.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "dialects/onnx/parser.h"
 
 namespace rwfuzz::onnx_dialect {

@@ -35,7 +35,7 @@ bool SteersWithVectors(const onnx::NodeProto& proto) {
 absl::Status ReadInitializer(onnx::TensorProto& tensor, Value& value) {
   tensor.clear_name();
   RWFUZZ_ASSIGN_OR_RETURN(value.type, CheckTensor(tensor));
-  RWFUZZ_ASSIGN_OR_RETURN(value.data, DecodeTensor(tensor));
+  RWFUZZ_ASSIGN_OR_RETURN(value.data, TakeTensor(tensor));
   return absl::OkStatus();
 }
 

@@ -4,13 +4,13 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/match.h"
+#include "dialects/onnx/arena.h"
 #include "dialects/onnx/dialect.h"
 #include "dialects/onnx/external_data.h"
 #include "dialects/onnx/metadata.h"
 #include "dialects/onnx/node_reader.h"
 #include "dialects/onnx/parser.h"
 #include "dialects/onnx/value_proto.h"
-#include "dialects/onnx/arena.h"
 
 namespace rwfuzz::onnx_dialect {
 namespace {
@@ -200,18 +200,15 @@ absl::StatusOr<Graph> ReadModel(absl::string_view program, const ReadOptions& op
   google::protobuf::Arena arena(ModelArena());
   onnx::ModelProto& model = *onnx::ModelProto::default_instance().New(&arena);
   RWFUZZ_RETURN_IF_ERROR(ParseModel(program, model));
-  const size_t bytes_as_parsed = options.keeps_source ? model.ByteSizeLong() : 0;
+  const size_t bytes_as_parsed = options.source ? model.ByteSizeLong() : 0;
   if (!options.folder.empty()) {
     RWFUZZ_RETURN_IF_ERROR(InlineExternalData(options.folder, options.real_folder, model));
   }
   // A compiler takes neither text nor, from memory, a model whose weights lie in other files.
-  Native source;
-  if (options.keeps_source && !(IsSerialized(program) && model.ByteSizeLong() == bytes_as_parsed))
+  Native source = options.source;
+  if (source && !(IsSerialized(program) && model.ByteSizeLong() == bytes_as_parsed))
     source = std::make_shared<std::string>(model.SerializeAsString());
   RWFUZZ_ASSIGN_OR_RETURN(Graph graph, Reader(model, options).Read());
-  // The copy then takes the room of the parsed weights.
-  arena.Reset();
-  if (options.keeps_source && !source) source = std::make_shared<std::string>(program);
   graph.source = std::move(source);
   return graph;
 }

@@ -213,6 +213,15 @@ absl::StatusOr<Literal> DecodeTensor(const TensorProto& proto) {
   return Literal{Share(std::move(tensor)), kTypedField, Remainder(proto)};
 }
 
+absl::StatusOr<Literal> TakeTensor(TensorProto& proto) {
+  RWFUZZ_ASSIGN_OR_RETURN(const Type type, CheckTensor(proto));
+  if (!kAnyType.contains(type.dtype) || type.dtype == DType::kString || IsStoredElsewhere(proto) ||
+      proto.raw_data().empty())
+    return DecodeTensor(proto);
+  return Literal{Share(Tensor::TakingBytes(type, *proto.mutable_raw_data())), kRawData,
+                 Remainder(proto)};
+}
+
 void EncodeTensor(const Literal& literal, TensorProto& proto) {
   if (literal.native) proto.MergeFromString(*literal.native);
   if (!literal.tensor) return;

@@ -17,6 +17,8 @@ absl::StatusOr<Type> CheckTensor(const onnx::TensorProto& proto);
 
 // Leaves the tensor undecoded if it is opaque, external, or huge and not raw.
 absl::StatusOr<Literal> DecodeTensor(const onnx::TensorProto& proto);
+// The same, but it may take the payload away.
+absl::StatusOr<Literal> TakeTensor(onnx::TensorProto& proto);
 void EncodeTensor(const Literal& literal, onnx::TensorProto& proto);
 
 // What `raw_data` holds. Not for strings.

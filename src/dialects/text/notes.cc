@@ -80,8 +80,7 @@ std::string Notes::Annotate(const Graph& graph, absl::string_view comment) {
 }
 
 Native SourceText(absl::string_view program, const ReadOptions& options) {
-  return options.keeps_source ? std::make_shared<std::string>(WithoutByteOrderMark(program))
-                              : nullptr;
+  return options.source ? std::make_shared<std::string>(WithoutByteOrderMark(program)) : nullptr;
 }
 
 const Shape* Notes::ShapeOf(const std::string& name) const {

@@ -1,8 +1,8 @@
 #include "rewriters/hlo_norm_fusion/ir.h"
 
 #include "absl/algorithm/container.h"
-#include "dialects/hlo/operators/rows.h"
 #include "absl/container/flat_hash_set.h"
+#include "dialects/hlo/operators/rows.h"
 
 namespace rwfuzz::norm_fusion {
 namespace {
@@ -61,8 +61,10 @@ void Computation::ImportNode(Graph& graph, const Nesting& nesting, size_t index)
   }
   Instruction* instruction =
       Make(node.op != nullptr ? node.op->name : "opaque", std::move(operands));
-  instruction->node = {
-      .op = node.op, .opaque = node.opaque, .attributes = std::move(node.attributes), .native = node.native};
+  instruction->node = {.op = node.op,
+                       .opaque = node.opaque,
+                       .attributes = std::move(node.attributes),
+                       .native = node.native};
   instruction->regions = std::move(regions);
   const bool is_tuple = node.op != nullptr && hlo::GivesTuple(*node.op, node.results.size());
   for (size_t i = 0; i < node.results.size(); ++i) {
@@ -153,9 +155,7 @@ void Computation::EmitRegions(const Instruction& owner, absl::Span<const ValueId
   }
 }
 
-Instruction* Computation::Find(int id) const {
-  return id >= 0 ? instructions_[id].get() : nullptr;
-}
+Instruction* Computation::Find(int id) const { return id >= 0 ? instructions_[id].get() : nullptr; }
 
 std::vector<int> Computation::IdsOf(absl::string_view opcode) const {
   std::vector<int> ids;
@@ -181,8 +181,7 @@ Instruction* Computation::Add(Node node, Type type, Operands operands) {
   return instruction;
 }
 
-Instruction* Computation::AddTuple(Node node, std::vector<Type> element_types,
-                                   Operands operands) {
+Instruction* Computation::AddTuple(Node node, std::vector<Type> element_types, Operands operands) {
   Instruction* tuple = Add(std::move(node), {}, std::move(operands));
   tuple->element_types = std::move(element_types);
   return tuple;

@@ -4,8 +4,8 @@
 
 #include <memory>
 
-#include "graph/regions.h"
 #include "absl/container/flat_hash_map.h"
+#include "graph/regions.h"
 
 namespace rwfuzz::norm_fusion {
 
@@ -53,8 +53,7 @@ class Computation {
 
   Instruction* Add(Node node, Type type, Operands operands);
 
-  Instruction* AddTuple(Node node, std::vector<Type> element_types,
-                        Operands operands);
+  Instruction* AddTuple(Node node, std::vector<Type> element_types, Operands operands);
   // The one that there is, or a new one.
   Instruction* GetElement(Instruction* tuple, size_t index);
   // Frees `old`, and whatever only it used.

@@ -5,8 +5,8 @@
 #include <array>
 #include <memory>
 
-#include "dialects/mir/decoding.h"
 #include "absl/container/node_hash_map.h"
+#include "dialects/mir/decoding.h"
 
 namespace rwfuzz::mir_folding {
 

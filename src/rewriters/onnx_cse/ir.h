@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "base/status.h"
-#include "onnx/onnx_pb.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
+#include "base/status.h"
+#include "onnx/onnx_pb.h"
 
 namespace rwfuzz::onnx_cse {
 

@@ -5,8 +5,8 @@
 #include <cstring>
 
 #include "base/hash.h"
-#include "rewriters/onnx_cse/ir.h"
 #include "dialects/onnx/arena.h"
+#include "rewriters/onnx_cse/ir.h"
 
 namespace rwfuzz::onnx_cse {
 namespace {

@@ -69,8 +69,9 @@ std::string Block::Print(absl::string_view program) const {
     absl::StrAppend(&printed, std::exchange(before, "\n  "),
                     operation.text.empty() ? operation.source->text : operation.text);
   }
-  absl::StrAppend(&printed, "\n", absl::StripLeadingAsciiWhitespace(
-                                      program.substr(sources.back().text.end() - program.begin())));
+  absl::StrAppend(&printed, "\n",
+                  absl::StripLeadingAsciiWhitespace(
+                      program.substr(sources.back().text.end() - program.begin())));
   return printed;
 }
 

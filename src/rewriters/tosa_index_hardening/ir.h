@@ -5,9 +5,9 @@
 #include <deque>
 #include <list>
 
+#include "absl/container/flat_hash_map.h"
 #include "dialects/mlir/files.h"
 #include "dialects/mlir/types.h"
-#include "absl/container/flat_hash_map.h"
 
 namespace rwfuzz::index_hardening {
 

@@ -2,8 +2,8 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "base/hash.h"
-#include "onnx/onnx_pb.h"
 #include "dialects/onnx/arena.h"
+#include "onnx/onnx_pb.h"
 
 namespace rwfuzz::ort {
 namespace {

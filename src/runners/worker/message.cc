@@ -46,8 +46,10 @@ bool SendAll(int socket, std::span<iovec> rest) {
     const ssize_t count = sendmsg(socket, &header, MSG_NOSIGNAL);
     if (count < 0 && errno != EINTR) return false;
     auto sent = static_cast<size_t>(std::max<ssize_t>(count, 0));
-    for (; !rest.empty() && sent >= rest[0].iov_len; rest = rest.subspan(1)) sent -= rest[0].iov_len;
-    if (!rest.empty()) rest[0] = {static_cast<char*>(rest[0].iov_base) + sent, rest[0].iov_len - sent};
+    for (; !rest.empty() && sent >= rest[0].iov_len; rest = rest.subspan(1))
+      sent -= rest[0].iov_len;
+    if (!rest.empty())
+      rest[0] = {static_cast<char*>(rest[0].iov_base) + sent, rest[0].iov_len - sent};
   }
   return true;
 }

@@ -31,7 +31,8 @@ class Message {
   // Adds the key with no value if `set`.
   Message& AddFlag(std::string_view key, bool set) { return set ? Add(key, "") : *this; }
   Message& AddEach(std::string_view key, const std::vector<std::string>& values);
-  // For one value that may be too large to copy. It must outlive the message, and only Send sees it.
+  // For one value that may be too large to copy. It must outlive the message, and only Send sees
+  // it.
   Message& Lend(std::string_view key, std::string_view value);
 
   bool Has(std::string_view key) const { return First(key).has_value(); }

@@ -228,8 +228,7 @@ absl::StatusOr<Ids> ReadFill(Assembly& assembly, const OperationText& operation,
 
 absl::StatusOr<Ids> ReadGenerate(Assembly& assembly, const OperationText& operation,
                                  const Ids& operands) {
-  const Views& types =
-      operation.custom ? operation.operand_types : operation.result_types;
+  const Views& types = operation.custom ? operation.operand_types : operation.result_types;
   const std::optional<SpelledType> type = assembly.Modelled(types.empty() ? "" : types[0]);
   if (!type || std::ranges::count(type->sizes, kDynamic) != std::ssize(operands))
     return Undetermined();

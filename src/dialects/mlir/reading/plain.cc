@@ -114,8 +114,7 @@ class NodeReader {
     if (!result || result->form != kTensor || !kTypes.contains(result->dtype()))
       return Undetermined();
     const auto constant = [&](View name) { return assembly_.ConstantOf(assembly_.Lookup(name)); };
-    RWFUZZ_ASSIGN_OR_RETURN(const Views names,
-                            ReadParameters(operation_, constant, node_));
+    RWFUZZ_ASSIGN_OR_RETURN(const Views names, ReadParameters(operation_, constant, node_));
     operands_.clear();
     for (const View name : names) {
       // MLIR's verifier lets through many types that mean nothing.

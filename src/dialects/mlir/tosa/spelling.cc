@@ -337,8 +337,8 @@ bool IsSpelledAs19(const OperationText& operation) {
          (ZeroPointsOf(operation.name) != nullptr && operation.operands.size() <= data_operands);
 }
 
-absl::StatusOr<Views> ReadParameters(const OperationText& operation,
-                                                 ConstantLookup constant, Node& node) {
+absl::StatusOr<Views> ReadParameters(const OperationText& operation, ConstantLookup constant,
+                                     Node& node) {
   return ParameterReader(operation, constant, node).Run();
 }
 

@@ -18,8 +18,8 @@ using ConstantLookup = absl::FunctionRef<const Tensor*(absl::string_view)>;
 
 // Gives `node`, which has its row, its attributes. Returns the operands that remain operands.
 // Undetermined() means that the row does not cover the operation.
-absl::StatusOr<Views> ReadParameters(const OperationText& operation,
-                                                              ConstantLookup constant, Node& node);
+absl::StatusOr<Views> ReadParameters(const OperationText& operation, ConstantLookup constant,
+                                     Node& node);
 
 // An operand that stands for an attribute.
 struct ParameterOperand {
