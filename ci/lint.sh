@@ -17,7 +17,7 @@ sources() {
 
 { sources '*.cc' src fuzzers test examples; sources '*.h' src include test cmake examples; } |
   xargs -0 clang-format-19 --dry-run --Werror
-shellcheck --external-sources ci/*.sh ci/oss-fuzz/*.sh .clusterfuzzlite/build.sh .ci/run
+shellcheck --external-sources ci/*.sh cmake/*.sh ci/oss-fuzz/*.sh .clusterfuzzlite/build.sh .ci/run
 "$compilers/linters/bin/actionlint" .github/workflows/*.yml
 "$compilers/linters/bin/ruff" check .
 "$compilers/linters/bin/ruff" format --check .

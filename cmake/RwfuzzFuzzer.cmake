@@ -92,6 +92,8 @@ function(_rwfuzz_coverage_flags result)
     file(CONFIGURE OUTPUT "${unchecked}" CONTENT "[vptr]\ntype:*\n")
     list(APPEND flags -fsanitize-coverage=inline-8bit-counters,pc-table
          "-fsanitize-ignorelist=${unchecked}")
+    # Each of several conditions then keeps a branch of its own, which leads the search on.
+    list(APPEND flags "SHELL:-mllvm -force-attribute=optforfuzzing")
   endif()
   set(${result} ${flags} PARENT_SCOPE)
 endfunction()
