@@ -31,13 +31,27 @@ absl::Status CheckInputs(const Graph& before, const Graph& after) {
   return absl::OkStatus();
 }
 
+// A fingerprint does not tell two inputs of one type apart.
+std::vector<absl::string_view> InputsAsRead(const Graph& graph) {
+  std::vector<absl::string_view> names;
+  const auto add = [&](ValueId id) {
+    if (graph[id].source == Source::kInput || graph[id].overridable)
+      names.push_back(graph[id].name);
+  };
+  for (const Node& node : graph.nodes) ForEachOperand(node, add);
+  std::ranges::for_each(graph.outputs, add);
+  return names;
+}
+
 // Fresh names may differ from run to run without harm.
 std::optional<Verdict> CheckSameAgain(const Dialect& dialect, const Graph& first,
                                       const std::string& again, FaultKind kind,
                                       absl::string_view message) {
   if (again.empty()) return std::nullopt;
   const absl::StatusOr<Graph> second = dialect.Read(again, {.original = &first});
-  if (second.ok() && Fingerprint(*second) == Fingerprint(first)) return std::nullopt;
+  if (second.ok() && Fingerprint(*second) == Fingerprint(first) &&
+      InputsAsRead(*second) == InputsAsRead(first))
+    return std::nullopt;
   Verdict verdict = Fault(kind, message);
   absl::StrAppend(&verdict.evidence, "\nfirst:\n", dialect.Print(first), "\nsecond:\n",
                   second.ok() ? dialect.Print(*second) : second.status().message());

@@ -69,7 +69,7 @@ std::string Pack(const std::vector<T>& items) {
 template <typename T>
 std::vector<T> Unpack(std::string_view bytes) {
   std::vector<T> items(bytes.size() / sizeof(T));
-  if (!items.empty()) std::memcpy(items.data(), bytes.data(), items.size() * sizeof(T));
+  bytes.copy(reinterpret_cast<char*>(items.data()), items.size() * sizeof(T));
   return items;
 }
 
