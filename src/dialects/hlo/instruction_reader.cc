@@ -175,6 +175,7 @@ absl::StatusOr<Tree> InstructionReader::Add(const InstructionText& instruction, 
   if (!absl::IsUnimplemented(known.status())) return known;
   graph_.nodes.resize(old_nodes);
   graph_.values.resize(old_values);
+  RWFUZZ_RETURN_IF_ERROR(CheckCallees(instruction));
   if (instruction.opcode != "tuple") return AddOpaque(instruction, type, operands);
   Tree tuple = {.elements = {operands.begin(), operands.end()}};
   if (DepthOf(tuple) > kMaxRank || LeavesOf(operands).size() > kMostLeaves)

@@ -75,6 +75,8 @@ class InstructionReader {
   absl::StatusOr<Type> AddAppliedRegions(const InstructionText& instruction, Node& node);
 
   absl::StatusOr<const ComputationText*> Callee(absl::string_view name) const;
+  // The writer might give a missing one's name to a computation of its own.
+  absl::Status CheckCallees(const InstructionText& instruction) const;
   absl::StatusOr<Tree> Inline(absl::string_view callee, Operands arguments);
   // With new values of the same types.
   Tree Like(const Tree& model);

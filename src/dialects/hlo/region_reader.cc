@@ -1,4 +1,5 @@
 // The instructions that call computations.
+#include "absl/algorithm/container.h"
 #include "absl/strings/strip.h"
 #include "dialects/hlo/attributes.h"
 #include "dialects/hlo/instruction_reader.h"
@@ -11,6 +12,9 @@ namespace {
 
 // A call that lies deeper stays opaque.
 constexpr int kDeepestCall = 48;
+constexpr absl::string_view kCallingAttributes[] = {
+    "body",    "calls",  "condition", "false_computation",
+    "scatter", "select", "to_apply",  "true_computation"};
 
 }  // namespace
 
@@ -20,6 +24,18 @@ absl::StatusOr<const ComputationText*> InstructionReader::Callee(absl::string_vi
   if (callee->text.data() >= computation_.text.data())
     return Invalid("computation '", name, "' must come before its caller");
   return callee;
+}
+
+absl::Status InstructionReader::CheckCallees(const InstructionText& instruction) const {
+  for (const auto& [key, value] : instruction.attributes) {
+    // Other braces hold a computation's own text.
+    const bool names_one =
+        absl::c_linear_search(kCallingAttributes, key) && !absl::StartsWith(value, "{");
+    if (!names_one && !absl::EndsWith(key, "_computations")) continue;
+    for (const absl::string_view name : SplitList(names_one ? value : Inside(value)))
+      RWFUZZ_RETURN_IF_ERROR(Callee(name).status());
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<Tree> InstructionReader::Inline(absl::string_view callee, Operands arguments) {

@@ -22,6 +22,12 @@ View TakeType(Scanner& scanner) {
   return scanner.Since(start);
 }
 
+// A list in brackets is only cut at its commas.
+bool IsOneType(View text) {
+  Scanner scanner(text);
+  return scanner.Sees("(") || (!TakeType(scanner).empty() && scanner.AtEnd());
+}
+
 // Only the func dialect's operations go without its name.
 bool IsOperationName(View word) {
   return (absl::StrContains(word, '.') && !absl::ascii_isdigit(word.front())) || word == "return" ||
@@ -97,6 +103,9 @@ bool TakeRegularRest(Scanner& scanner, bool generic, int depth, OperationText& o
     operation.operand_types = TakeTypes(scanner);
     if (!scanner.Take("->")) return false;
     operation.result_types = TakeTypes(scanner);
+    if (!std::ranges::all_of(operation.operand_types, IsOneType) ||
+        !std::ranges::all_of(operation.result_types, IsOneType))
+      return false;
   } else if (returns) {
     do {
       operation.operand_types.push_back(TakeType(scanner));
