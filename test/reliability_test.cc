@@ -80,7 +80,12 @@ class Reliability : public ScratchTest {
       const Finished resumed = ShortRun({});
       ASSERT_EQ(resumed.status, 1) << resumed.err;
       EXPECT_THAT(resumed.err, testing::Not(HasSubstr("skipping")));
-      EXPECT_EQ(Must(ReadCampaign(Scratch("out"))).findings.size(), 1);
+      // How far the struck run got decides the next mutants, which may show the defect too.
+      const auto is_the_seeds = [](const FindingRecord& record) {
+        return record.finding.signature == "wrong-result | value | Add RandomUniformLike";
+      };
+      EXPECT_EQ(std::ranges::count_if(Must(ReadCampaign(Scratch("out"))).findings, is_the_seeds),
+                1);
     }
   }
 
