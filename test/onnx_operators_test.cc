@@ -97,6 +97,17 @@ TEST(OnnxOperators, TakeValidNodesThatTheyCannotFollow) {
     EXPECT_EQ(Results(Must(OnnxDialect().Read(Text(example), {}))), "opaque") << example.nodes;
 }
 
+TEST(OnnxOperators, LeaveAResultOpenWhoseParameterIsSubnormal) {
+  const Example crop = {
+      17, "float[4]", "float[2] x = {1, 2}, float[2] r = {1e-40, 1}, int64[1] s = {4}",
+      R"(y = Resize<coordinate_transformation_mode = "tf_crop_and_resize">(x, r, , s))"};
+  const Graph graph = Must(OnnxDialect().Read(Text(crop), {}));
+  EXPECT_NE(Interpret(graph, {}).values[graph.outputs[0]].tensor, nullptr);
+  const Execution bounded = Interpret(graph, {}, {.bounded = true});
+  EXPECT_EQ(bounded.values[graph.outputs[0]].tensor, nullptr);
+  EXPECT_FALSE(bounded.may_trap);
+}
+
 TEST(OnnxOperators, RefuseWhatTheSpecificationForbids) {
   const Example examples[] = {
       {13, "int8", "int8 x = {1}", "y = Add(x, x)", "operand 0 cannot be i8"},

@@ -242,13 +242,18 @@ class Interpreter final : public Machine {
     if (node.control() != nullptr && !node.op->applies()) return ResultTypes();
     bool open = false;
     bool computed = false;
+    // A NaN or a subnormal gives a constant an error that the verifier did not see.
+    bool loosened = false;
     ForEachResult(node, [&](ValueId id) { open = open || graph_[id].opaque; });
     ForEachOperand(node, [&](ValueId id) {
       open = open || !graph_[id].type.known();
       computed = computed || graph_[id].fixed;
+      loosened = loosened || (graph_[id].source == Source::kConstant &&
+                              execution_.values[id].tensor != graph_[id].data.tensor);
     });
-    if (!open && !computed) return TypesOf(graph_, node);
+    if (!open && !computed && !loosened) return TypesOf(graph_, node);
     absl::StatusOr<ResultTypes> types = InferTypes(view.Running());
+    if (loosened && absl::IsUnimplemented(types.status())) return types;
     if (types.ok()) types->resize(node.results.size());
     for (size_t i = 0; !open && i < node.results.size(); ++i) {
       if (view.wants(i) && (!types.ok() || (*types)[i] != graph_[node.results[i]].type))
