@@ -50,7 +50,9 @@ void StirHeap(uint64_t seed) {
   }
 }
 
-Plan AnswerRequests(const std::function<Message(const Message&)>& answer) {
+// An exception, such as a damaged heap's bad_alloc, is this process's death. It must not reach a
+// caller's handler, which would take it for a reason why the worker cannot serve at all.
+Plan AnswerRequests(const std::function<Message(const Message&)>& answer) noexcept {
   while (const std::optional<Message> request = Receive(kWorkerSocket)) {
     if (request->Has("restart")) return Plan::kRestart;
     if (request->Has("heap_seed")) StirHeap(static_cast<uint64_t>(request->Number("heap_seed")));
