@@ -255,6 +255,22 @@ TEST_F(Batching, PinsEachFailureOnItsProgramInFewRuns) {
   EXPECT_EQ(alone, 4);
 }
 
+TEST_F(Batching, WaitsForAHangOnceInItsBatchAndOnceAlone) {
+  graphs_[3] = NegatedSine();
+  int waits = 0;
+  Description description = FakeRewriter();
+  description.name = "fake";
+  description.smallest_batch = description.largest_batch = graphs_.size();
+  const auto judge = FakeJudge(description, [&](const Job& job, auto&, Outcome& outcome) {
+    outcome.seconds = 0.01;
+    if (job.graph != &graphs_[3]) return;
+    outcome.failure = Hang();
+    ++waits;
+  });
+  EXPECT_EQ(Gist(Must(judge->TestBatch(graphs_))[3]->verdict), "hang");
+  EXPECT_EQ(waits, 2);
+}
+
 TEST_F(Batching, KeepsACrashThatNoProgramShowsAloneButNotASlowBatch) {
   const auto once = [](const Verdict& failure) {
     return [failure, runs = 0](const Job&, const Settings&, Outcome& outcome) mutable {

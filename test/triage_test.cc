@@ -113,6 +113,23 @@ TEST_F(Triaging, WhatComesAtTheDeadlineIsStoredAsItIs) {
       ElementsAre("hang | it did not finish within --timeout, 3 (unconfirmed: the time ran out)"));
 }
 
+TEST_F(Triaging, AHangIsReducedUnderACloseWatchdogAndConfirmedUnderTheWhole) {
+  std::vector<double> waits;
+  const auto judge =
+      FakeJudge(FakeRewriter(), [&](const Job& job, const Settings& settings, Outcome& outcome) {
+        outcome.seconds = 0.025;
+        if (!Has(job, "Sin")) return;
+        outcome.failure = Hang();
+        waits.push_back(settings.cpu_seconds);
+      });
+  Handle(*judge, AroundA("Sin"), Hang());
+  EXPECT_THAT(Stored(), ElementsAre(testing::EndsWith("Sin, 1")));
+  EXPECT_THAT(waits, testing::Contains(0.25));
+  EXPECT_THAT(waits, testing::Contains(testing::Ge(10)));
+  EXPECT_TRUE(Must(judge->Test(AroundA("Sin"), Effort::kSearch)).verdict.is_hang());
+  EXPECT_EQ(waits.back(), 0.5);
+}
+
 TEST_F(Triaging, ASlowProgramIsNoFindingAndHidesNoHang) {
   const auto judge =
       FakeJudge(FakeRewriter(), [](const Job& job, const Settings& settings, Outcome& outcome) {

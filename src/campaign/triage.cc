@@ -295,6 +295,7 @@ absl::Status Triage::Examine(Judge& judge, const Sighting& sighting, double seco
                              std::vector<Sighting>& met) {
   const auto& [graph, trial, configuration, motif] = sighting;
   judge.Choose(configuration);
+  judge.WatchClosely(trial.verdict.is_hang());
   Inquiry inquiry = {judge, SymptomKey(trial.verdict), seconds, {graph, trial.verdict}, met, motif};
   StoreInputs(inquiry.seen.graph, trial.verdict.inputs);
   if (!Verify(inquiry.seen.graph).ok()) inquiry.seen.graph = graph;
@@ -340,6 +341,7 @@ absl::StatusOr<std::optional<Ingredients>> Triage::Handle(Judge& judge, const Si
     status = Examine(judge, other, seconds, false, met);
   }
   judge.Choose(configuration);
+  judge.WatchClosely(false);
   RWFUZZ_RETURN_IF_ERROR(status);
   return std::nullopt;
 }

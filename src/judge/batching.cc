@@ -16,19 +16,19 @@ constexpr double kBatchMargin = 3;
 using Groups = std::vector<std::vector<size_t>>;
 
 // Each suspect runs alone, and the others that got no outcome run again. A group that failed as a
-// whole, and names no suspect, is halved.
-void Divide(const std::vector<size_t>& group, const BatchOutcome& batch, Groups& pending) {
+// whole, and names no suspect, is cut into `parts`.
+void Divide(const std::vector<size_t>& group, const BatchOutcome& batch, size_t parts,
+            Groups& pending) {
   std::vector<size_t> rest;
   for (size_t i = 0; i < group.size(); ++i) {
     if (batch.outcomes[i]) continue;
     (absl::c_linear_search(batch.suspects, i) ? pending.emplace_back() : rest).push_back(group[i]);
   }
-  if (rest.size() == group.size()) {
-    const auto middle = rest.begin() + std::ssize(rest) / 2;
-    pending.emplace_back(rest.begin(), middle);
-    rest.erase(rest.begin(), middle);
-  }
-  if (!rest.empty()) pending.push_back(std::move(rest));
+  const size_t count = std::min(rest.size(), rest.size() == group.size() ? parts : 1);
+  const auto start = [&](size_t part) {
+    return rest.begin() + static_cast<ptrdiff_t>(rest.size() * part / count);
+  };
+  for (size_t part = 0; part < count; ++part) pending.emplace_back(start(part), start(part + 1));
 }
 
 // A failure of a group, with the members that it left without an outcome.
@@ -62,8 +62,9 @@ void KeepUnexplained(std::vector<SharedFailure> failures,
 Batcher::Batcher(Runner& runner, Trials& trials)
     : runner_(runner),
       trials_(trials),
-      size_(runner.description().smallest_batch),
-      seconds_per_node_(runner.description().pace.seconds_per_node) {}
+      size_(runner.description().smallest_batch) {
+  seconds_per_node_.fill(runner.description().pace.seconds_per_node);
+}
 
 absl::StatusOr<BatchOutcome> Batcher::RunTogether(const Group& group,
                                                   absl::Span<const Case> cases) {
@@ -73,16 +74,16 @@ absl::StatusOr<BatchOutcome> Batcher::RunTogether(const Group& group,
     jobs.push_back(&cases[place].job);
     nodes += static_cast<double>(jobs.back()->graph->nodes.size());
   }
+  double& seconds_per_node = seconds_per_node_[trials_.hurried() ? 1 : 0];
   RWFUZZ_ASSIGN_OR_RETURN(BatchOutcome batch,
                           runner_.RunTogether(jobs, {.wants_program = true,
                                                      .quick = trials_.hurried(),
                                                      .cpu_seconds = trials_.LeastSeconds() +
-                                                                    seconds_per_node_ * nodes}));
+                                                                    seconds_per_node * nodes}));
   batch.outcomes.resize(group.size());
-  // The slower way sets the pace for both.
-  if (batch.failure || trials_.hurried()) return batch;
+  if (batch.failure) return batch;
   const double seconds = batch.outcomes[0]->seconds * static_cast<double>(group.size());
-  seconds_per_node_ =
+  seconds_per_node =
       std::min(runner_.description().pace.seconds_per_node, kBatchMargin * seconds / nodes);
   return batch;
 }
@@ -119,7 +120,9 @@ absl::StatusOr<std::vector<std::optional<Trial>>> Batcher::Run(const Request& re
       continue;
     }
     RWFUZZ_ASSIGN_OR_RETURN(BatchOutcome batch, RunTogether(group, cases));
-    Divide(group, batch, pending);
+    // Each round of halving would wait for the watchdog again.
+    const double parts = batch.failure && batch.failure->is_hang() ? trials_.RunsInAHang() : 0;
+    Divide(group, batch, std::max<size_t>(2, static_cast<size_t>(parts)), pending);
     Group unjudged;
     std::vector<std::pair<const Case*, Trial*>> unread;
     for (size_t i = 0; i < group.size(); ++i) {

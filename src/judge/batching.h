@@ -1,6 +1,8 @@
 // Runs many programs in one go, and pins a failure of the whole on one of them.
 #pragma once
 
+#include <array>
+
 #include "absl/functional/function_ref.h"
 #include "judge/trials.h"
 
@@ -33,7 +35,8 @@ class Batcher {
   Runner& runner_;
   Trials& trials_;
   size_t size_;
-  double seconds_per_node_;
+  // The full way, and the quick one.
+  std::array<double, 2> seconds_per_node_{};
 };
 
 }  // namespace rwfuzz

@@ -37,6 +37,7 @@ class Judge {
   void Hurry(bool on) { trials_.Hurry(on && description().has_quick_way); }
   // Takes it only if the fault shows that way too.
   absl::Status HurryIfItShows(const Graph& graph, const Verdict& fault);
+  void WatchClosely(bool on) { trials_.WatchClosely(on); }
 
   Runner& runner() const { return *runner_; }
   const Description& description() const { return runner_->description(); }

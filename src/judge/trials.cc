@@ -21,6 +21,12 @@ constexpr double kSpareSecondsPerNode = 2e-4;
 
 constexpr double kFirstRunSeconds = 30;
 
+// A close watchdog is this many times the slowest run, and at most this many times shorter than the
+// usual one.
+constexpr double kCloseMargin = 10;
+// A new process must fit in.
+constexpr double kLeastCloseSeconds = 0.2;
+
 // One refusal that names each operator in turn is one fault.
 std::string WithoutOperators(absl::string_view symptom, const Graph& graph) {
   std::vector<absl::string_view> words = absl::StrSplit(symptom, ' ');
@@ -45,20 +51,34 @@ absl::StatusOr<Case> Trials::Prepare(const Graph& graph, int input_sets, bool pa
   return subject;
 }
 
-absl::StatusOr<Outcome> Trials::Run(const Job& job, Settings settings, bool patient) {
+double Trials::RunsInAHang() const {
+  return first_run_seconds_ > 0 ? LeastSeconds() / first_run_seconds_ : 0;
+}
+
+double Trials::Watchdog(const Job& job, bool patient) const {
   auto bytes = static_cast<double>(job.program->size());
   for (const NamedTensors& inputs : job.input_sets) {
     for (const auto& [name, tensor] : inputs)
       bytes += static_cast<double>(tensor->size() * ByteWidth(tensor->dtype()));
   }
   const auto nodes = static_cast<double>(job.graph->nodes.size());
+  const double whole =
+      timeout_seconds_ + kSpareSecondsPerByte * bytes + kSpareSecondsPerNode * nodes;
+  if (patient) return whole;
   const Pace& pace = description().pace;
+  const double usual = std::min(
+      whole, LeastSeconds() + pace.seconds_per_byte * bytes + pace.seconds_per_node * nodes);
+  if (slowest_seconds_.value_or(0) == 0) return usual;
+  return std::min(usual, std::max({kLeastCloseSeconds, usual / kCloseMargin,
+                                   kCloseMargin * slowest_seconds_.value_or(0)}));
+}
+
+absl::StatusOr<Outcome> Trials::Run(const Job& job, Settings settings, bool patient) {
   settings.quick = hurried_ && !settings.fresh;
-  settings.cpu_seconds = std::min(
-      patient ? INFINITY
-              : LeastSeconds() + pace.seconds_per_byte * bytes + pace.seconds_per_node * nodes,
-      timeout_seconds_ + kSpareSecondsPerByte * bytes + kSpareSecondsPerNode * nodes);
+  settings.cpu_seconds = Watchdog(job, patient);
   RWFUZZ_ASSIGN_OR_RETURN(Outcome outcome, runner_.Run(job, settings));
+  if (slowest_seconds_ && !outcome.failure)
+    slowest_seconds_ = std::max(*slowest_seconds_, outcome.seconds);
   if (outcome.failure && outcome.failure->symptom == kKilledSymptom)
     return runner_.Run(job, settings);
   return outcome;

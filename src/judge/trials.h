@@ -48,6 +48,11 @@ class Trials {
   // Whether all runs but fresh ones take the compiler's quick way.
   bool hurried() const { return hurried_; }
   void Hurry(bool on) { hurried_ = on; }
+  // For the runs that take a hang apart, half of which end by the short watchdog. That then follows
+  // the slowest of them that has finished.
+  void WatchClosely(bool on) { slowest_seconds_ = on ? std::optional(0.0) : std::nullopt; }
+  // How many runs of a trivial program fit into the search's watchdog.
+  double RunsInAHang() const;
 
   // `graph` must outlive the case. In a batch it needs no bytes of its own.
   absl::StatusOr<Case> Prepare(const Graph& graph, int input_sets, bool patient,
@@ -62,6 +67,7 @@ class Trials {
   absl::StatusOr<Trial> Try(const Case& subject, const Settings& settings);
 
  private:
+  double Watchdog(const Job& job, bool patient) const;
   // `program` is a spelling of `graph`, whose inputs it gets.
   Graph AsWritten(absl::string_view program, const Graph& graph) const;
   Trial AssessRewrite(const Case& subject, const Graph& before, const Outcome& outcome) const;
@@ -72,6 +78,7 @@ class Trials {
   const double timeout_seconds_;
   double first_run_seconds_ = 0;
   bool hurried_ = false;
+  std::optional<double> slowest_seconds_;
 };
 
 }  // namespace rwfuzz
