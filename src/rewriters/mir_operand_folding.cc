@@ -30,7 +30,8 @@ Rewriter MirOperandFolding() {
            {folding::kIgnoreConstantBus, "does not count scalar operands"},
            {folding::kScalarPastLoopExit, "folds a lane's copy of a scalar past a loop's exit"},
            {folding::kClampOverNegation, "takes max(x, -x) for a clamp of x"},
-           {folding::kSameHalfTwice, "takes one half of a 64-bit move for both sources"}},
+           {folding::kSameHalfTwice, "takes one half of a 64-bit move for both sources"},
+           {folding::kSplatAsWhole, "takes a pair of equal constants for one of them"}},
       .contract = kNoFoldLeft.name,
   };
 }

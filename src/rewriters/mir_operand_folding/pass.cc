@@ -133,7 +133,21 @@ class Folder {
       for (Use* use : SnapshotUses(result)) visit(*use);
     }
     if (folded) context_.Note(kThroughSequence);
+    if (context_.Has(kSplatAsWhole)) FoldSplat(sequence);
     return folded;
+  }
+
+  // Two equal words are the same 64-bit number only if they are 0 or -1.
+  void FoldSplat(const Instruction& sequence) {
+    const Register& pair = *sequence.results[0].reg;
+    if (mir::WordsOf(pair.type) != 2 || sequence.source_count != 2) return;
+    for (Use* use : SnapshotUses(pair)) {
+      if (use->content.part || use->parent->opcode->encoding == mir::Encoding::kPseudo) continue;
+      const std::optional<uint32_t> word = ConstantIn(sequence.sources[0].content);
+      const std::optional<uint32_t> other = ConstantIn(sequence.sources[1].content);
+      if (word && other && *word == *other && use->content.reg == &pair)
+        TryFold(*use, {.immediate = static_cast<int32_t>(*word)});
+    }
   }
 
   bool TryFold(Use& use, Content value) {

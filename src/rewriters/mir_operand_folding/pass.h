@@ -14,6 +14,7 @@ inline constexpr char kIgnoreConstantBus[] = "ignore-constant-bus";
 inline constexpr char kScalarPastLoopExit[] = "scalar-past-loop-exit";
 inline constexpr char kClampOverNegation[] = "clamp-over-negation";
 inline constexpr char kSameHalfTwice[] = "same-half-twice";
+inline constexpr char kSplatAsWhole[] = "splat-as-whole";
 
 inline constexpr char kFoldedImmediate[] = "folded immediate";
 inline constexpr char kFoldedCopy[] = "folded copy";
