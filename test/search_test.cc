@@ -4,6 +4,7 @@
 #include "campaign/avoidance.h"
 #include "campaign/cores.h"
 #include "campaign/corpus.h"
+#include "runners/fuzzer/protocol.h"
 #include "support/process.h"
 #include "support/programs.h"
 
@@ -12,59 +13,70 @@ namespace {
 
 class Searching : public ScratchTest {};
 
+Graph Chain(int nodes) {
+  std::string body;
+  for (int i = 0; i < nodes; ++i) absl::StrAppend(&body, " v", i + 1, " = Neg(v", i, ")");
+  return Onnx(absl::StrCat("g (float v0) => (float v", nodes, ") {", body, "}"));
+}
+
+// Of 1,000.
+int PicksOfSize(Corpus& corpus, size_t nodes) {
+  Random random(1);
+  int picks = 0;
+  for (int pick = 0; pick < 1000; ++pick)
+    picks += corpus.Pick(random)->nodes.size() == nodes ? 1 : 0;
+  return picks;
+}
+
 TEST_F(Searching, TheSmallestProgramWithARareFeatureIsMutatedMost) {
-  const Graph one = Onnx("g (float x) => (float y) { y = Neg(x) }");
-  const Graph two = Onnx("g (float x) => (float y) { a = Neg(x) y = Neg(a) }");
-  const Graph three = Onnx("g (float x) => (float y) { a = Neg(x) b = Neg(a) y = Neg(b) }");
   Corpus corpus(OnnxDialect(), Scratch("corpus"), {});
   for (int run = 0; run < 10'000; ++run)
-    ASSERT_TRUE(corpus.Offer(one, {1, 2}, Birth::kMutant).ok());
-  ASSERT_TRUE(corpus.Offer(three, {1, 3}, Birth::kMutant).ok());
-  ASSERT_TRUE(corpus.Offer(two, {3, 4}, Birth::kMutant).ok());
+    ASSERT_TRUE(corpus.Offer(Chain(5), {1, 2}, Birth::kMutant).ok());
+  ASSERT_TRUE(corpus.Offer(Chain(7), {1, 3}, Birth::kMutant).ok());
+  ASSERT_TRUE(corpus.Offer(Chain(6), {3, 4}, Birth::kMutant).ok());
   EXPECT_EQ(Must(ListFiles(Scratch("corpus"))).size(), 3);
-  Random random(1);
-  std::map<size_t, int> picks;
-  for (int pick = 0; pick < 1000; ++pick) ++picks[corpus.Pick(random)->nodes.size()];
-  EXPECT_EQ(picks[2], 1000);
+  EXPECT_EQ(PicksOfSize(corpus, 6), 1000);
 }
 
 TEST_F(Searching, ASmallerProgramTakesOverAFeatureWithoutBeingWritten) {
   Corpus corpus(OnnxDialect(), Scratch("corpus"), {});
-  for (const char* body : {"a = Neg(x) y = Neg(a)", "y = Neg(x)"}) {
-    const Graph graph = Onnx(absl::StrCat("g (float x) => (float y) {", body, "}"));
-    ASSERT_TRUE(corpus.Offer(graph, {1}, Birth::kMutant).ok());
-  }
-  Random random(1);
-  EXPECT_EQ(corpus.Pick(random)->nodes.size(), 1);
+  for (const int nodes : {6, 4, 1})
+    ASSERT_TRUE(corpus.Offer(Chain(nodes), {1}, Birth::kMutant).ok());
+  // One node leaves too little to edit.
+  EXPECT_EQ(PicksOfSize(corpus, 4), 1000);
   EXPECT_EQ(Must(ListFiles(Scratch("corpus"))).size(), 1);
+}
+
+TEST_F(Searching, AProgramThatTheTargetActedOnKeepsItsFeatureFromASmallerOne) {
+  Corpus corpus(OnnxDialect(), Scratch("corpus"), {});
+  ASSERT_TRUE(corpus.Offer(Chain(12), {1}, Birth::kMutant).ok());
+  ASSERT_TRUE(corpus.Offer(Chain(4), {1}, Birth::kMutant, /*ignored=*/true).ok());
+  EXPECT_EQ(PicksOfSize(corpus, 12), 1000);
 }
 
 TEST_F(Searching, AFeatureThatOnlyMutantsReachGetsMoreTurns) {
   Corpus corpus(OnnxDialect(), Scratch("corpus"), {});
-  const Graph shallow = Onnx("g (float x) => (float y) { y = Neg(x) }");
-  const Graph deep = Onnx("g (float x) => (float y) { y = Abs(x) }");
   for (int run = 0; run < 8; ++run) {
-    ASSERT_TRUE(corpus.Offer(shallow, {1}, Birth::kFresh).ok());
-    ASSERT_TRUE(corpus.Offer(deep, {2}, Birth::kMutant).ok());
+    ASSERT_TRUE(corpus.Offer(Chain(3), {1}, Birth::kFresh).ok());
+    ASSERT_TRUE(corpus.Offer(Chain(4), {2}, Birth::kMutant).ok());
   }
-  Random random(1);
-  int picks_of_deep = 0;
-  for (int pick = 0; pick < 1000; ++pick)
-    picks_of_deep += corpus.Pick(random)->nodes[0].op_name() == "Abs" ? 1 : 0;
-  EXPECT_NEAR(picks_of_deep, 906, 2);
+  EXPECT_NEAR(PicksOfSize(corpus, 4), 750, 2);
 }
 
-TEST_F(Searching, AFeatureThatNoMutantKeepsLosesItsTurns) {
+TEST_F(Searching, AProgramThatNoMutantResemblesLosesItsTurnsHoweverManyFeaturesItHas) {
   Corpus corpus(OnnxDialect(), Scratch("corpus"), {});
-  const Graph common = Onnx("g (float x) => (float y) { y = Neg(x) }");
-  for (int run = 0; run < 20; ++run) ASSERT_TRUE(corpus.Offer(common, {1}, Birth::kMutant).ok());
-  ASSERT_TRUE(
-      corpus.Offer(Onnx("g (float x) => (float y) { y = Abs(x) }"), {2}, Birth::kMutant).ok());
-  Random random(1);
-  int picks_of_rare = 0;
-  for (int pick = 0; pick < 1000; ++pick)
-    picks_of_rare += corpus.Pick(random)->nodes[0].op_name() == "Abs" ? 1 : 0;
-  EXPECT_NEAR(picks_of_rare, 510, 20);
+  for (int run = 0; run < 20; ++run) ASSERT_TRUE(corpus.Offer(Chain(3), {1}, Birth::kMutant).ok());
+  ASSERT_TRUE(corpus.Offer(Chain(4), {2, 3, 4, 5}, Birth::kMutant).ok());
+  EXPECT_NEAR(PicksOfSize(corpus, 4), 502, 2);
+}
+
+TEST_F(Searching, ANewEdgeGetsMoreTurnsThanANewCountOfOne) {
+  for (const bool are_edges : {true, false}) {
+    Corpus corpus(OnnxDialect(), Scratch("corpus"), {}, 0, are_edges);
+    ASSERT_TRUE(corpus.Offer(Chain(3), {EdgeFeature(1, 2)}, Birth::kMutant).ok());
+    ASSERT_TRUE(corpus.Offer(Chain(4), {EdgeFeature(2, 1)}, Birth::kMutant).ok());
+    EXPECT_NEAR(PicksOfSize(corpus, 4), are_edges ? 750 : 500, 2);
+  }
 }
 
 TEST_F(Searching, AvoidsOnlyWhatMostlyShowsAStoredFault) {

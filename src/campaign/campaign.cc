@@ -161,12 +161,13 @@ class Campaign {
                                   .has_enough = [this] { return stopping_ && !interrupted_; },
                                   .heeds_clock = !options_.runs.has_value(),
                                   .on_finding = std::bind_front(&Campaign::OnFinding, this)};
-    shared_.emplace_back(new SharedSearch{
-        name, std::move(turns),
-        Corpus(judge.dialect(), store_->CorpusFolder(name), std::move(seeds), given),
-        Triage(*store_, triage), *store_, options_.feedback, hooks_.on_pass,
-        [this] { return IsPast(0); }, std::move(backlog), options_.runs.has_value(),
-        PrepareCoverage(name, judge)});
+    shared_.emplace_back(
+        new SharedSearch{name, std::move(turns),
+                         Corpus(judge.dialect(), store_->CorpusFolder(name), std::move(seeds),
+                                given, judge.description().has_coverage),
+                         Triage(*store_, triage), *store_, options_.feedback, hooks_.on_pass,
+                         [this] { return IsPast(0); }, std::move(backlog),
+                         options_.runs.has_value(), PrepareCoverage(name, judge)});
     store_->UpdateStats(name, [&](TargetStats& stats) {
       stats.version = judge.description().version;
       stats.passes = passes;

@@ -1,7 +1,10 @@
 #include "campaign/corpus.h"
 
+#include <cmath>
+
 #include "absl/strings/str_format.h"
 #include "base/hash.h"
+#include "runners/fuzzer/protocol.h"
 
 namespace rwfuzz {
 namespace {
@@ -9,6 +12,14 @@ namespace {
 constexpr int kSeedPercent = 15;
 // Features that contend for one mutation.
 constexpr int kContenders = 256;
+// A program that no mutant resembles must not take all the turns, however many features it has.
+constexpr int kRunsForEachPick = 4;
+// Below this, a smaller program only has less to edit.
+constexpr size_t kLeastBulk = 4;
+// A pattern that the target nearly matched is worth more than a few nodes that it passed over.
+constexpr size_t kBulkOfIgnored = 4;
+// One more trip around a loop seldom leads anywhere new.
+constexpr double kCostOfRepeats = 3;
 
 }  // namespace
 
@@ -23,6 +34,13 @@ bool IsCorpusFile(const Path& file) {
 absl::Status WriteCorpusFile(const Dialect& dialect, const Graph& graph, const Path& folder) {
   const std::string program = dialect.Write(graph, StoredInputs::kAll);
   return WriteFile(folder / CorpusFileName(program, dialect.extension()), program);
+}
+
+// What few runs reach has the most left to explore around it, above all if only mutants get there.
+double Corpus::Feature::Cost() const {
+  return static_cast<double>(runs + kRunsForEachPick * parent->picks) *
+         std::sqrt(static_cast<double>(fresh_runs + 1)) * static_cast<double>(parent->bulk) *
+         (counts_repeats ? kCostOfRepeats : 1);
 }
 
 SharedGraph Corpus::NextGivenSeed() {
@@ -41,14 +59,17 @@ SharedGraph Corpus::Pick(Random& random) {
   if (!seeds_.empty() && (features_.empty() || random.Percent(kSeedPercent)))
     return random.PickFrom(seeds_);
   if (features_.empty()) return nullptr;
-  Feature* rarest = &features_[random.Index(features_.size())];
-  for (int left = kContenders; left > 1; --left) {
-    if (Feature& other = features_[random.Index(features_.size())]; other.cost() < rarest->cost())
-      rarest = &other;
+  const Feature* cheapest = nullptr;
+  double least = std::numeric_limits<double>::infinity();
+  for (int left = kContenders; left > 0; --left) {
+    const Feature& feature = random.PickFrom(features_);
+    if (const double cost = feature.Cost(); cost < least) {
+      cheapest = &feature;
+      least = cost;
+    }
   }
-  // One that no mutant keeps must not take all the turns.
-  ++rarest->runs;
-  return rarest->program;
+  ++cheapest->parent->picks;
+  return {cheapest->parent, &cheapest->parent->program};
 }
 
 bool Corpus::NoteRun(uint64_t fingerprint) {
@@ -56,21 +77,22 @@ bool Corpus::NoteRun(uint64_t fingerprint) {
   return std::exchange(recent_runs_[fingerprint % kRememberedRuns], fingerprint) != fingerprint;
 }
 
-absl::Status Corpus::Offer(const Graph& graph, absl::Span<const uint32_t> features, Birth birth) {
+absl::Status Corpus::Offer(const Graph& graph, absl::Span<const uint32_t> features, Birth birth,
+                           bool ignored) {
+  const size_t bulk = std::max(graph.nodes.size(), kLeastBulk) * (ignored ? kBulkOfIgnored : 1);
   {
     const std::lock_guard lock(mutex_);
     const size_t known = features_.size();
-    SharedGraph joined;
+    std::shared_ptr<Parent> joined;
     for (const uint32_t shown : features) {
       const auto [place, is_new] = feature_places_.try_emplace(shown, features_.size());
       Feature& feature = is_new ? features_.emplace_back() : features_[place->second];
       ++feature.runs;
       feature.fresh_runs += birth == Birth::kFresh ? 1 : 0;
-      // In a small program, an edit is likely to touch what the feature needs.
-      if (!is_new && feature.nodes <= graph.nodes.size()) continue;
-      if (!joined) joined = std::make_shared<Graph>(graph);
-      feature.program = joined;
-      feature.nodes = graph.nodes.size();
+      if (!is_new && feature.parent->bulk <= bulk) continue;
+      if (!joined) joined = std::make_shared<Parent>(graph, bulk);
+      feature.parent = joined;
+      feature.counts_repeats = features_are_edges_ && IsRepeatedEdge(shown);
     }
     if (features_.size() == known) return absl::OkStatus();
   }

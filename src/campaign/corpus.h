@@ -24,9 +24,11 @@ enum class Birth : uint8_t { kSeed, kFresh, kMutant };
 class Corpus {
  public:
   // New programs are written to `folder`. The first `given` of the seeds are the user's.
-  Corpus(const Dialect& dialect, Path folder, std::vector<SharedGraph> seeds, size_t given = 0)
+  Corpus(const Dialect& dialect, Path folder, std::vector<SharedGraph> seeds, size_t given = 0,
+         bool features_are_edges = false)
       : dialect_(dialect),
         folder_(std::move(folder)),
+        features_are_edges_(features_are_edges),
         seeds_(std::move(seeds)),
         given_(given),
         next_seed_(given) {}
@@ -42,7 +44,9 @@ class Corpus {
   // False if a program with this fingerprint was run not long ago.
   bool NoteRun(uint64_t fingerprint);
   // Counts the features of a run. A program that shows a new one is written, unless it is a seed.
-  absl::Status Offer(const Graph& graph, absl::Span<const uint32_t> features, Birth birth);
+  // It is `ignored` if the target did nothing to it.
+  absl::Status Offer(const Graph& graph, absl::Span<const uint32_t> features, Birth birth,
+                     bool ignored = false);
   // Puts a program into the folder alone, so that nothing mutates it.
   absl::Status Write(const Graph& graph);
   // For features that are no longer counted, and must not come to look rare.
@@ -54,23 +58,26 @@ class Corpus {
  private:
   static constexpr size_t kRememberedRuns = 1 << 20;
 
+  struct Parent {
+    Graph program;
+    // What it takes for an edit to touch the part that matters.
+    size_t bulk;
+    int64_t picks = 0;
+  };
+
   struct Feature {
-    // The smallest that has shown it.
-    SharedGraph program;
-    size_t nodes = 0;
+    // The least bulky that has shown it.
+    std::shared_ptr<Parent> parent;
+    bool counts_repeats = false;
     int64_t runs = 0;
     int64_t fresh_runs = 0;
 
-    // What few runs reach has the most left to explore around it, above all if only mutants get
-    // there. A small program's mutants cost the least.
-    double cost() const {
-      return static_cast<double>(runs) * static_cast<double>(fresh_runs + 1) *
-             static_cast<double>(std::max<size_t>(nodes, 1));
-    }
+    double Cost() const;
   };
 
   const Dialect& dialect_;
   const Path folder_;
+  const bool features_are_edges_;
   mutable std::mutex mutex_;
   const std::vector<SharedGraph> seeds_;
   const size_t given_;

@@ -132,8 +132,10 @@ absl::Status Search::Record(const Graph& graph, const Trial& trial, Origin origi
   if (shared_.on_pass && trial.verdict.ruling == Ruling::kPass && IsWorthKeeping(trial))
     shared_.on_pass(graph, judge_->configuration());
   if (!shared_.feedback) return absl::OkStatus();
-  if (IsWorthKeeping(trial) && IsOnTarget(trial))
-    return shared_.corpus.Offer(graph, trial.features, origin.birth);
+  if (IsWorthKeeping(trial) && IsOnTarget(trial)) {
+    return shared_.corpus.Offer(graph, trial.features, origin.birth,
+                                !trial.fired && trial.rules.empty());
+  }
   // The corpus's folder should reach all that the search did.
   return origin.pioneer && !origin.is_seed() && !trial.verdict.is_hang()
              ? shared_.corpus.Write(graph)

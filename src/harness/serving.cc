@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <bit>
 #include <set>
 
 #include "base/stopwatch.h"
@@ -34,14 +33,12 @@ constexpr size_t kUsualFeatures = 512;
 
 absl::Span<uint8_t> Counters() { return absl::MakeSpan(+counters_start, +counters_stop); }
 
-// One feature for each edge and each power of two that its count reaches.
 std::vector<uint32_t> CoveredFeatures() {
   std::vector<uint32_t> features;
   const absl::Span<uint8_t> counters = Counters();
   features.reserve(std::min(counters.size(), kUsualFeatures));
   for (size_t edge = 0; edge < counters.size(); ++edge) {
-    if (counters[edge] != 0)
-      features.push_back(edge * 8 + std::min(std::bit_width(counters[edge]) - 1, 3));
+    if (counters[edge] != 0) features.push_back(EdgeFeature(edge, counters[edge]));
   }
   return features;
 }
@@ -80,7 +77,7 @@ class LeakWatch {
 
 void ServeRewriter(const Rewriter& rewriter, absl::string_view defect) {
   LeakWatch leaks;
-  std::vector<bool> seen(Counters().size() * 8);
+  std::vector<bool> seen(Counters().size() * kFeaturesOfAnEdge);
   const Message greeting = GreetingOf(rewriter).Add("functions", Pack(FunctionsWithCounters()));
   Serve(greeting, [&](const Message& request) {
     const std::string program = request.Get("program");

@@ -60,9 +60,7 @@ void KeepUnexplained(std::vector<SharedFailure> failures,
 }  // namespace
 
 Batcher::Batcher(Runner& runner, Trials& trials)
-    : runner_(runner),
-      trials_(trials),
-      size_(runner.description().smallest_batch) {
+    : runner_(runner), trials_(trials), size_(runner.description().smallest_batch) {
   seconds_per_node_.fill(runner.description().pace.seconds_per_node);
 }
 

@@ -34,6 +34,20 @@ bool ChangeConstantValue(Editor& editor) {
   return true;
 }
 
+// Rewrites look for equal constants, which chance seldom makes.
+bool RepeatConstant(Editor& editor) {
+  const ValueId id = PickConstant(editor);
+  if (id == kAbsent) return false;
+  Value& changed = editor.graph[id];
+  const ValueId model = editor.PickValue([&](const Value& value) {
+    return &value != &changed && value.source == Source::kConstant && value.data.tensor &&
+           value.data.tensor->type() == changed.data.tensor->type();
+  });
+  if (model == kAbsent) return false;
+  changed.data.tensor = editor.graph[model].data.tensor;
+  return true;
+}
+
 // Gives a constant or an input another shape that is likely to broadcast all the same.
 bool ReshapeLeaf(Editor& editor) {
   Random& random = editor.random;
@@ -132,7 +146,8 @@ bool ChangeEncoding(Editor& editor) {
 
 absl::Span<const Edit> ConstantEdits() {
   static constexpr Edit kEdits[] = {
-      {"change-constant-value", 10, ChangeConstantValue},
+      {"change-constant-value", 9, ChangeConstantValue},
+      {"repeat-constant", 3, RepeatConstant},
       {"reshape-leaf", 12, ReshapeLeaf, &Traits::tensors},
       {"constant-to-input", 4, ConstantToInput},
       {"input-to-constant", 3, InputToConstant},
