@@ -2,11 +2,13 @@
 #include <gmock/gmock.h>
 
 #include "absl/strings/str_replace.h"
+#include "dialects/mir/details.h"
 #include "dialects/mir/dialect.h"
 #include "dialects/mir/syntax.h"
 #include "graph/input_values.h"
 #include "graph/interpreter.h"
 #include "graph/opaque.h"
+#include "graph/verifier.h"
 #include "rewriters/mir_operand_folding.h"
 #include "support/programs.h"
 
@@ -208,6 +210,20 @@ TEST(Mir, KnowsWhatEachProcessorEncodes) {
   EXPECT_FALSE(
       ReadMir("%1:vgpr_32 = V_AND_B32_e32 %0, 1, implicit $exec\n    S_ENDPGM 0, implicit %1")
           .ok());
+}
+
+TEST(Mir, NoEditGivesATupleAWidthThatHasNoClass) {
+  const Graph triple = Must(
+      ReadMir("%1:vreg_96 = REG_SEQUENCE %0, %subreg.sub0, %0, %subreg.sub1, %0, %subreg.sub2\n"
+              "    S_ENDPGM 0, implicit %1"));
+  for (const int64_t words : {7, 12, 13, 16, 17, 31, 32}) {
+    Graph graph = triple;
+    Node& sequence =
+        *std::ranges::find(graph.nodes, absl::string_view("REG_SEQUENCE"), &Node::op_name);
+    sequence.Set(mir::kWordsAttribute, words);
+    graph[sequence.results[0]].type = mir::RegisterType(true, static_cast<int>(words));
+    EXPECT_EQ(Verify(graph).ok(), words != 13 && words != 17 && words != 31) << words;
+  }
 }
 
 TEST(Mir, ARegisterHasOneClass) {

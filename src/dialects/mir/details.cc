@@ -87,7 +87,7 @@ void SetType(const Type& type, Node& node) {
 Type FreeType(DType dtype, int64_t words) {
   if (dtype == kScc) return {kScc};
   if (!kRegisters.contains(dtype)) return {};
-  const bool is_tuple = words > 2 && words <= kMostWords && !kWide.contains(dtype);
+  const bool is_tuple = words > 2 && IsWidthOfAClass(words) && !kWide.contains(dtype);
   return RegisterType(kVectors.contains(dtype),
                       is_tuple ? static_cast<int>(words) : (kWide.contains(dtype) ? 2 : 1));
 }

@@ -87,7 +87,7 @@ int WordsOf(const Type& type) {
   if (type.rank() == lane_axes) return kWide.contains(type.dtype) ? 2 : 1;
   const int64_t words = type.shape.back();
   const bool is_tuple = type.rank() == lane_axes + 1 && !kWide.contains(type.dtype) && words > 2 &&
-                        words <= kMostWords;
+                        IsWidthOfAClass(words);
   return is_tuple ? static_cast<int>(words) : 0;
 }
 
@@ -117,8 +117,8 @@ Type TypeOfClass(absl::string_view name) {
       bank == "vgpr" || bank == "vreg" || bank == "agpr" || bank == "areg" || bank == "av";
   int bits = 0;
   if ((!vector && bank != "sgpr" && bank != "sreg") ||
-      !absl::SimpleAtoi(name.substr(0, name.find('_')), &bits) || bits <= 0 || bits % 32 != 0 ||
-      bits > 32 * kMostWords) {
+      !absl::SimpleAtoi(name.substr(0, name.find('_')), &bits) || bits % 32 != 0 ||
+      !IsWidthOfAClass(bits / 32)) {
     return {};
   }
   return RegisterType(vector, bits / 32);

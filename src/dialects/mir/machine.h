@@ -12,6 +12,13 @@ namespace rwfuzz::mir {
 inline constexpr int kLanes = 4;
 inline constexpr uint64_t kAllLanes = (1 << kLanes) - 1;
 inline constexpr int kMostWords = 32;
+// The widths for which LLVM has a register class, and those for which it has a sub-register index.
+constexpr bool IsWidthOfAClass(int64_t words) {
+  return (words >= 1 && words <= 12) || words == 16 || words == kMostWords;
+}
+constexpr bool IsWidthOfAPart(int words) {
+  return (words >= 1 && words <= 6) || words == 8 || words == 16;
+}
 
 // A tuple of three words or more has 32-bit elements, and a last axis for them.
 inline constexpr DType kScalar32 = DType::kI32;

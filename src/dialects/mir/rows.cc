@@ -42,8 +42,9 @@ absl::Status CheckParts(const NodeView& view, const Opcode& opcode, int words) {
   uint64_t filled = 0;
   for (size_t i = 0; i < view.operand_count(); ++i) {
     const Part part = PartOf(starts, widths, i);
-    if (part.first < 0 || part.words < 1 || part.first + part.words > words ||
-        part.words > WordsOf(view.type(i)) || (part.words == words) != (inserts && i == 0))
+    if (part.first < 0 || (part.words != words && !IsWidthOfAPart(part.words)) ||
+        part.first + part.words > words || part.words > WordsOf(view.type(i)) ||
+        (part.words == words) != (inserts && i == 0))
       return Invalid("operand ", i, " does not fit its part");
     const uint64_t own = ((uint64_t{1} << part.words) - 1) << part.first;
     if (!inserts && (filled & own) != 0) return Invalid("it names a part twice");
