@@ -159,6 +159,13 @@ TEST(Kinship, ThreeOperatorsInOnePlaceAreOneCauseAndTwoAreTwo) {
   EXPECT_EQ(CauseCount(records), 1);
 }
 
+TEST(Kinship, AnAttributeJoinsWrongValuesOnlyIfTheyShareAnOperator) {
+  const std::vector<Need> flagged = {{kNeedsAttribute, "overflow"}};
+  const FindingRecord first = Reduced("a", kWrongValue, {"add", "sub"}, flagged);
+  EXPECT_EQ(CauseCount({first, Reduced("a", kWrongValue, {"mul", "sub"}, flagged)}), 1);
+  EXPECT_EQ(CauseCount({first, Reduced("a", kWrongValue, {"trunc"}, flagged)}), 2);
+}
+
 TEST(Kinship, OneMessageJoinsFaultsOnlyIfTheyNeedARegion) {
   const std::string message = "the body of this loop has no declared shape";
   const std::vector<Need> in_loop = {{kNeedsRegion, "Loop"}};

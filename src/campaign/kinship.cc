@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 
@@ -131,6 +132,11 @@ bool HaveOneCure(const Evidence& a, const Evidence& b) {
   if (std::ranges::all_of(a.needs, is_common)) return false;
   // With no pass to share, two kernels may fail alike.
   if (a.finding.culprit.empty()) return HaveOnePattern(a, b) && !(a.IsCrash() && b.IsCrash());
+  // Many operators have an attribute of one name, each with a rule of its own.
+  if (AreBoth(FaultKind::kWrongResult, a, b) && a.Needs(kNeedsAttribute) &&
+      absl::c_find_first_of(a.finding.pattern, b.finding.pattern) == a.finding.pattern.end()) {
+    return false;
+  }
   if (HaveOneSymptom(a, b)) return true;
   if (AreBoth(FaultKind::kRejected, a, b)) return !a.Needs(kNeedsEmptyTensor);
   return HaveOnePattern(a, b) && !a.Needs(kNeedsNoScalar);
