@@ -78,7 +78,7 @@ class OrtMaintainer : public Maintainer {
 };
 
 TEST_F(OrtMaintainer, OnlyReportsTheFaultsOfThosePasses) {
-  ASSERT_EQ(Ort("run", {"--only", "DivMulFusion,GemmTransposeFusion", "--runs", "600", "--time",
+  ASSERT_EQ(Ort("run", {"--only", "DivMulFusion,GemmTransposeFusion", "--runs", "3000", "--time",
                         "10m", "--jobs", "1", "--seed", "1", "--out", Scratch("out")})
                 .status,
             1);

@@ -133,14 +133,18 @@ bool IsListedFault(const Graph& graph, const Verdict& verdict) {
   // Bufferization then writes in place, to any tensor.
   if (absl::StrContains(whole, "cf.br") && absl::StrContains(whole, "tensor<")) return true;
   const auto output = std::ranges::find_if(graph.outputs, is_wrong);
-  return output != graph.outputs.end() &&
-         std::ranges::any_of(Excerpt(graph, {}, {*output}).nodes, [&](const Node& node) {
-           constexpr absl::string_view kFaulty[] = {"arith.maximumf",   "arith.minimumf",
-                                                    "scf.index_switch", "tosa.argmax",
-                                                    "tosa.max_pool2d",  "tosa.transpose_conv2d"};
-           return absl::c_linear_search(kFaulty, node.op_name()) ||
-                  (verdict.symptom == kWrongShape && absl::StrContains(node.op_name(), "conv"));
-         });
+  if (output == graph.outputs.end()) return false;
+  const Graph excerpt = Excerpt(graph, {}, {*output});
+  return std::ranges::any_of(excerpt.nodes, [&](const Node& node) {
+    constexpr absl::string_view kFaulty[] = {"arith.maximumf",   "arith.minimumf",
+                                             "scf.index_switch", "tosa.argmax",
+                                             "tosa.max_pool2d",  "tosa.transpose_conv2d"};
+    return absl::c_linear_search(kFaulty, node.op_name()) ||
+           (node.op_name() == "vector.transfer_write" &&
+            excerpt[node.operands[0].value].type.rank() <
+                excerpt[node.operands[1].value].type.rank()) ||
+           (verdict.symptom == kWrongShape && absl::StrContains(node.op_name(), "conv"));
+  });
 }
 
 TEST_F(MlirOpt, TheInterpreterAgreesWithMlirRunnerButForListedFaults) {

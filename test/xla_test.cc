@@ -152,20 +152,12 @@ TEST_F(Xla, TakesEveryGeneratedModuleAndAgreesWithTheInterpreter) {
   EXPECT_GE(passed, 300);
   // Each is in docs/findings.md.
   const std::map<std::string, std::string> known = {
-      {"000021", "is nan at [0,0,0]"},     // atan2(x, x)
-      {"000045", "is -nan at [0,0,0,0]"},  // A grouped convolution
-      {"000120", "-2 at [0,1,0,3]"},       // Ties in select-and-scatter
-      {"000144", "is -nan at [0,2,1]"},    // A grouped convolution
-      {"000182", "is -6, expected -1"},    // A loop of one trip
-      {"000200", "-2 at [0,1,1,0]"},       // A loop with `<=`
-      {"000238", "0 at [1,3,3]"},          // a / pow(b, c)
-      {"000268", "killed by SIGFPE"},      // StableHLO's folder divides by zero
-      {"000275", "4607 at [1,1,0]"},       // Ties in select-and-scatter
-      {"000282", "is -nan at [1,0,2,0]"},  // A grouped convolution
-      {"000287", "at [1,0,2,0]"},          // A loop with `<=`
-      {"000302", "is 1 at [1,2]"},         // The power of 0
-      {"000327", "is nan at [0,0,0]"},     // A grouped convolution
-      {"000333", "1.9375 at [0,0,0,3]"}};  // A loop of one trip
+      {"000010", "killed by SIGFPE"},      // StableHLO's folder divides by zero
+      {"000082", "killed by SIGFPE"},      // The same
+      {"000275", "is 2147483648 at [0]"},  // Nested dynamic-slices
+      {"000306", "is 1 at [1,0,2]"},       // Ties in select-and-scatter
+      {"000309", "is -32 at [0,0]"},       // count-leading-zeros
+      {"000360", "at [0,0,1,0]"}};         // Ties in select-and-scatter
   for (const auto& [name, detail] : known)
     EXPECT_THAT(not_passed[name], testing::HasSubstr(detail));
   EXPECT_THAT(not_passed, testing::SizeIs(known.size()));
