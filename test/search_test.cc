@@ -47,10 +47,10 @@ TEST_F(Searching, ASmallerProgramTakesOverAFeatureWithoutBeingWritten) {
   EXPECT_EQ(Must(ListFiles(Scratch("corpus"))).size(), 1);
 }
 
-TEST_F(Searching, AProgramThatTheTargetActedOnKeepsItsFeatureFromASmallerOne) {
+TEST_F(Searching, AProgramKeepsItsFeatureFromASmallerOneThatIsDull) {
   Corpus corpus(OnnxDialect(), Scratch("corpus"), {});
   ASSERT_TRUE(corpus.Offer(Chain(12), {1}, Birth::kMutant).ok());
-  ASSERT_TRUE(corpus.Offer(Chain(4), {1}, Birth::kMutant, /*ignored=*/true).ok());
+  ASSERT_TRUE(corpus.Offer(Chain(4), {1}, Birth::kMutant, /*is_dull=*/true).ok());
   EXPECT_EQ(PicksOfSize(corpus, 12), 1000);
 }
 

@@ -16,8 +16,8 @@ constexpr int kContenders = 256;
 constexpr int kRunsForEachPick = 4;
 // Below this, a smaller program only has less to edit.
 constexpr size_t kLeastBulk = 4;
-// A pattern that the target nearly matched is worth more than a few nodes that it passed over.
-constexpr size_t kBulkOfIgnored = 4;
+// A dull program's mutants are mostly dull too.
+constexpr size_t kBulkOfDull = 4;
 // One more trip around a loop seldom leads anywhere new.
 constexpr double kCostOfRepeats = 3;
 
@@ -78,8 +78,8 @@ bool Corpus::NoteRun(uint64_t fingerprint) {
 }
 
 absl::Status Corpus::Offer(const Graph& graph, absl::Span<const uint32_t> features, Birth birth,
-                           bool ignored) {
-  const size_t bulk = std::max(graph.nodes.size(), kLeastBulk) * (ignored ? kBulkOfIgnored : 1);
+                           bool is_dull) {
+  const size_t bulk = std::max(graph.nodes.size(), kLeastBulk) * (is_dull ? kBulkOfDull : 1);
   {
     const std::lock_guard lock(mutex_);
     const size_t known = features_.size();

@@ -44,9 +44,9 @@ class Corpus {
   // False if a program with this fingerprint was run not long ago.
   bool NoteRun(uint64_t fingerprint);
   // Counts the features of a run. A program that shows a new one is written, unless it is a seed.
-  // It is `ignored` if the target did nothing to it.
+  // It is dull if the target did nothing to it, or if some output could not be judged.
   absl::Status Offer(const Graph& graph, absl::Span<const uint32_t> features, Birth birth,
-                     bool ignored = false);
+                     bool is_dull = false);
   // Puts a program into the folder alone, so that nothing mutates it.
   absl::Status Write(const Graph& graph);
   // For features that are no longer counted, and must not come to look rare.

@@ -133,8 +133,9 @@ absl::Status Search::Record(const Graph& graph, const Trial& trial, Origin origi
     shared_.on_pass(graph, judge_->configuration());
   if (!shared_.feedback) return absl::OkStatus();
   if (IsWorthKeeping(trial) && IsOnTarget(trial)) {
-    return shared_.corpus.Offer(graph, trial.features, origin.birth,
-                                !trial.fired && trial.rules.empty());
+    const bool is_dull =
+        (!trial.fired && trial.rules.empty()) || trial.verdict.ruling != Ruling::kPass;
+    return shared_.corpus.Offer(graph, trial.features, origin.birth, is_dull);
   }
   // The corpus's folder should reach all that the search did.
   return origin.pioneer && !origin.is_seed() && !trial.verdict.is_hang()
