@@ -35,6 +35,7 @@ class Expander {
   // With the scale and the statistics that it has met.
   Gradients Met() const {
     return {subject_.axes,
+            share_,
             mean_,
             factor_,
             spread_,
@@ -91,8 +92,10 @@ class Expander {
     return static_cast<double>(ElementCount(subject_.frame.SizesOf(subject_.axes)));
   }
 
-  Expanded Number(Term term, double number) const {
-    if (!hlo::kNormTypes.contains(term.instruction->type().dtype)) return std::nullopt;
+  Expanded Number(Term term, double number) {
+    const DType dtype = term.instruction->type().dtype;
+    if (!hlo::kNormTypes.contains(dtype)) return std::nullopt;
+    if (IsShare(term, 1, Count()) && number != RoundTo(dtype, 1 / Count())) share_ = number;
     for (const double share : {1.0, 2.0}) {
       if (IsShare(term, share, Count())) return Polynomial(share / Count());
     }
@@ -145,6 +148,7 @@ class Expander {
   const Term incoming_;
   Term scale_;
   std::optional<double> epsilon_;
+  std::optional<double> share_;
   Instruction* mean_ = nullptr;
   Instruction* factor_ = nullptr;
   Instruction* spread_ = nullptr;

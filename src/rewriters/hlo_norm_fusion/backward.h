@@ -13,6 +13,8 @@ enum ForwardResult : uint8_t { kOutput, kExpectation, kFactor, kCube };
 
 struct Gradients {
   Axes axes = 0;
+  // A coarsely rounded 1/N that the program multiplies by.
+  std::optional<double> share;
   Instruction* mean = nullptr;
   // Null where the program divides by the root of `spread`.
   Instruction* factor = nullptr;

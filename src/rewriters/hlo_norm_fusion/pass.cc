@@ -170,9 +170,10 @@ class Fuser {
                               ? gradients->factor
                               : computation_.Add({.op = &hlo::Row("rsqrt")},
                                                  gradients->spread->type(), {gradients->spread});
+    Node node = Call(hlo::kNormBackward, of_input->type().dtype, frame.Dimensions(gradients->axes));
+    if (gradients->share) node.Set("share", *gradients->share);
     Instruction* call = computation_.AddTuple(
-        Call(hlo::kNormBackward, of_input->type().dtype, frame.Dimensions(gradients->axes)),
-        {{of_input->type().dtype, frame.shape()}, of_parameter, of_parameter},
+        std::move(node), {{of_input->type().dtype, frame.shape()}, of_parameter, of_parameter},
         {Reshaped(gradients->input, frame.shape()), Reshaped(gradients->scale, of_parameter.shape),
          Reshaped(gradients->incoming, frame.shape()), Reshaped(gradients->mean, across),
          Reshaped(factor, across)});

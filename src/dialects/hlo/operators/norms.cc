@@ -5,7 +5,8 @@
 //
 // E is the mean over `dimensions`, and N is (variance + epsilon)^-1/2. y and dx have the call's
 // type, and the other results are f32. A forward call with a `share` multiplies each sum by that,
-// such as 0.166667, in place of dividing it. With `moments` its variance is E[x^2] - E^2.
+// such as 0.166667, in place of dividing it, and a backward call does so for the mean of
+// dy scale. With `moments` the variance is E[x^2] - E^2.
 #include "dialects/hlo/operators/rows.h"
 #include "tensor/kernels/groups.h"
 #include "tensor/real_functions.h"
@@ -97,6 +98,7 @@ void EvaluateBackward(Evaluation& run) {
   const Arithmetic math = run.MathIn(DType::kF32);
   const Arithmetic rounding = run.MathIn(run.result().dtype());
   const kernels::Groups groups(run.shape(0), List(run, kDimensions.name));
+  const double* share = run.Find<double>("share");
   std::vector<Accumulator> scale_sums(groups.size(), Accumulator(math));
   std::vector<Accumulator> bias_sums(groups.size(), Accumulator(math));
   for (int64_t group = 0; group < groups.count(); ++group) {
@@ -111,7 +113,8 @@ void EvaluateBackward(Evaluation& run) {
       g[i] = math.Mul(g[i], run.operand(1)[i]);
       products.Add(math.Mul(g[i], z[i]));
     }
-    const Element mean = kernels::Mean(math, g);
+    const Element mean = share == nullptr ? kernels::Mean(math, g)
+                                          : math.Mul(kernels::Sum(math, g), math.Number(*share));
     for (int64_t i = 0; i < groups.size(); ++i) {
       g[i] = rounding.Convert(
           DType::kF32,
@@ -141,7 +144,7 @@ Rows NormRows() {
        .weight = 0},
       {.name = kNormBackward,
        .operands = std::vector(5, Of(kNormTypes)),
-       .attributes = {kResultType, kDimensions},
+       .attributes = {kResultType, kDimensions, {"share", AttributeKind::kReal}},
        .infer = InferBackward,
        .eval = EvaluateBackward,
        .weight = 0},
