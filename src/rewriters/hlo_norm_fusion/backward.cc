@@ -44,11 +44,15 @@ class Expander {
             incoming_.instruction};
   }
 
+  // Whether what it expanded earlier may be why it fails on a term.
+  bool is_biased() const { return is_biased_; }
+
   Expanded Expand(Term term) {
     term = Peeled(term);
     const std::pair key(term.instruction->id, term.axes);
     if (const auto known = known_.find(key); known != known_.end()) return known->second;
     Expanded polynomial = ++depth_ < kDeepest ? ExpandAnew(term) : std::nullopt;
+    is_biased_ |= depth_ >= kDeepest;
     --depth_;
     if (polynomial && polynomial->IsUnwieldy()) polynomial.reset();
     if (polynomial && term.axes == subject_.across()) NoteStatistic(term.instruction, *polynomial);
@@ -68,6 +72,7 @@ class Expander {
     if (const std::optional<double> number = Scalar(term)) return Number(term, *number);
     if (term.axes == subject_.axes) {
       if (scale_.instruction == nullptr) scale_ = term;
+      is_biased_ |= term != scale_;
       return term == scale_ ? Expanded(Polynomial::Of(kScale)) : std::nullopt;
     }
     const Instruction& instruction = *term.instruction;
@@ -115,6 +120,7 @@ class Expander {
   bool IsSpread(const Polynomial& polynomial) {
     const std::optional<double> added = (polynomial - Polynomial::Variance()).AsNumber();
     if (!epsilon_ && added >= 0) epsilon_ = added;
+    is_biased_ |= added && added != epsilon_;
     return added && added == epsilon_;
   }
 
@@ -154,6 +160,7 @@ class Expander {
   Instruction* spread_ = nullptr;
   std::map<std::pair<int, Axes>, Expanded> known_;
   int depth_ = 0;
+  bool is_biased_ = false;
 };
 
 std::vector<Subject> Subjects(const Computation& computation) {
@@ -233,14 +240,17 @@ std::optional<Gradients> GradientsWith(const Subject& subject, Instruction* of_b
     return new Polynomial(Polynomial::Of(kNormFactor) * (g - g.Mean()) -
                           c * Polynomial::Of(kNormFactor, 3) * (g * c).Mean());
   }();
-  Expander expander(subject, *incoming);
+  Expander screen(subject, *incoming);
   for (const int id : BehindSumOf(*incoming->instruction)) {
     Instruction* root = computation.Find(id);
     const bool combines =
         root->opcode == "add" || root->opcode == "subtract" || root->opcode == "multiply";
-    if (!combines || Frame(*root).shape() != subject.frame.shape() ||
-        expander.Expand({root, subject.frame.all()}) != *kOfInput)
-      continue;
+    if (!combines || Frame(*root).shape() != subject.frame.shape()) continue;
+    const Term term = {root, subject.frame.all()};
+    if (screen.Expand(term) != *kOfInput && !screen.is_biased()) continue;
+    // The match must not depend on the order of the instructions, which a rewrite changes.
+    Expander expander(subject, *incoming);
+    if (expander.Expand(term) != *kOfInput) continue;
     Gradients gradients = expander.Met();
     if (gradients.mean == nullptr || (gradients.factor == nullptr && gradients.spread == nullptr))
       continue;
